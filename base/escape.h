@@ -1,0 +1,22 @@
+/* Names are bytes. These make them text for a terminal, a shell or JSON. */
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+
+#include "base/memory.h"
+
+bool is_utf8(const char *);
+
+/* Control characters, and bytes that are not UTF-8, become \xNN. */
+NEVER_NULL char *escape(const char *);
+
+/* One word for sh, quoted only if it has to be. */
+NEVER_NULL char *shell_quote(const char *);
+
+/* For --json: the string itself if it is UTF-8, otherwise escape() of it. */
+json_t *json_display(const char *);
+
+/* For state: any bytes, and back. NULL if the value is not a string. */
+json_t *json_bytes(const char *);
+char *json_bytes_value(const json_t *);

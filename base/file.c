@@ -1,0 +1,194 @@
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+
+#define O_READ (O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
+
+static int
+open_step(int dir, const char *name, int flags, mode_t make)
+{
+	if (equal(name, "..")) {
+		errno = EXDEV;
+		return -1;
+	}
+	if (make != 0 && mkdirat(dir, name, make) == -1 && errno != EEXIST)
+		return -1;
+	return openat(dir, name, flags | O_NOFOLLOW | O_CLOEXEC, 0600);
+}
+
+static int
+descend(int dir, const char *path, int flags, mode_t make)
+{
+	AUTO_STRINGS struct strings names = { 0 };
+	const int through = O_PATH | O_DIRECTORY;
+
+	strings_split(&names, path, "/");
+	int fd = open_step(dir, *path == '/' ? "/" : ".",
+	    names.count > 0 ? through : flags, 0);
+	for (size_t i = 0; i < names.count && fd != -1; i++) {
+		AUTO_CLOSE int parent = fd;
+
+		fd = open_step(parent, names.items[i],
+		    i + 1 < names.count ? through : flags, make);
+	}
+	return fd;
+}
+
+int
+open_beneath(int dir, const char *path, int flags)
+{
+	return descend(dir, path, flags, 0);
+}
+
+int
+make_beneath(int dir, const char *path, mode_t mode)
+{
+	return descend(dir, path, O_RDONLY | O_DIRECTORY, mode);
+}
+
+int
+make_folders(const char *path, mode_t mode)
+{
+	AUTO_FREE char *parent = path_parent(path);
+
+	if (mkdir(path, mode) == 0 || errno == EEXIST)
+		return 0;
+	if (errno != ENOENT || *parent == '\0' ||
+	    make_folders(parent, mode) == -1)
+		return -1;
+	return mkdir(path, mode) == 0 || errno == EEXIST ? 0 : -1;
+}
+
+char *
+read_stream(int fd, size_t limit, size_t *length)
+{
+	size_t used = 0, room = 4096;
+	char *data = xcalloc(room, 1);
+	ssize_t got;
+
+	while ((got = read(fd, data + used, room - used - 1)) != 0) {
+		if (got == -1 && errno == EINTR)
+			continue;
+		if (got == -1 || (used += (size_t)got) > limit) {
+			errno = got == -1 ? errno : EFBIG;
+			free_pointer(&data);
+			return NULL;
+		}
+		if (used + 1 == room)
+			data = xreallocarray(data, room *= 2, 1);
+	}
+	data[used] = '\0';
+	if (length != NULL)
+		*length = used;
+	return data;
+}
+
+char *
+read_fd(int fd, size_t limit, size_t *length)
+{
+	struct stat st;
+
+	if (fstat(fd, &st) == -1)
+		return NULL;
+	if (!S_ISREG(st.st_mode)) {
+		errno = S_ISDIR(st.st_mode) ? EISDIR : EINVAL;
+		return NULL;
+	}
+	return read_stream(fd, limit, length);
+}
+
+char *
+read_file(const char *path, size_t limit, size_t *length)
+{
+	AUTO_CLOSE int fd = open(path, O_READ);
+
+	return fd == -1 ? NULL : read_fd(fd, limit, length);
+}
+
+char *
+read_beneath(int dir, const char *path, size_t limit, size_t *length)
+{
+	AUTO_CLOSE int fd = open_beneath(dir, path, O_READ);
+
+	return fd == -1 ? NULL : read_fd(fd, limit, length);
+}
+
+char *
+read_link(int dir, const char *name)
+{
+	char target[PATH_MAX];
+	const ssize_t length = readlinkat(dir, name, target, sizeof(target));
+
+	return length == -1 ? NULL : xstrndup(target, (size_t)length);
+}
+
+int
+list_folder(int dir, struct strings *names)
+{
+	AUTO_CLOSE int fd = openat(dir, ".", O_READ | O_DIRECTORY);
+	DIR *stream = fd == -1 ? NULL : fdopendir(fd);
+	const struct dirent *entry;
+
+	if (stream == NULL)
+		return -1;
+	steal_fd(&fd);
+	while (errno = 0, (entry = readdir(stream)) != NULL)
+		if (!equal(entry->d_name, ".") && !equal(entry->d_name, ".."))
+			strings_add(names, entry->d_name);
+
+	const int error = errno;
+
+	closedir(stream);
+	errno = error;
+	return error == 0 ? 0 : -1;
+}
+
+int
+write_all(int fd, const void *data, size_t length)
+{
+	for (size_t done = 0; done < length;) {
+		const ssize_t put =
+		    write(fd, (const char *)data + done, length - done);
+
+		if (put == -1 && errno != EINTR)
+			return -1;
+		if (put > 0)
+			done += (size_t)put;
+	}
+	return 0;
+}
+
+int
+replace_file(
+    int dir, const char *name, const void *data, size_t length, mode_t mode)
+{
+	AUTO_FREE char *token = random_name();
+	AUTO_FREE char *temporary = format(".claude-safe-new.%s", token);
+	AUTO_CLOSE int fd = openat(
+	    dir, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+
+	if (fd == -1)
+		return -1;
+	if (write_all(fd, data, length) == 0 && fchmod(fd, mode) == 0 &&
+	    fsync(fd) == 0 && renameat(dir, temporary, dir, name) == 0)
+		return 0;
+
+	const int error = errno;
+
+	unlinkat(dir, temporary, 0);
+	errno = error;
+	return -1;
+}
+
+bool
+same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}

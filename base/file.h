@@ -1,0 +1,40 @@
+/* Files by descriptor. Failure is -1 or NULL, with errno. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include <stdbool.h>
+
+#include "base/text.h"
+
+/* Opens a name without opening the file: enough for fstat(2) and *at(). */
+#define O_HANDLE (O_PATH | O_NOFOLLOW)
+
+/*
+ * openat(2) that follows no link in any component, refuses "..", and has no
+ * limit on length. An absolute path ignores `dir'; "" is `dir' itself.
+ */
+int open_beneath(int dir, const char *path, int flags);
+/* The same for a folder, which is made with its parents if it is missing. */
+int make_beneath(int dir, const char *path, mode_t);
+/* mkdir -p, through links: for the user's own folders. */
+int make_folders(const char *path, mode_t);
+
+/*
+ * A whole regular file, with a NUL after it. EFBIG beyond `limit'; EINVAL or
+ * EISDIR for what is not a regular file. `length' may be NULL.
+ */
+char *read_fd(int fd, size_t limit, size_t *length);
+char *read_file(const char *path, size_t limit, size_t *length);
+char *read_beneath(int dir, const char *path, size_t limit, size_t *length);
+/* Anything, to its end. */
+char *read_stream(int fd, size_t limit, size_t *length);
+char *read_link(int dir, const char *name);
+/* The names in a folder, without "." and "..". `dir' may be a handle. */
+int list_folder(int dir, struct strings *names);
+
+int write_all(int fd, const void *, size_t);
+/* Afterwards `name' is the old file or the new one, whole, with this mode. */
+int replace_file(int dir, const char *name, const void *, size_t, mode_t);
+
+bool same_file(const struct stat *, const struct stat *);

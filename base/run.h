@@ -1,0 +1,43 @@
+/* Running programs. There is never a shell in between. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/text.h"
+
+/* Where set-up finds its programs, whatever the user's PATH says. */
+#define SYSTEM_PATH \
+	"/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+
+/* Zero or NULL in any field inherits. Signals start at their defaults. */
+struct run_options {
+	const char *const *environment;
+	const char *folder;
+	int input, output; /* descriptors for stdin and stdout */
+	bool no_input;	   /* stdin is /dev/null */
+	bool quiet;	   /* stderr is /dev/null */
+	bool merge_errors; /* stderr goes with stdout */
+};
+
+/* Searches a PATH-like list, but none of its relative folders. NULL if absent.
+ */
+char *find_program(const char *name, const char *path);
+/* The same in SYSTEM_PATH. */
+char *system_program(const char *name);
+
+/*
+ * A name without a slash is looked up in SYSTEM_PATH only: the user's PATH
+ * may lead into a project. Options may be NULL. -1 with errno on failure.
+ */
+pid_t spawn(const char *const *argv, const struct run_options *);
+
+/* These give the status as a shell does, and 127 if nothing started. */
+int wait_for(pid_t);
+int run(const char *const *argv, const struct run_options *);
+/* `*output' is always set. Beyond 64 MiB the run counts as failed. */
+int capture(const char *const *argv, const struct run_options *, char **output,
+    size_t *length);
+
+int shell_status(int wait_status);
+/* A pipe that closes on exec. */
+void make_pipe(int fds[2]);

@@ -1,0 +1,193 @@
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "base/say.h"
+#include "base/text.h"
+
+static const char *program = PACKAGE_NAME;
+static int failure = 1;
+static atomic_bool progress_shown;
+
+void
+say_as(const char *name, int failure_status)
+{
+	program = name;
+	failure = failure_status;
+}
+
+const char *
+program_name(void)
+{
+	return program;
+}
+
+static VPRINTF(1) char *line(const char *fmt, va_list args)
+{
+	AUTO_FREE char *raw = vformat(fmt, args);
+
+	return escape(raw);
+}
+
+static char *
+paint(int fd, enum colour colour, const char *text)
+{
+	if (*text == '\0' || env("NO_COLOR") != NULL || !isatty(fd))
+		return xstrdup(text);
+	return format("\033[%dm%s\033[m", colour, text);
+}
+
+static VPRINTF(4) void report(enum colour colour, const char *tag, int error,
+    const char *fmt, va_list args)
+{
+	AUTO_FREE char *text = line(fmt, args);
+	AUTO_FREE char *painted = paint(STDERR_FILENO, colour, tag);
+
+	progress_end();
+	fflush(stdout);
+	fprintf(stderr, "%s: %s%s%s%s\n", program, painted, text,
+	    error != 0 ? ": " : "", error != 0 ? strerror(error) : "");
+}
+
+void
+print(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	AUTO_FREE char *text = line(fmt, args);
+	va_end(args);
+	progress_end();
+	puts(text);
+}
+
+void
+print_tagged(enum colour colour, const char *tag, const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	AUTO_FREE char *text = line(fmt, args);
+	va_end(args);
+	AUTO_FREE char *painted = paint(STDOUT_FILENO, colour, tag);
+	progress_end();
+	printf("%s %s\n", painted, text);
+}
+
+void
+say(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	report(GREEN, "", 0, fmt, args);
+	va_end(args);
+}
+
+void
+warning(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	report(YELLOW, "warning: ", 0, fmt, args);
+	va_end(args);
+}
+
+void
+warning_errno(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	report(YELLOW, "warning: ", errno, fmt, args);
+	va_end(args);
+}
+
+void
+die(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	report(RED, "error: ", 0, fmt, args);
+	va_end(args);
+	exit(failure);
+}
+
+void
+die_errno(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	report(RED, "error: ", errno, fmt, args);
+	va_end(args);
+	exit(failure);
+}
+
+void
+die_of_memory(void)
+{
+	fprintf(stderr, "%s: out of memory\n", program);
+	exit(failure);
+}
+
+void
+progress(const char *fmt, ...)
+{
+	va_list args;
+
+	if (!isatty(STDERR_FILENO))
+		return;
+	va_start(args, fmt);
+	AUTO_FREE char *text = line(fmt, args);
+	va_end(args);
+	fprintf(stderr, "\r%s: %s\033[K", program, text);
+	progress_shown = true;
+}
+
+void
+progress_end(void)
+{
+	if (atomic_exchange(&progress_shown, false))
+		fputs("\r\033[K", stderr);
+}
+
+bool
+can_ask(void)
+{
+	return isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
+}
+
+bool
+confirm(bool usual, const char *fmt, ...)
+{
+	AUTO_FREE char *typed = NULL;
+	size_t size = 0;
+	va_list args;
+
+	va_start(args, fmt);
+	AUTO_FREE char *question = line(fmt, args);
+	va_end(args);
+	fflush(stdout);
+	fprintf(stderr, "%s [%s] ", question, usual ? "Y/n" : "y/N");
+	if (getline(&typed, &size, stdin) == -1) {
+		fputc('\n', stderr);
+		return false;
+	}
+	const char *answer = trim(typed);
+	if (*answer == '\0')
+		return usual;
+	return strcasecmp(answer, "y") == 0 || strcasecmp(answer, "yes") == 0;
+}
+
+const char *
+plural(size_t count)
+{
+	return count == 1 ? "" : "s";
+}

@@ -1,0 +1,51 @@
+/* Strings, and lists of them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/memory.h"
+
+#define AUTO_STRINGS __attribute__((cleanup(strings_free)))
+/* A list of constants that ends in NULL: run(WORDS("git", "init"), NULL). */
+#define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* Starts as { 0 }, and owns its items. */
+struct strings {
+	char **items;
+	size_t count;
+	size_t room;
+};
+
+void strings_add(struct strings *, const char *);
+void strings_take(struct strings *, char *);
+PRINTF(2) void strings_addf(struct strings *, const char *, ...);
+void strings_add_all(struct strings *, const char *const *);
+void strings_add_once(struct strings *, const char *);
+/* Adds each non-empty piece of the text. */
+void strings_split(struct strings *, const char *, const char *separators);
+void strings_sort(struct strings *);
+void strings_free(struct strings *);
+bool strings_has(const struct strings *, const char *);
+/* The items and a final NULL, as for exec. */
+NEVER_NULL const char *const *strings_words(const struct strings *);
+
+bool words_have(const char *const *, const char *);
+/* Whether any of the fnmatch(3) patterns matches. */
+bool words_match(const char *const *patterns, const char *);
+NEVER_NULL char *words_join(const char *const *, const char *separator);
+
+bool equal(const char *, const char *);
+/* What follows the prefix, or NULL if the text does not start with it. */
+const char *after(const char *text, const char *prefix);
+bool ends_with(const char *text, const char *suffix);
+/* Cuts white space from both ends, in place. */
+char *trim(char *);
+/* Decimal digits only. */
+bool parse_number(const char *, uint64_t max, uint64_t *);
+/* FNV-1a: stable, and not secret. */
+uint64_t hash_text(const char *);
+/* 32 hexadecimal digits that nobody can guess. */
+NEVER_NULL char *random_name(void);
+/* getenv(3), for which empty means unset. */
+const char *env(const char *name);

@@ -1,0 +1,103 @@
+#include <grp.h>
+#include <pwd.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "base/say.h"
+#include "base/text.h"
+#include "base/user.h"
+
+static uid_t
+caller(void)
+{
+	const char *sudo_uid = env("SUDO_UID");
+	uint64_t uid;
+
+	if (getuid() != 0 || sudo_uid == NULL)
+		return getuid();
+	if (!parse_number(sudo_uid, UINT32_MAX - 1, &uid))
+		die("SUDO_UID is not a user id: %s", sudo_uid);
+	return (uid_t)uid;
+}
+
+const struct person *
+you(void)
+{
+	static struct person person;
+
+	if (person.name != NULL)
+		return &person;
+	person.uid = caller();
+
+	const struct passwd *entry = getpwuid(person.uid);
+	const char *home = person.uid == getuid() ? env("HOME") : NULL;
+
+	if (entry == NULL)
+		die("uid %u has no account", person.uid);
+	person.gid = entry->pw_gid;
+	person.name = xstrdup(entry->pw_name);
+	if (home == NULL)
+		home = entry->pw_dir;
+	if ((person.home = realpath(home, NULL)) == NULL)
+		die_errno("your home, %s", home);
+	person.config = path_join(person.home, ".config/claude-safe");
+	person.state = path_join(person.home, ".local/state/claude-safe");
+	return &person;
+}
+
+void
+become_you(void)
+{
+	if (caller() == getuid())
+		return;
+
+	const struct person *person = you();
+
+	if (initgroups(person->name, person->gid) == -1 ||
+	    setgid(person->gid) == -1 || setuid(person->uid) == -1 ||
+	    setenv("HOME", person->home, 1) == -1 ||
+	    setenv("USER", person->name, 1) == -1 ||
+	    setenv("LOGNAME", person->name, 1) == -1)
+		die_errno("cannot become %s", person->name);
+}
+
+static const struct passwd *
+runner_named(const char *name)
+{
+	AUTO_FREE char *comment = format(RUNNER_COMMENT, you()->uid);
+	const struct passwd *entry = getpwnam(name);
+
+	return entry != NULL && equal(entry->pw_gecos, comment) ? entry : NULL;
+}
+
+const struct runner *
+find_runner(void)
+{
+	static struct runner found;
+
+	if (found.name != NULL)
+		return &found;
+
+	AUTO_FREE char *second = format(RUNNER_NAME "-%u", you()->uid);
+	const struct passwd *entry = runner_named(RUNNER_NAME);
+
+	if (entry == NULL && (entry = runner_named(second)) == NULL)
+		return NULL;
+	if (entry->pw_uid == 0 || entry->pw_uid == you()->uid)
+		die("%s must have a uid of its own", entry->pw_name);
+	found = (struct runner){ entry->pw_uid, entry->pw_gid,
+		xstrdup(entry->pw_name), xstrdup(entry->pw_dir) };
+	return &found;
+}
+
+const struct runner *
+runner(void)
+{
+	const struct runner *found = find_runner();
+
+	if (found == NULL)
+		die("%s has no runner account yet; run claude-safe-install",
+		    you()->name);
+	return found;
+}

@@ -1,0 +1,38 @@
+/* The two accounts: you, and your runner. */
+#pragma once
+
+#include <sys/types.h>
+
+#include <stdbool.h>
+
+#include "base/memory.h"
+
+#define RUNNER_NAME "claude-runner"
+/* The runner's comment in the user database says whose it is. */
+#define RUNNER_COMMENT "claude-safe runner of uid %u"
+
+struct person {
+	uid_t uid;
+	gid_t gid;
+	const char *name;
+	const char *home;   /* $HOME, with links resolved */
+	const char *config; /* ~/.config/claude-safe */
+	const char *state;  /* ~/.local/state/claude-safe */
+};
+
+struct runner {
+	uid_t uid;
+	gid_t gid;
+	const char *name;
+	const char *home;
+};
+
+/* When root runs us through sudo, this is the person who typed it. */
+NEVER_NULL const struct person *you(void);
+/* Gives up root for good in that case, and does nothing otherwise. */
+void become_you(void);
+
+/* NULL until the installer has made it. */
+const struct runner *find_runner(void);
+/* Dies, naming the installer, if there is none. */
+NEVER_NULL const struct runner *runner(void);

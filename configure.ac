@@ -1,0 +1,49 @@
+AC_INIT([claude-safe], [0.1.0])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_SRCDIR([base/say.c])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall -Werror])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AC_SYS_LARGEFILE
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_SED
+
+AC_CANONICAL_HOST
+AS_CASE([$host_os], [linux*], [],
+  [AC_MSG_ERROR([claude-safe runs on Linux only, not on $host_os])])
+
+m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is missing. Install pkgconf.])])
+PKG_PROG_PKG_CONFIG
+CS_LIBRARY([ACL], [libacl],
+  [libacl1-dev], [libacl-devel], [acl], [libacl-devel], [acl-dev])
+CS_LIBRARY([JANSSON], [jansson >= 2.13],
+  [libjansson-dev], [jansson-devel], [jansson], [libjansson-devel], [jansson-dev])
+CS_LIBRARY([CURL], [libcurl],
+  [libcurl4-openssl-dev], [libcurl-devel], [curl], [libcurl-devel], [curl-dev])
+CS_LIBRARY([SECCOMP], [libseccomp >= 2.5],
+  [libseccomp-dev], [libseccomp-devel], [libseccomp], [libseccomp-devel], [libseccomp-dev])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
+  [AC_MSG_WARN([make check needs cmocka: libcmocka-dev or libcmocka-devel])])
+
+CS_CFLAGS="-std=c11 -pthread"
+for flag in -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes \
+    -Wmissing-prototypes -Wwrite-strings -Wvla -Wundef -Wpointer-arith \
+    -fstack-protector-strong -fstack-clash-protection -fcf-protection \
+    -ftrivial-auto-var-init=zero -fPIE -D_FORTIFY_SOURCE=2; do
+  CS_TRY_FLAG([CS_CFLAGS], [$flag])
+done
+for flag in -pie -Wl,-z,relro -Wl,-z,now -Wl,-z,noexecstack -Wl,--as-needed; do
+  CS_TRY_FLAG([CS_LDFLAGS], [$flag])
+done
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
+AS_IF([test "$enable_werror" = yes], [CS_CFLAGS="$CS_CFLAGS -Werror"])
+AC_SUBST([CS_CFLAGS])
+AC_SUBST([CS_LDFLAGS])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

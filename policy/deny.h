@@ -1,0 +1,45 @@
+/* The deny list in force: the system's, yours and the project's. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/memory.h"
+
+enum rule_kind {
+	RULE_DENY,
+	RULE_GUARD,
+	RULE_BASH
+};
+
+/* An included file has the origin of the list that names it. */
+enum rule_origin {
+	FROM_SYSTEM,
+	FROM_USER,
+	FROM_PROJECT
+};
+
+struct rule {
+	enum rule_kind kind;
+	enum rule_origin origin;
+	const char *file;
+	unsigned line;
+	const char *text; /* cleaned; the same rule always has the same text */
+};
+
+struct policy;
+
+/* `project' is a resolved path, or NULL. Dies with file, line and cause. */
+NEVER_NULL struct policy *policy_load(const char *project);
+void policy_free(struct policy *);
+
+/*
+ * The rule of this kind that matches a resolved, absolute path, or NULL. The
+ * folders above it are not judged: a walker has done that. Where several
+ * lists match, the system's rule is returned first. Safe in threads.
+ */
+const struct rule *policy_match(
+    const struct policy *, enum rule_kind, const char *path, bool is_folder);
+
+/* The RULE_DENY with this text that is not a "!", or NULL. */
+const struct rule *policy_find(const struct policy *, const char *text);
