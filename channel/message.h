@@ -1,0 +1,64 @@
+/*
+ * What our processes say to each other over Unix stream sockets: a kind, some
+ * words, and at most one descriptor.
+ */
+#pragma once
+
+#include "base/text.h"
+
+#define AUTO_MESSAGE __attribute__((cleanup(message_free)))
+#define NO_MESSAGE       \
+	{                \
+		.fd = -1 \
+	}
+
+/* The most that one message may hold, towards the runner and from it. */
+#define REQUEST_MAX ((size_t)64 << 20)
+#define REPLY_MAX ((size_t)64 << 10)
+
+enum message_kind {
+	MSG_REQUEST, /* one list of a struct request */
+	MSG_ANSWER,  /* errno, or 0; to the message before */
+
+	/* From the launcher. */
+	MSG_PIN,    /* pairs of a way and a path: see runner/pins.h */
+	MSG_START,  /* start the program */
+	MSG_SIGNAL, /* number: for the program */
+	MSG_SHARE,  /* a file of the runner's: let its person edit it */
+	MSG_OPEN,   /* the same: open it for hand-back */
+
+	/* From the session helper. */
+	MSG_CHMOD,  /* mode, and a file of the person's */
+	MSG_UTIMES, /* two pairs of seconds and nanoseconds, and the same */
+
+	/* Between the session helper and init. */
+	MSG_INSIDE,   /* init runs: its mount namespace, if it is confined */
+	MSG_CALLS,    /* the descriptor on which relayed calls arrive */
+	MSG_STOPPED,  /* signal: it stopped the program */
+	MSG_CONTINUE, /* 1 to take the terminal first, or 0 */
+
+	MSG_KINDS
+};
+
+struct message {
+	enum message_kind kind;
+	struct strings words;
+	int fd;
+};
+
+/* `words' may be NULL and `fd' -1. The descriptor stays open. */
+int message_send(
+    int socket, enum message_kind, const char *const *words, int fd);
+int message_send_number(int socket, enum message_kind, uint64_t, int fd);
+
+/*
+ * Waits for a message: 1, or 0 at the end, or -1 with errno. One that is
+ * malformed, too long, or left half sent is EPROTO. Frees what was there.
+ */
+int message_receive(int socket, struct message *, size_t limit);
+/* Waits for a MSG_ANSWER, and gives its errno. `fd' may be NULL. */
+int message_answer(int socket, int *fd);
+
+bool message_number(
+    const struct message *, size_t word, uint64_t max, uint64_t *);
+void message_free(struct message *);

@@ -1,0 +1,71 @@
+/*
+ * One session, as data. The launcher makes it, and prints it or sends it to
+ * the session helper, which passes it to init. All of it is visible inside.
+ */
+#pragma once
+
+#include "base/text.h"
+
+enum setting {
+	SET_FOLDER, /* where the program starts */
+	SET_STORE,  /* the folder that holds the runner's homes */
+	SET_UMASK,
+	SET_PERSON,  /* uid; set if there is an account wall */
+	SET_CONFINE, /* set if there is a view */
+	SET_DEBUG,
+	SETTINGS
+};
+
+/* A step in building the view. Later steps lie over earlier ones. */
+enum view_kind {
+	VIEW_READ,    /* the host's `value' at `path', read-only */
+	VIEW_WRITE,   /* the same, writable */
+	VIEW_LINK,    /* a symbolic link to `value' */
+	VIEW_DATA,    /* a read-only file that holds `value' */
+	VIEW_EMPTY,   /* a read-only folder that holds only later steps */
+	VIEW_SCRATCH, /* a private, writable folder */
+	VIEW_KINDS
+};
+
+/* What the runner puts in its store first. `path' is relative to the store. */
+enum store_kind {
+	STORE_FOLDER,
+	STORE_FILE, /* replaced by `value' */
+	STORE_KINDS
+};
+
+struct step {
+	unsigned kind;
+	char *path;
+	char *value;
+};
+
+struct steps {
+	struct step *items;
+	size_t count;
+};
+
+struct request {
+	char *settings[SETTINGS]; /* NULL if unset */
+	struct strings argv;
+	struct strings environment;
+	struct steps view;
+	struct steps store;
+};
+
+void request_set(struct request *, enum setting, const char *);
+void request_set_number(struct request *, enum setting, uint64_t);
+/* 0 if unset. */
+uint64_t request_number(const struct request *, enum setting);
+
+/* A NULL value removes the variable. */
+void request_setenv(struct request *, const char *name, const char *value);
+const char *request_getenv(const struct request *, const char *name);
+
+/* A NULL value stands for the path. */
+void steps_add(
+    struct steps *, unsigned kind, const char *path, const char *value);
+
+int request_send(int socket, const struct request *);
+/* Dies if it does not arrive. */
+void request_receive(int socket, struct request *);

@@ -1,0 +1,17 @@
+/*
+ * The list of live sessions: one state file each, locked for as long as its
+ * launcher lives, so that a crash leaves nothing that counts.
+ */
+#pragma once
+
+#include "base/text.h"
+
+/* Enters this process. `project' may be NULL. The result holds the lock. */
+int session_enter(const char *project);
+void session_leave(int *lock);
+
+/*
+ * Describes each live session in, above or below `path', or every one if it
+ * is NULL. The caller's own is left out.
+ */
+void sessions_live(const char *path, struct strings *descriptions);

@@ -1,0 +1,25 @@
+/*
+ * Starting a helper and getting a socket to it. sudo closes descriptors and
+ * logs its arguments, so all that it carries is where to connect.
+ */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/run.h"
+
+struct helper {
+	pid_t pid;
+	int socket;
+};
+
+/* The folder that holds the helpers, with links resolved. */
+NEVER_NULL const char *helper_folder(void);
+NEVER_NULL char *helper_path(const char *name);
+
+/* These die if the helper does not connect. */
+struct helper helper_as_runner(const char *name, const struct run_options *);
+struct helper helper_as_you(const char *name, const struct run_options *);
+
+/* The helper's end, from its command line. Gives the uid that called. */
+int helper_connect(int argc, char **argv, uid_t *caller);

@@ -1,0 +1,70 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "channel/message.h"
+#include "channel/socket.h"
+#include "tests/unit/unit.h"
+
+TEST(words_and_a_descriptor_arrive)
+{
+	AUTO_MESSAGE struct message message = NO_MESSAGE;
+	AUTO_CLOSE int sent = open("/dev/null", O_RDONLY);
+	struct stat a, b;
+	int ends[2];
+
+	socket_pair(ends);
+	assert_int_equal(
+	    message_send(ends[0], MSG_CHMOD, WORDS("", "\xff\n"), sent), 0);
+	close_fd(&ends[0]);
+	assert_int_equal(message_receive(ends[1], &message, 4), 1);
+	assert_int_equal(message.kind, MSG_CHMOD);
+	assert_int_equal(message.words.count, 2);
+	assert_string_equal(message.words.items[0], "");
+	assert_string_equal(message.words.items[1], "\xff\n");
+	assert_int_equal(fstat(sent, &a), 0);
+	assert_int_equal(fstat(message.fd, &b), 0);
+	assert_true(same_file(&a, &b));
+	assert_int_equal(message_receive(ends[1], &message, 4), 0);
+	close_fd(&ends[1]);
+}
+
+/* errno after receiving this frame and then the end; 0 if it is taken. */
+static int
+verdict(uint32_t kind, uint32_t length, const char *body, size_t size)
+{
+	AUTO_MESSAGE struct message message = NO_MESSAGE;
+	const uint32_t header[] = { kind, length };
+	int ends[2];
+
+	socket_pair(ends);
+	assert_int_equal(write_all(ends[0], header, sizeof(header)), 0);
+	assert_int_equal(write_all(ends[0], body, size), 0);
+	close_fd(&ends[0]);
+
+	const int got = message_receive(ends[1], &message, 4);
+
+	close_fd(&ends[1]);
+	return got == 1 ? 0 : errno;
+}
+
+TEST(malformed_frames_are_refused)
+{
+	assert_int_equal(verdict(MSG_ANSWER, 2, "0", 2), 0);
+	assert_int_equal(verdict(MSG_KINDS, 2, "0", 2), EPROTO);
+	assert_int_equal(verdict(MSG_ANSWER, 2, "00", 2), EPROTO);
+	assert_int_equal(verdict(MSG_ANSWER, 4, "0", 2), EPROTO);
+	assert_int_equal(verdict(MSG_ANSWER, 5, "0000", 5), EPROTO);
+}
+
+int
+main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(words_and_a_descriptor_arrive),
+		cmocka_unit_test(malformed_frames_are_refused),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
