@@ -1,0 +1,72 @@
+# For tests/run and tests/lint: their tools, and their build folders.
+
+CLAUDE_VERSION=2.1.358
+SDK_VERSION=0.3.358
+NPM_FOLDER=/opt/claude-safe-tests
+PACKAGES=(
+	autoconf automake gcc make pkgconf
+	libacl1-dev libcurl4-openssl-dev libjansson-dev libseccomp-dev
+	acl bubblewrap git ripgrep socat sudo
+	bats libcmocka-dev clang libclang-rt-dev
+	clang-format clang-tidy mandoc shellcheck
+	attr cmake curl iproute2 jq openssh-client procps python3 python3-venv
+	strace tmux
+)
+JOBS=$(nproc)
+BUILD=$PWD/build-tests
+
+as_root() {
+	if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+install_packages() {
+	local wanted=("${PACKAGES[@]}") missing
+
+	command -v npm >/dev/null || wanted+=(npm)
+	if ! command -v dpkg-query >/dev/null; then
+		echo "No apt here; the tests need the like of: ${wanted[*]}" >&2
+		return
+	fi
+	mapfile -t missing < <(printf '%s\n' "${wanted[@]}" | grep -vxFf <(
+		dpkg-query -Wf '${db:Status-Status} ${Package}\n' |
+			sed -n 's/^installed //p'))
+	((${#missing[@]} > 0)) || return 0
+	as_root apt-get -qq update
+	as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install \
+		-o DPkg::Lock::Timeout=300 --no-install-recommends "${missing[@]}"
+}
+
+install_from_npm() {
+	local manifest=$NPM_FOLDER/node_modules/$1/package.json
+
+	[[ -f $manifest && $(jq -r .version "$manifest") == "$2" ]] ||
+		as_root env "PATH=$PATH" npm install --prefix "$NPM_FOLDER" \
+			--save-exact --no-audit --no-fund --loglevel error "$1@$2"
+}
+
+# The lock is on a folder that every checkout and every user can open.
+install_tools() (
+	exec 9</opt
+	flock 9
+	umask 022
+	install_packages
+	install_from_npm @anthropic-ai/claude-code "$CLAUDE_VERSION"
+	install_from_npm @anthropic-ai/claude-agent-sdk "$SDK_VERSION"
+)
+
+# make_in NAME [ARGUMENT...]: make, in a build folder that is configured if it
+# is new. One named "sanitized" has ASan, UBSan and coverage for the fuzzers.
+make_in() (
+	local folder=$BUILD/$1 options=(--sysconfdir=/etc --localstatedir=/var)
+
+	[[ $1 != sanitized ]] || options+=(CC=clang "CFLAGS=-O1 -g \
+-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all")
+	shift
+	mkdir -p "$folder"
+	exec 9<"$BUILD"
+	flock 9
+	[[ -x configure ]] || ./autogen.sh 2>&1 | { grep -v ': installing ' || true; }
+	cd "$folder" || exit
+	[[ -f Makefile ]] || ../../configure -q --enable-werror "${options[@]}" || exit
+	make -s -j"$JOBS" V=0 AM_V_CC=@ AM_V_CCLD=@ AM_V_AR=@ "$@"
+)

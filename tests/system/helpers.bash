@@ -1,0 +1,142 @@
+# For the system tests: `load helpers`. They run as root on a throwaway host
+# (tests/lab), one host for each file.
+
+bats_require_minimum_version 1.5.0
+if [[ $(hostname) != lab ]]; then
+	echo "These tests change the host. Run them with tests/run." >&2
+	exit 1
+fi
+
+# --- People
+
+# What alice and bob have in their environment, beyond that of a bare login.
+USER_ENV=()
+
+# as_user NAME FOLDER [VARIABLE=VALUE...] COMMAND...
+as_user() {
+	local name=$1 folder=$2
+
+	shift 2
+	setpriv --reuid "$name" --regid "$(id -g "$name")" --init-groups \
+		env -i -C "$folder" HOME="$(getent passwd "$name" | cut -d: -f6)" \
+		USER="$name" LOGNAME="$name" SHELL=/bin/bash LANG=C.UTF-8 TERM=xterm \
+		PATH=/usr/local/bin:/usr/bin:/bin "${USER_ENV[@]}" "$@" 3>&-
+}
+
+# alice [VARIABLE=VALUE...] COMMAND...: in her home, or in a folder.
+alice() { as_user alice /home/alice "$@"; }
+alice_in() { as_user alice "$@"; }
+bob() { as_user bob /home/bob "$@"; }
+bob_in() { as_user bob "$@"; }
+
+# install_runner [NAME]: the real installer, for alice. The key stands for a login.
+install_runner() {
+	as_user "${1:-alice}" / ANTHROPIC_API_KEY=dummy claude-safe-install --yes </dev/null
+}
+
+# make_project FOLDER [NAME]: a git repository of alice's, with README committed.
+make_project() {
+	as_user "${2:-alice}" / sh -ec '
+		git config --global user.name "$USER"
+		git config --global user.email "$USER@example.test"
+		git init -q -b main "$1"
+		cd "$1"
+		echo hello >README
+		git add README
+		git commit -qm "Add README"' sh "$1"
+}
+
+# snapshot PATH...: name, type, mode, owners and ACLs of everything there.
+snapshot() {
+	find "$@" -xdev -printf '%p %y %m %U:%G\n' | LC_ALL=C sort
+	find "$@" -xdev ! -type l -print0 | LC_ALL=C sort -z |
+		xargs -0r getfacl --absolute-names --numeric --skip-base --
+}
+
+# eventually COMMAND...: tries until it succeeds, for up to 30 seconds.
+eventually() {
+	local deadline=$((SECONDS + 30))
+
+	until "$@"; do
+		if ((SECONDS > deadline)); then
+			echo "gave up waiting for: $*" >&2
+			return 1
+		fi
+		sleep 0.05
+	done
+}
+
+# --- The mock API
+
+MOCK=/run/mock
+# Arguments with which Claude makes the mock's calls without asking.
+# shellcheck disable=SC2034
+CLAUDE_GO=(-p go --permission-mode default --allowedTools "Read,Write,Edit,Bash,Grep,Glob")
+
+# call TOOL [KEY VALUE]...: a tool call, for start_mock.
+call() {
+	jq -cn '$ARGS.positional as $w | {name: $w[0],
+		input: ([range(1; $w | length; 2) | {($w[.]): $w[. + 1]}] | add // {})}' \
+		--args -- "$@"
+}
+
+# start_mock [CALL...]: start_mock "$(call Bash command id)" "$(call Read file_path /x)"
+# Sets MOCK_PORT, and points the Claude of alice and bob at it. $MOCK/requests
+# gains the headers of each request.
+start_mock() {
+	stop_mock
+	mkdir "$MOCK"
+	printf '%s\n' "$@" | jq -s . >"$MOCK/script"
+	python3 "$BATS_TEST_DIRNAME/../mock_api.py" 0 "$MOCK"/{script,results,requests} \
+		>"$MOCK/port" 2>"$MOCK/errors" 3>&- &
+	echo $! >"$MOCK/pid"
+	eventually test -s "$MOCK/port"
+	MOCK_PORT=$(<"$MOCK/port")
+	USER_ENV+=("ANTHROPIC_BASE_URL=http://127.0.0.1:$MOCK_PORT" ANTHROPIC_API_KEY=dummy
+		CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1)
+}
+
+stop_mock() {
+	[[ ! -f $MOCK/pid ]] || kill "$(<"$MOCK/pid")" || true
+	rm -rf "$MOCK"
+}
+
+# call_result STEP: what a call returned; the first is 0. Fails if it never ran.
+call_result() {
+	jq -ers --argjson step "$1" 'map(select(.step == $step))[-1].text' "$MOCK/results"
+}
+
+call_worked() { call_ended "$1" false; }
+call_failed() { call_ended "$1" true; }
+call_ended() {
+	jq -es --argjson step "$1" --argjson error "$2" \
+		'map(select(.step == $step))[-1] | debug | .is_error == $error' \
+		"$MOCK/results" >/dev/null
+}
+
+# --- A terminal
+
+terminal() { alice tmux -L test "$@"; }
+
+# start_terminal [FOLDER]: alice's shell under tmux. Its prompt is "ready$".
+start_terminal() {
+	stop_terminal
+	terminal -f /dev/null new-session -d -x 160 -y 50 -c "${1:-/home/alice}" \
+		env 'PS1=ready$ ' bash --norc
+	wait_for_text 'ready$'
+}
+
+stop_terminal() {
+	terminal kill-server 2>/dev/null || true
+	eventually terminal_is_gone
+}
+terminal_is_gone() { ! pgrep -u alice '^tmux' >/dev/null; }
+
+# press KEY...: by tmux's names, such as Enter and C-c.
+press() { terminal send-keys "$@"; }
+type_line() { press -l -- "$1" && press Enter; }
+
+# The screen, and what has scrolled off it.
+screen_text() { terminal capture-pane -p -J -S -; }
+screen_has() { [[ $(screen_text) == *"$1"* ]]; }
+wait_for_text() { eventually screen_has "$1" || { screen_text >&2 && false; }; }
