@@ -1,0 +1,255 @@
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "base/text.h"
+#include "policy/deny-glob.h"
+#include "policy/deny-match.h"
+
+/*
+ * A pattern is filed by what its last part fixes: the whole name, else the
+ * last byte, else the first. A path then has four short chains to try.
+ */
+enum {
+	BY_NAME = 0,
+	NAME_CHAINS = 2048,
+	BY_LAST = NAME_CHAINS,
+	BY_FIRST = BY_LAST + 256,
+	UNFILED = BY_FIRST + 256,
+	CHAINS
+};
+
+struct entry {
+	const struct rule *rule;
+	size_t order;
+	enum rule_anchor anchor;
+	const char *pattern, *last_part;
+	struct entry *next;		 /* in its chain */
+	struct entry *const *exceptions; /* leads to those added after it */
+};
+
+struct chain {
+	struct entry *first, **end;
+};
+
+struct policy {
+	char *home, *project;
+	struct rule **rules;
+	size_t count;
+	struct strings texts;
+	struct chain chains[RULE_BASH][CHAINS], exceptions[RULE_BASH];
+};
+
+struct subject {
+	const char *name;
+	const char *below[AT_ROOT + 1]; /* each anchor; NULL if outside it */
+	bool is_folder;
+};
+
+static size_t
+fold(char c)
+{
+	return (size_t)tolower((unsigned char)c);
+}
+
+static size_t
+name_chain(const char *name)
+{
+	size_t hash = 0;
+
+	for (; *name != '\0'; name++)
+		hash = hash * 31 + ((unsigned char)*name | 0x20U);
+	return BY_NAME + hash % NAME_CHAINS;
+}
+
+static size_t
+chain_for(const char *part)
+{
+	const size_t length = strlen(part);
+
+	if (strcspn(part, GLOB_SPECIAL) == length)
+		return name_chain(part);
+	if (strchr(GLOB_SPECIAL, part[length - 1]) == NULL)
+		return BY_LAST + fold(part[length - 1]);
+	return strchr(GLOB_SPECIAL, *part) ? UNFILED : BY_FIRST + fold(*part);
+}
+
+static struct entry **
+chain_end(struct chain *chain)
+{
+	return chain->end != NULL ? chain->end : &chain->first;
+}
+
+static void
+add_entry(struct policy *policy, const struct rule *rule,
+    enum rule_anchor anchor, const char *pattern)
+{
+	struct chain *exceptions = &policy->exceptions[rule->kind];
+	struct chain *chain = rule->exception
+	    ? exceptions
+	    : &policy->chains[rule->kind][chain_for(path_name(pattern))];
+	struct entry *entry = xcalloc(1, sizeof(*entry));
+
+	*entry = (struct entry){ rule, policy->count, anchor, pattern,
+		path_name(pattern), NULL, chain_end(exceptions) };
+	*chain_end(chain) = entry;
+	chain->end = &entry->next;
+}
+
+static const char *
+keep(struct policy *policy, const char *text)
+{
+	strings_add(&policy->texts, text);
+	return policy->texts.items[policy->texts.count - 1];
+}
+
+struct policy *
+policy_new(const char *home, const char *project)
+{
+	struct policy *policy = xcalloc(1, sizeof(*policy));
+
+	policy->home = xstrdup(home);
+	policy->project = project != NULL ? xstrdup(project) : NULL;
+	return policy;
+}
+
+void
+policy_add(struct policy *policy, const struct rule *given, const char *also)
+{
+	struct rule *rule = xcalloc(1, sizeof(*rule));
+
+	*rule = *given;
+	rule->file = keep(policy, given->file);
+	rule->text = keep(policy, given->text);
+	rule->pattern = keep(policy, given->pattern);
+	if (policy->count % 256 == 0)
+		policy->rules = xreallocarray(
+		    policy->rules, policy->count + 256, sizeof(struct rule *));
+	policy->rules[policy->count++] = rule;
+	if (rule->kind == RULE_BASH)
+		return;
+	add_entry(policy, rule, rule->anchor, rule->pattern);
+	if (also != NULL)
+		add_entry(policy, rule, AT_ROOT, keep(policy, also));
+}
+
+static void
+free_chain(struct chain *chain)
+{
+	for (struct entry *entry = chain->first, *next; entry; entry = next) {
+		next = entry->next;
+		free(entry);
+	}
+}
+
+void
+policy_free(struct policy *policy)
+{
+	if (policy == NULL)
+		return;
+	for (size_t kind = 0; kind < RULE_BASH; kind++) {
+		free_chain(&policy->exceptions[kind]);
+		for (size_t i = 0; i < CHAINS; i++)
+			free_chain(&policy->chains[kind][i]);
+	}
+	for (size_t i = 0; i < policy->count; i++)
+		free(policy->rules[i]);
+	free(policy->rules);
+	strings_free(&policy->texts);
+	free(policy->home);
+	free(policy->project);
+	free(policy);
+}
+
+static bool
+matches(const struct entry *entry, const struct subject *subject)
+{
+	const char *path = subject->below[entry->anchor];
+	const bool any_depth = entry->anchor == AT_ANY_DEPTH;
+
+	if (path == NULL || *path == '\0' ||
+	    (entry->rule->folder_only && !subject->is_folder) ||
+	    !glob_name(entry->last_part, subject->name))
+		return false;
+	return (any_depth && entry->last_part == entry->pattern) ||
+	    glob_path(entry->pattern, path, any_depth);
+}
+
+static const struct entry *
+exception_to(const struct entry *entry, const struct subject *subject)
+{
+	for (const struct entry *later = *entry->exceptions;
+	     later != NULL && later->rule->list == entry->rule->list;
+	     later = later->next)
+		if (matches(later, subject))
+			return later;
+	return NULL;
+}
+
+static const struct entry *
+first_match(const struct chain *chain, const struct subject *subject)
+{
+	const struct entry *exception = NULL;
+
+	for (const struct entry *entry = chain->first; entry != NULL;
+	     entry = entry->next) {
+		if (exception != NULL && entry->order < exception->order)
+			continue;
+		if (matches(entry, subject) &&
+		    (exception = exception_to(entry, subject)) == NULL)
+			return entry;
+	}
+	return NULL;
+}
+
+const struct rule *
+policy_match(const struct policy *policy, enum rule_kind kind, const char *path,
+    bool is_folder)
+{
+	const char *name = path_name(path);
+
+	if (kind == RULE_BASH || *name == '\0')
+		return NULL;
+
+	/* The names of the project and its parents are no part of a match. */
+	const char *inside =
+	    policy->project != NULL ? path_within(path, policy->project) : NULL;
+	const struct subject subject = { name,
+		{ [AT_ANY_DEPTH] = inside != NULL ? inside : path + 1,
+		    [AT_PROJECT] = inside,
+		    [AT_HOME] = path_within(path, policy->home),
+		    [AT_ROOT] = path + 1 },
+		is_folder };
+	const size_t chains[] = { name_chain(name), BY_FIRST + fold(*name),
+		BY_LAST + fold(name[strlen(name) - 1]), UNFILED };
+	const struct entry *best = NULL;
+
+	for (size_t i = 0; i < COUNT(chains); i++) {
+		const struct entry *entry =
+		    first_match(&policy->chains[kind][chains[i]], &subject);
+
+		if (entry != NULL && (!best || entry->order < best->order))
+			best = entry;
+	}
+	return best != NULL ? best->rule : NULL;
+}
+
+const struct rule *
+policy_rule(const struct policy *policy, size_t index)
+{
+	return index < policy->count ? policy->rules[index] : NULL;
+}
+
+const struct rule *
+policy_find(const struct policy *policy, const char *text)
+{
+	for (size_t i = 0; i < policy->count; i++) {
+		const struct rule *rule = policy->rules[i];
+
+		if (rule->kind == RULE_DENY && !rule->exception &&
+		    equal(rule->text, text))
+			return rule;
+	}
+	return NULL;
+}
