@@ -1,0 +1,23 @@
+#include "base/setup.h"
+#include "base/state.h"
+#include "base/text.h"
+#include "base/user.h"
+
+char *
+setup_record_path(void)
+{
+	return format(SETUP_FOLDER "/%u.json", you()->uid);
+}
+
+const char *
+setup_unfinished(void)
+{
+	AUTO_FREE char *path = setup_record_path();
+	json_auto_t *record = state_load_path(path);
+	const char *job =
+	    json_string_value(json_object_get(record, "unfinished"));
+
+	if (job == NULL)
+		return NULL;
+	return equal(job, "uninstall") ? "uninstall" : "install";
+}

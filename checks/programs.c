@@ -1,0 +1,62 @@
+#include "checks/programs.h"
+#include "base/run.h"
+
+bool
+have_program(const char *name)
+{
+	AUTO_FREE char *path = system_program(name);
+
+	return path != NULL;
+}
+
+static struct finding
+required(const char *name, const char *fix)
+{
+	if (!have_program(name))
+		return finding(FAIL, fix, "%s is not installed", name);
+	return finding(PASS, NULL, "%s is installed", name);
+}
+
+struct finding
+check_bubblewrap(void)
+{
+	return required(
+	    "bwrap", "run claude-safe-install, or use --no-confine");
+}
+
+struct finding
+check_sudo(void)
+{
+	return required(
+	    "sudo", "run claude-safe-install as root, or use --no-account");
+}
+
+struct finding
+check_programs(void)
+{
+	static const char *const names[] = { "git", "rg", "setfacl", "socat" };
+	AUTO_STRINGS struct strings missing = { 0 };
+
+	for (size_t i = 0; i < COUNT(names); i++)
+		if (!have_program(names[i]))
+			strings_add(&missing, names[i]);
+	if (missing.count == 0)
+		return finding(
+		    PASS, NULL, "git, rg, setfacl and socat are installed");
+
+	AUTO_FREE char *list = words_join(strings_words(&missing), ", ");
+
+	return finding(
+	    WARN, "run claude-safe-install", "not installed: %s", list);
+}
+
+struct finding
+check_claude(void)
+{
+	AUTO_FREE char *path = find_program("claude", env("PATH"));
+
+	if (path == NULL)
+		return finding(FAIL, "run claude-safe-install",
+		    "there is no claude on your PATH");
+	return finding(PASS, NULL, "Claude Code is %s", path);
+}

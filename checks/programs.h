@@ -1,0 +1,13 @@
+/* Checks that the programs we depend on are there. */
+#pragma once
+
+#include "checks/checks.h"
+
+/* In SYSTEM_PATH. */
+bool have_program(const char *name);
+
+struct finding check_bubblewrap(void);
+struct finding check_sudo(void);
+/* Those without which a session starts, but some of its work fails. */
+struct finding check_programs(void);
+struct finding check_claude(void);
