@@ -110,22 +110,15 @@ json_display(const char *text)
 	return json_string(shown);
 }
 
-json_t *
-json_bytes(const char *bytes)
+char *
+encode_bytes(const char *bytes)
 {
-	AUTO_FREE char *text = escape_also(bytes, '\\');
-
-	return json_string(text);
+	return escape_also(bytes, '\\');
 }
 
 char *
-json_bytes_value(const json_t *value)
+decode_bytes(const char *text)
 {
-	const char *text = json_string_value(value);
-
-	if (text == NULL)
-		return NULL;
-
 	char *const result = xstrdup(text);
 	char *out = result;
 
@@ -142,4 +135,20 @@ json_bytes_value(const json_t *value)
 	}
 	*out = '\0';
 	return result;
+}
+
+json_t *
+json_bytes(const char *bytes)
+{
+	AUTO_FREE char *text = encode_bytes(bytes);
+
+	return json_string(text);
+}
+
+char *
+json_bytes_value(const json_t *value)
+{
+	const char *text = json_string_value(value);
+
+	return text != NULL ? decode_bytes(text) : NULL;
 }

@@ -17,6 +17,9 @@ NEVER_NULL char *shell_quote(const char *);
 /* For --json: the string itself if it is UTF-8, otherwise escape() of it. */
 json_t *json_display(const char *);
 
-/* For state: any bytes, and back. NULL if the value is not a string. */
+/* For state: any bytes as UTF-8, and back. */
+NEVER_NULL char *encode_bytes(const char *);
+NEVER_NULL char *decode_bytes(const char *);
+/* The same as a JSON value. NULL if the value is not a string. */
 json_t *json_bytes(const char *);
 char *json_bytes_value(const json_t *);

@@ -71,7 +71,7 @@ plan_files(posix_spawn_file_actions_t *files, const struct run_options *how)
 }
 
 static void
-plan_signals(posix_spawnattr_t *attributes)
+plan_signals(posix_spawnattr_t *attributes, bool detached)
 {
 	sigset_t none, all;
 
@@ -80,8 +80,9 @@ plan_signals(posix_spawnattr_t *attributes)
 	must(posix_spawnattr_init(attributes));
 	must(posix_spawnattr_setsigmask(attributes, &none));
 	must(posix_spawnattr_setsigdefault(attributes, &all));
-	must(posix_spawnattr_setflags(
-	    attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF));
+	must(posix_spawnattr_setflags(attributes,
+	    POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+		(detached ? POSIX_SPAWN_SETSID : 0)));
 }
 
 pid_t
@@ -99,7 +100,7 @@ spawn(const char *const *argv, const struct run_options *how)
 	if (how == NULL)
 		how = &inherit;
 	plan_files(&files, how);
-	plan_signals(&attributes);
+	plan_signals(&attributes, how->detached);
 	fflush(stdout);
 
 	const int error =

@@ -17,6 +17,7 @@ struct run_options {
 	bool no_input;	   /* stdin is /dev/null */
 	bool quiet;	   /* stderr is /dev/null */
 	bool merge_errors; /* stderr goes with stdout */
+	bool detached;	   /* away from the terminal and its signals */
 };
 
 /* Searches a PATH-like list, but none of its relative folders. NULL if absent.
