@@ -1,0 +1,63 @@
+/* Claude Code from npm, for someone who has none. */
+#include <pwd.h>
+
+#include "base/say.h"
+#include "checks/programs.h"
+#include "installer/record.h"
+#include "installer/root.h"
+#include "installer/steps.h"
+
+#define ID "claude"
+#define NPM_PACKAGE "@anthropic-ai/claude-code"
+
+static char *
+install_due(void)
+{
+	return passes(check_claude) ? NULL
+				    : xstrdup("install Claude Code with npm");
+}
+
+static char *
+find_npm(void)
+{
+	char *npm = find_program("npm", env("PATH"));
+
+	if (npm == NULL && install_program("npm"))
+		npm = system_program("npm");
+	return npm;
+}
+
+static bool
+install(void)
+{
+	AUTO_FREE char *npm = find_npm();
+	AUTO_FREE char *answer = NULL;
+
+	if (npm == NULL ||
+	    capture(WORDS(npm, "prefix", "--global"), NULL, &answer, NULL) != 0)
+		return false;
+
+	const char *prefix = trim(answer);
+
+	if (is_yours(prefix))
+		return as_you(WORDS(npm, "install", "--global", NPM_PACKAGE));
+
+	/* With your HOME, root would leave its cache there. */
+	const struct passwd *root = getpwuid(0);
+	AUTO_FREE char *home = format("HOME=%s", root ? root->pw_dir : "/");
+
+	return as_root(WORDS("env", home, npm, "install", "--global",
+	    "--prefix", prefix, NPM_PACKAGE));
+}
+
+static char *
+leave_due(void)
+{
+	if (!record_has_step(ID) || !passes(check_claude))
+		return NULL;
+	return xstrdup("leave Claude Code; to remove it: "
+		       "npm uninstall --global " NPM_PACKAGE);
+}
+
+const struct step step_claude = { ID, .optional = true,
+	.apply = { install_due, install }, .undo = { leave_due, NULL } };

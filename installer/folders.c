@@ -1,0 +1,68 @@
+/* What claude-safe keeps in your home. */
+#include <unistd.h>
+
+#include "base/path.h"
+#include "base/state.h"
+#include "base/user.h"
+#include "installer/record.h"
+#include "installer/root.h"
+#include "installer/steps.h"
+
+#define ID "folders"
+
+/* Those that our commands make if they are missing; children first. */
+static const char *const folders[] = { ".claude", ".config", ".local/state",
+	".local" };
+
+static char *
+make_due(void)
+{
+	if (json_is_true(record_note(ID, "done")))
+		return NULL;
+	return format("keep its state in %s", you()->state);
+}
+
+static bool
+make(void)
+{
+	json_t *made = json_object_at(record_step(ID), "made");
+
+	for (size_t i = 0; i < COUNT(folders); i++) {
+		AUTO_FREE char *path = path_join(you()->home, folders[i]);
+
+		if (!exists(path))
+			json_put(made, folders[i], json_true());
+	}
+	record_save();
+	state_folder();
+	return true;
+}
+
+static char *
+remove_due(void)
+{
+	if (!record_has_step(ID) && !exists(you()->state))
+		return NULL;
+	return format("remove %s", you()->state);
+}
+
+/* rmdir(2) spares a folder in which you have come to keep something. */
+static bool
+remove_folders(void)
+{
+	const json_t *made = record_note(ID, "made");
+
+	if (!as_you(WORDS("rm", "-rf", you()->state)))
+		return false;
+	rmdir(you()->config);
+	for (size_t i = 0; i < COUNT(folders); i++) {
+		AUTO_FREE char *path = path_join(you()->home, folders[i]);
+
+		if (json_object_get(made, folders[i]) != NULL)
+			rmdir(path);
+	}
+	return true;
+}
+
+const struct step step_folders = { ID, .apply = { make_due, make },
+	.undo = { remove_due, remove_folders } };

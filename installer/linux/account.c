@@ -1,0 +1,124 @@
+/* The runner's entries in the user and group databases. */
+#include <grp.h>
+#include <pwd.h>
+
+#include "base/path.h"
+#include "base/say.h"
+#include "base/user.h"
+#include "checks/account.h"
+#include "installer/record.h"
+#include "installer/root.h"
+#include "installer/steps.h"
+
+#define ID "account"
+#define HOMES "/var/lib"
+
+static bool
+is_free(const char *name)
+{
+	AUTO_FREE char *home = path_join(HOMES, name);
+
+	return getpwnam(name) == NULL && getgrnam(name) == NULL &&
+	    !exists(home);
+}
+
+/* The name of an account that was being made or removed. NULL if none. */
+static const char *
+name_in_progress(void)
+{
+	const char *name = json_string_value(record_note(ID, "name"));
+
+	if (name == NULL || after(name, RUNNER_NAME) == NULL)
+		return NULL;
+	return getpwnam(name) == NULL ? name : NULL;
+}
+
+char *
+runner_name(void)
+{
+	const char *name =
+	    find_runner() != NULL ? runner()->name : name_in_progress();
+
+	if (name != NULL)
+		return xstrdup(name);
+	if (is_free(RUNNER_NAME))
+		return xstrdup(RUNNER_NAME);
+
+	char *second = format(RUNNER_NAME "-%u", you()->uid);
+
+	if (!is_free(second))
+		die("an account, group or folder in " HOMES " is called %s, "
+		    "and is not your runner's; remove or rename it",
+		    second);
+	return second;
+}
+
+char *
+runner_home(void)
+{
+	AUTO_FREE char *name = runner_name();
+
+	return path_join(HOMES, name);
+}
+
+static char *
+create_due(void)
+{
+	AUTO_FREE char *name = runner_name();
+
+	if (find_runner() == NULL)
+		return format("create the account %s: locked, with no login "
+			      "shell and no group but its own",
+		    name);
+	if (passes(check_runner_shell) && passes(check_runner_groups))
+		return NULL;
+	return format("lock %s again, and take away its login shell and its "
+		      "other groups",
+	    name);
+}
+
+static bool
+create(void)
+{
+	AUTO_FREE char *name = runner_name();
+	AUTO_FREE char *home = runner_home();
+	AUTO_FREE char *comment = format(RUNNER_COMMENT, you()->uid);
+	AUTO_FREE char *nologin = system_program("nologin");
+	const char *shell = nologin != NULL ? nologin : "/bin/false";
+
+	record_set_note(ID, "name", json_string(name));
+	if (getgrnam(name) == NULL &&
+	    !as_root(WORDS("groupadd", "--system", name)))
+		return false;
+	if (find_runner() != NULL)
+		return as_root(WORDS("usermod", "--lock", "--gid", name,
+		    "--groups", "", "--shell", shell, name));
+	return as_root(WORDS("useradd", "--system", "--gid", name, "--groups",
+	    "", "--shell", shell, "--no-create-home", "--no-log-init",
+	    "--home-dir", home, "--comment", comment, name));
+}
+
+static char *
+delete_due(void)
+{
+	const char *name =
+	    find_runner() != NULL ? runner()->name : name_in_progress();
+
+	return name != NULL ? format("delete the account %s", name) : NULL;
+}
+
+/* --force: a process that has been killed may not have been reaped yet. */
+static bool
+delete_account(void)
+{
+	AUTO_FREE char *name = runner_name();
+
+	record_set_note(ID, "name", json_string(name));
+	if (find_runner() != NULL &&
+	    !as_root(WORDS("userdel", "--force", name)))
+		return false;
+	return getgrnam(name) == NULL || as_root(WORDS("groupdel", name));
+}
+
+const struct step step_account = { ID, .apply = { create_due, create },
+	.undo = { delete_due, delete_account } };

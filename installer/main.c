@@ -1,0 +1,57 @@
+/* claude-safe-install: goes down the table of steps. */
+#include "base/command.h"
+#include "base/say.h"
+#include "base/setup.h"
+#include "checks/checks.h"
+#include "installer/record.h"
+#include "installer/root.h"
+#include "installer/steps.h"
+
+static const char help[] =
+    "usage: claude-safe-install [--yes] [--dry-run]\n"
+    "\n"
+    "Sets up the account that Claude Code runs as. Start it as yourself: it\n"
+    "shows its plan, asks, and calls sudo. It is safe to run again.\n"
+    "\n"
+    "  --yes      answer yes to every question\n"
+    "  --dry-run  show the plan and change nothing\n";
+
+static void
+install(struct plan *plan, bool yes)
+{
+	if (!yes)
+		plan_confirm(plan);
+	require_root();
+	record_begin("install");
+	plan_carry_out(plan);
+	record_finish();
+}
+
+int
+main(int argc, char **argv)
+{
+	static const struct option options[] = { { "yes", no_argument, NULL,
+						     'y' },
+		{ "dry-run", no_argument, NULL, 'n' }, COMMON_OPTIONS };
+	static struct plan plan;
+	bool yes = false, dry_run = false;
+	int letter;
+
+	say_as("claude-safe-install", 1);
+	while ((letter = next_option(argc, argv, options, help)) != -1) {
+		yes |= letter == 'y';
+		dry_run |= letter == 'n';
+	}
+	if (optind < argc)
+		usage_error("unexpected argument %s", argv[optind]);
+	setup_begin();
+	plan_make(&plan, INSTALL);
+	if (plan.count == 0 && setup_unfinished() == NULL)
+		print("Everything is set up already.");
+	else if (!dry_run)
+		install(&plan, yes);
+	if (dry_run)
+		return finish(0);
+	checks_at_install();
+	return finish(0);
+}

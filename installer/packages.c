@@ -1,0 +1,151 @@
+/* Missing programs, from the system's package manager. */
+#include "base/say.h"
+#include "base/state.h"
+#include "checks/programs.h"
+#include "installer/record.h"
+#include "installer/root.h"
+#include "installer/steps.h"
+
+#define ID "packages"
+
+struct manager {
+	const char *program;
+	const char *const *refresh, *const *install;
+	const char *remove;
+	const char *useradd; /* the one package whose name differs */
+};
+
+static const struct manager managers[] = {
+	{ "apt-get", WORDS("apt-get", "-qq", "update"),
+	    WORDS("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq",
+		"install", "--no-install-recommends"),
+	    "apt-get remove", "passwd" },
+	/* Not strict: RHEL has ripgrep only if EPEL is on. */
+	{ "dnf", NULL, WORDS("dnf", "-y", "--setopt=strict=0", "install"),
+	    "dnf remove", "shadow-utils" },
+	{ "pacman", NULL, WORDS("pacman", "-S", "--needed", "--noconfirm"),
+	    "pacman -R", "shadow" },
+	{ "zypper", NULL, WORDS("zypper", "--non-interactive", "install"),
+	    "zypper remove", "shadow" },
+	{ "apk", NULL, WORDS("apk", "add"), "apk del", "shadow" },
+};
+
+static const struct manager *
+find_manager(void)
+{
+	for (size_t i = 0; i < COUNT(managers); i++)
+		if (have_program(managers[i].program))
+			return &managers[i];
+	return NULL;
+}
+
+static const char *
+package_of(const char *program)
+{
+	if (equal(program, "bwrap"))
+		return "bubblewrap";
+	if (equal(program, "rg"))
+		return "ripgrep";
+	if (equal(program, "setfacl"))
+		return "acl";
+	if (equal(program, "useradd") && find_manager() != NULL)
+		return find_manager()->useradd;
+	return program;
+}
+
+static void
+find_missing(struct strings *packages)
+{
+	static const char *const needed[] = { "bwrap", "git", "rg", "setfacl",
+		"socat", "sudo", "tar", "useradd" };
+
+	for (size_t i = 0; i < COUNT(needed); i++)
+		if (!have_program(needed[i]))
+			strings_add(packages, package_of(needed[i]));
+}
+
+static void
+note_packages(const char *const *packages)
+{
+	json_t *noted = json_object_at(record_step(ID), "installed");
+
+	for (; *packages != NULL; packages++)
+		json_put(noted, *packages, json_true());
+	record_save();
+}
+
+static bool
+install_packages(const char *const *packages)
+{
+	const struct manager *manager = find_manager();
+	AUTO_STRINGS struct strings argv = { 0 };
+
+	if (manager == NULL) {
+		say("there is no apt-get, dnf, pacman, zypper or apk here");
+		return false;
+	}
+	note_packages(packages);
+	/* One source that cannot be reached need not stop the others. */
+	if (manager->refresh != NULL)
+		as_root(manager->refresh);
+	strings_add_all(&argv, manager->install);
+	strings_add_all(&argv, packages);
+	return as_root(strings_words(&argv));
+}
+
+bool
+install_program(const char *name)
+{
+	return install_packages(WORDS(package_of(name)));
+}
+
+static char *
+install_due(void)
+{
+	AUTO_STRINGS struct strings missing = { 0 };
+
+	find_missing(&missing);
+
+	AUTO_FREE char *list = words_join(strings_words(&missing), ", ");
+
+	if (missing.count == 0)
+		return NULL;
+	return format("install the package%s %s", plural(missing.count), list);
+}
+
+static bool
+install(void)
+{
+	AUTO_STRINGS struct strings missing = { 0 };
+
+	find_missing(&missing);
+	return missing.count == 0 || install_packages(strings_words(&missing));
+}
+
+static char *
+noted_packages(void)
+{
+	AUTO_STRINGS struct strings names = { 0 };
+	json_t *noted = record_note(ID, "installed"), *value;
+	const char *name;
+
+	json_object_foreach(noted, name, value)
+		strings_add(&names, name);
+	return words_join(strings_words(&names), " ");
+}
+
+/* Other things may have come to depend on them. */
+static char *
+leave_due(void)
+{
+	AUTO_FREE char *list = noted_packages();
+
+	if (*list == '\0' || find_manager() == NULL)
+		return NULL;
+	return format("leave the packages that it installed; to remove them: "
+		      "sudo %s %s",
+	    find_manager()->remove, list);
+}
+
+const struct step step_packages = { ID, .optional = true,
+	.apply = { install_due, install }, .undo = { leave_due, NULL } };

@@ -1,0 +1,116 @@
+#include <fcntl.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "base/setup.h"
+#include "base/state.h"
+#include "installer/record.h"
+#include "installer/root.h"
+
+static json_t *
+record(void)
+{
+	static json_t *loaded;
+	AUTO_FREE char *path = setup_record_path();
+
+	if (loaded == NULL)
+		loaded = state_load_path(path);
+	return loaded;
+}
+
+static json_t *
+recorded_steps(void)
+{
+	return json_object_at(record(), "steps");
+}
+
+/* An interruption may have left the folder and nothing in it. */
+bool
+record_exists(void)
+{
+	AUTO_FREE char *path = setup_record_path();
+
+	return file_left(path) ||
+	    (exists(SETUP_FOLDER) && !record_has_neighbours());
+}
+
+void
+record_begin(const char *job)
+{
+	json_put(record(), "unfinished", json_string(job));
+}
+
+void
+record_finish(void)
+{
+	json_object_del(record(), "unfinished");
+	record_save();
+}
+
+void
+record_save(void)
+{
+	AUTO_FREE char *path = setup_record_path();
+	AUTO_FREE char *text = state_text(record());
+
+	if (!put_file(path, text, "644", NULL))
+		die("cannot save %s", path);
+}
+
+void
+record_remove(void)
+{
+	AUTO_FREE char *path = setup_record_path();
+
+	if (!remove_file(path) ||
+	    (exists(SETUP_FOLDER) && !record_has_neighbours() &&
+		!as_owner_of(SETUP_FOLDER, WORDS("rmdir", SETUP_FOLDER))))
+		die("cannot remove %s", path);
+}
+
+bool
+record_has_neighbours(void)
+{
+	AUTO_CLOSE int folder = open(SETUP_FOLDER, O_RDONLY | O_CLOEXEC);
+	AUTO_STRINGS struct strings names = { 0 };
+	AUTO_FREE char *path = setup_record_path();
+
+	if (folder != -1 && list_folder(folder, &names) == -1)
+		die_errno("%s", SETUP_FOLDER);
+	for (size_t i = 0; i < names.count; i++)
+		if (after(names.items[i], path_name(path)) == NULL)
+			return true;
+	return false;
+}
+
+json_t *
+record_step(const char *id)
+{
+	return json_object_at(recorded_steps(), id);
+}
+
+bool
+record_has_step(const char *id)
+{
+	return json_object_get(recorded_steps(), id) != NULL;
+}
+
+void
+record_forget_step(const char *id)
+{
+	json_object_del(recorded_steps(), id);
+}
+
+json_t *
+record_note(const char *id, const char *key)
+{
+	return json_object_get(json_object_get(recorded_steps(), id), key);
+}
+
+void
+record_set_note(const char *id, const char *key, json_t *value)
+{
+	json_put(record_step(id), key, value);
+	record_save();
+}

@@ -1,0 +1,104 @@
+#include <ctype.h>
+
+#include "base/say.h"
+#include "base/setup.h"
+#include "base/state.h"
+#include "installer/record.h"
+#include "installer/steps.h"
+
+/* clang-format off */
+static const struct step *const steps[] = {
+	&step_folders,
+	&step_packages,
+	&step_claude,
+	&step_ptrace,
+	&step_account,
+	&step_runner_home,
+	&step_temporary_files,
+	&step_sudoers,
+	&step_processes,
+};
+/* clang-format on */
+
+_Static_assert(COUNT(steps) <= STEPS_MAX, "a plan must hold every step");
+
+static const struct action *
+action_of(const struct step *step, enum direction direction)
+{
+	return direction == INSTALL ? &step->apply : &step->undo;
+}
+
+void
+plan_make(struct plan *plan, enum direction direction)
+{
+	const char *unfinished = setup_unfinished();
+
+	*plan = (struct plan){ .direction = direction };
+	if (unfinished != NULL)
+		print("The last %s is unfinished.", unfinished);
+	for (size_t i = 0; i < COUNT(steps); i++) {
+		const struct step *step =
+		    steps[direction == INSTALL ? i : COUNT(steps) - 1 - i];
+		const struct action *action = action_of(step, direction);
+		char *text = action->due != NULL ? action->due() : NULL;
+
+		if (text == NULL)
+			continue;
+		if (plan->count == 0)
+			print("%s will:", program_name());
+		print("  - %s", text);
+		plan->changes[plan->count++] =
+		    (struct change){ step, text, false };
+	}
+}
+
+void
+plan_confirm(struct plan *plan)
+{
+	const bool installing = plan->direction == INSTALL;
+
+	if (!can_ask())
+		die("there is no terminal to ask on; use --yes");
+	if (!confirm(installing, "Go ahead?"))
+		die("nothing was changed");
+	for (size_t i = 0; installing && i < plan->count; i++) {
+		struct change *change = &plan->changes[i];
+
+		change->declined = change->step->optional &&
+		    !confirm(true, "%c%s?",
+			toupper((unsigned char)*change->text),
+			change->text + 1);
+	}
+}
+
+static void
+carry_out(const struct change *change, enum direction direction)
+{
+	const struct step *step = change->step;
+	const struct action *action = action_of(step, direction);
+
+	if (direction == INSTALL) {
+		json_put(record_step(step->id), "done", json_false());
+		record_save();
+	}
+	if (action->run != NULL && !action->run()) {
+		if (direction == UNINSTALL || !step->optional)
+			die("could not %s; when that is put right, run %s "
+			    "again",
+			    change->text, program_name());
+		warning("could not %s", change->text);
+	} else if (direction == INSTALL) {
+		json_put(record_step(step->id), "done", json_true());
+	} else if (record_has_step(step->id)) {
+		record_forget_step(step->id);
+		record_save();
+	}
+}
+
+void
+plan_carry_out(const struct plan *plan)
+{
+	for (size_t i = 0; i < plan->count; i++)
+		if (!plan->changes[i].declined)
+			carry_out(&plan->changes[i], plan->direction);
+}
