@@ -12,6 +12,7 @@ AC_SYS_LARGEFILE
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_SED
+MKDIR_P='$(SHELL) $(top_srcdir)/installer/mkdir-p'
 
 AC_CANONICAL_HOST
 AS_CASE([$host_os], [linux*], [],

@@ -42,14 +42,16 @@ find_manager(void)
 static const char *
 package_of(const char *program)
 {
+	const struct manager *manager = find_manager();
+
 	if (equal(program, "bwrap"))
 		return "bubblewrap";
 	if (equal(program, "rg"))
 		return "ripgrep";
 	if (equal(program, "setfacl"))
 		return "acl";
-	if (equal(program, "useradd") && find_manager() != NULL)
-		return find_manager()->useradd;
+	if (equal(program, "useradd") && manager != NULL)
+		return manager->useradd;
 	return program;
 }
 
@@ -138,13 +140,14 @@ noted_packages(void)
 static char *
 leave_due(void)
 {
+	const struct manager *manager = find_manager();
 	AUTO_FREE char *list = noted_packages();
 
-	if (*list == '\0' || find_manager() == NULL)
+	if (*list == '\0' || manager == NULL)
 		return NULL;
 	return format("leave the packages that it installed; to remove them: "
 		      "sudo %s %s",
-	    find_manager()->remove, list);
+	    manager->remove, list);
 }
 
 const struct step step_packages = { ID, .optional = true,
