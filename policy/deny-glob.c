@@ -10,9 +10,8 @@
 
 #define STARS_MAX 8
 
-/* The "]" that closes the class at `p', or NULL. */
-static const char *
-class_end(const char *p)
+const char *
+glob_class_end(const char *p)
 {
 	p += p[1] == '!' || p[1] == '^' ? 2 : 1;
 	for (const char *first = p; *p != '\0'; p++) {
@@ -54,7 +53,7 @@ glob_check(const char *part)
 			return "more than 8 stars in one name";
 		if (*p == '\\')
 			p++;
-		else if (*p == '[' && (p = class_end(p)) == NULL)
+		else if (*p == '[' && (p = glob_class_end(p)) == NULL)
 			return "a [ is not closed; write \\[ for a bracket";
 	}
 	return NULL;

@@ -10,6 +10,8 @@
 
 /* NULL, or what is wrong with this part of a pattern, between two slashes. */
 const char *glob_check(const char *part);
+/* The "]" that closes the class at this "[", or NULL. */
+const char *glob_class_end(const char *);
 /* The pattern that matches this path alone. */
 NEVER_NULL char *glob_quote(const char *path);
 /* The leading names that hold no wildcard, as a path; `*rest' follows them. */

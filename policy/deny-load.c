@@ -18,6 +18,8 @@
 #define SYSTEM_LIST SYSCONFDIR "/claude-safe/" DENY_LIST
 #define SHIPPED_LIST PKGDATADIR "/" DENY_LIST
 #define FILES_MAX 64
+/* Of a project's rules that a path may have to be tried against one by one. */
+#define COSTLY_MAX 1000
 #define AUTO_LIST __attribute__((cleanup(deny_list_free)))
 
 struct loader {
@@ -25,7 +27,7 @@ struct loader {
 	struct policy *policy;
 	enum rule_origin origin;
 	unsigned list;
-	size_t rules;
+	size_t rules, costly;
 	struct strings seen; /* for this origin: each file is read once */
 };
 
@@ -38,24 +40,18 @@ refuse_ambiguous(const struct loader *loader, const struct rule *rule)
 	const char *root = sources->root ? sources->root : sources->project;
 	const char *rest;
 
-	if (rule->anchor != AT_ROOT || strstr(rule->text, "//") != NULL)
+	if (rule->anchor != AT_ROOT || strstr(rule->text, "//") != NULL ||
+	    root == NULL || equal(root, "/"))
 		return;
 
 	AUTO_FREE char *fixed = glob_fixed(rule->pattern, &rest);
+	AUTO_FREE char *path = path_join(root, fixed);
+	AUTO_CLOSE int fd = open_beneath(AT_FDCWD, path, O_HANDLE);
 
-	if (*fixed != '\0') {
-		if (root == NULL || equal(root, "/"))
-			return;
-
-		AUTO_FREE char *path = path_join(root, fixed);
-		AUTO_CLOSE int fd = open_beneath(AT_FDCWD, path, O_HANDLE);
-
-		if (fd == -1)
-			return;
-	}
-	die("%s:%u: /%s is ambiguous; write ./%s for the project's, or //%s for the absolute path",
-	    rule->file, rule->line, rule->pattern, rule->pattern,
-	    rule->pattern);
+	if (fd != -1)
+		die("%s:%u: /%s is ambiguous; write ./%s for the project's, or //%s for the absolute path",
+		    rule->file, rule->line, rule->pattern, rule->pattern,
+		    rule->pattern);
 }
 
 /* Paths are matched resolved, and ~/.aws may be a link into dotfiles. */
@@ -90,6 +86,10 @@ add_rule(struct loader *loader, const char *file, struct rule rule)
 	if (++loader->rules > RULES_MAX)
 		die("%s:%u: more than %d rules in all", file, rule.line,
 		    RULES_MAX);
+	if (rule.origin == FROM_PROJECT && strpbrk(rule.text, "!*?[\\") &&
+	    ++loader->costly > COSTLY_MAX)
+		die("%s:%u: a project may have %d rules with a wildcard or a !",
+		    file, rule.line, COSTLY_MAX);
 	refuse_ambiguous(loader, &rule);
 
 	AUTO_FREE char *also = resolved_pattern(&rule);

@@ -139,6 +139,8 @@ parse_pattern(struct deny_list *list, struct rule *rule, char *text)
 		return "~ stands for your home only in ~/NAME";
 	if ((error = take_names(&names, rule, take_anchor(rule, text))) != NULL)
 		return error;
+	if (*text == '/' && text[1] != '/' && strpbrk(names.items[0], "*?["))
+		return "a wildcard after / is ambiguous; write ./ for the project, or // for the root";
 	rule->folder_only = ends_with(text, "/");
 	rule->pattern = keep(list, words_join(strings_words(&names), "/"));
 	rule->text = keep(list,

@@ -1,0 +1,16 @@
+/* A policy in the words of Claude's settings. */
+#pragma once
+
+#include "base/text.h"
+#include "policy/deny.h"
+
+/* Starts as { 0 }. */
+struct spelling {
+	struct strings deny;	  /* permissions.deny */
+	struct strings deny_read; /* sandbox.filesystem.denyRead */
+};
+
+/* With `project' NULL, for every project, and without any project's list. */
+void spell_policy(struct spelling *, const struct policy *, const char *home,
+    const char *project);
+void spelling_free(struct spelling *);
