@@ -12,6 +12,8 @@ static const struct step *const steps[] = {
 	&step_packages,
 	&step_claude,
 	&step_ptrace,
+	&step_deny_list,
+	&step_settings,
 	&step_account,
 	&step_runner_home,
 	&step_temporary_files,

@@ -122,7 +122,7 @@ terminal() { alice tmux -L test "$@"; }
 start_terminal() {
 	stop_terminal
 	terminal -f /dev/null new-session -d -x 160 -y 50 -c "${1:-/home/alice}" \
-		env 'PS1=ready$ ' bash --norc
+		env 'PS1=ready$ ' HISTFILE= bash --norc
 	wait_for_text 'ready$'
 }
 
