@@ -93,8 +93,10 @@ spell_relative(struct spelling *out, const struct rule *const *rules)
 	if (!rule->exception && rule->anchor == AT_ANY_DEPTH && one_name &&
 	    strchr("!#~ ", *glob) == NULL && is_excepted(rules, true))
 		start = "";
-	strings_addf(&out->deny, "Read(%s%s%s%s)", rule->exception ? "!" : "",
-	    start, glob, rule->folder_only ? "/" : "");
+	/* Claude cuts off a final "**", and would mean the folder itself. */
+	strings_addf(&out->deny, "Read(%s%s%s%s%s)", rule->exception ? "!" : "",
+	    start, glob, equal(path_name(glob), "**") ? "/*" : "",
+	    rule->folder_only ? "/" : "");
 }
 
 static void

@@ -1,0 +1,69 @@
+#!/usr/bin/env bats
+# Finding and reading the system's list, yours and the project's.
+# shellcheck disable=SC2016,SC2088
+
+load helpers
+load sync
+
+setup() { fresh_home; }
+
+@test "a bad line is named, and nothing is written" {
+	alice touch p/x
+	for line in $'caf\xe9' bash: '$OTHER/x' ../x '{a,b}' /x 'include: missing'; do
+		list good "$line"
+		refused "$LIST:2: " sync-deny-paths
+		refused "$LIST:2: " sync-aiignore --conf "$LIST"
+	done
+	[[ ! -e $SETTINGS && ! -e $P/.aiignore ]]
+	list ./x //x /y
+	alice_in "$P" sync-deny-paths
+	[[ $(deny_rules) == 'Read(./x) Read(//x) Read(//y)' ]]
+}
+
+@test "your exception does not cancel the system's rule" {
+	mkdir /etc/claude-safe
+	echo '*.a' >/etc/claude-safe/deny-paths.conf
+	list '*.a' '!x.a'
+	alice sync-deny-paths
+	[[ $(deny_rules) == 'Read(!**/x.a) Read(**/*.a)' ]]
+}
+
+@test "includes are relative to their list, and may form a loop" {
+	list a 'include: more/b.conf'
+	put "${LIST%/*}/more/b.conf" b 'include: ../deny-paths.conf' 'include: ~/p/c.conf'
+	put "$P/c.conf" c
+	alice sync-deny-paths
+	[[ $(deny_rules) == 'Read(**/a) Read(**/b) Read(**/c)' ]]
+}
+
+@test "a list behind a broken link is an error, not the shipped one" {
+	alice mkdir -p "${LIST%/*}"
+	alice ln -s gone "$LIST"
+	refused "cannot read $LIST" sync-deny-paths
+}
+
+@test "a project's list reaches nothing outside the project" {
+	put /home/alice/dotfiles/outside private-text
+	put "$P/sub/inside" inside-rule
+	alice ln -s ../dotfiles p/link
+	for target in ../dotfiles/outside '~/dotfiles/outside' /home/alice/dotfiles/outside \
+		link/outside https://team.test/list; do
+		put "$P/deny-paths.conf" "include: $target"
+		refused "deny-paths.conf:1: " sync-aiignore
+	done
+	put "$P/deny-paths.conf" 'include: ./sub/inside'
+	alice_in "$P" sync-aiignore
+	grep -x inside-rule "$P/.aiignore"
+	alice ln -sf ../dotfiles/outside p/deny-paths.conf
+	refused 'through a link' sync-aiignore
+}
+
+@test "a project's list that is a FIFO, huge or all wildcards is refused" {
+	alice mkfifo p/deny-paths.conf
+	refused 'not a regular file' sync-aiignore
+	rm "$P/deny-paths.conf"
+	alice truncate -s 10G p/deny-paths.conf
+	refused 'larger than 1 MiB' sync-aiignore
+	put "$P/deny-paths.conf" '*'{1..1001}'*'
+	refused 'deny-paths.conf:1001: ' sync-aiignore
+}

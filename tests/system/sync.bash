@@ -1,0 +1,29 @@
+# For the tests of the deny list and what is synced from it: `load sync`.
+
+LIST=/home/alice/.config/claude-safe/deny-paths.conf
+SETTINGS=/home/alice/.claude/settings.json
+P=/home/alice/p
+
+fresh_home() {
+	rm -rf /home/alice/{.claude,.config,.local,dotfiles,p} /etc/claude-safe
+	alice mkdir "$P"
+}
+
+# put FILE [LINE...]: a file of alice's.
+put() {
+	alice mkdir -p "$(dirname "$1")"
+	printf '%s\n' "${@:2}" | alice tee "$1" >/dev/null
+}
+
+list() { put "$LIST" "$@"; }
+settings() { put "$SETTINGS" "$@"; }
+deny_rules() { jq -r '.permissions.deny | join(" ")' "$SETTINGS"; }
+
+# refused TEXT COMMAND...: run in the project, it fails and says TEXT.
+refused() {
+	local said
+
+	if said=$(alice_in "$P" "${@:2}" 2>&1); then return 1; fi
+	echo "$said"
+	[[ $said == *"$1"* ]]
+}
