@@ -9,7 +9,7 @@
 #define VPRINTF(n) __attribute__((format(printf, n, 0)))
 #define NEVER_NULL __attribute__((returns_nonnull))
 #define AUTO_FREE __attribute__((cleanup(free_pointer)))
-#define AUTO_CLOSE __attribute__((cleanup(close_fd)))
+#define AUTO_CLOSE __attribute__((cleanup(close_fd), unused))
 
 NEVER_NULL void *xcalloc(size_t count, size_t size);
 NEVER_NULL void *xreallocarray(void *, size_t count, size_t size);
