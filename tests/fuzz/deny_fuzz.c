@@ -21,7 +21,7 @@ use_as_ignore_file(const struct policy *policy, const char *text)
 
 	AUTO_FREE char *twice = ignore_block_update(once, policy, true, &line);
 
-	if (twice == NULL)
+	if (twice == NULL || !equal(once, twice))
 		abort();
 }
 

@@ -21,7 +21,7 @@ setup() {
 	fresh_home
 	PORT=$(<"$WWW/port")
 	URL=https://127.0.0.1:$PORT
-	USER_ENV=("SSL_CERT_FILE=$WWW/cert.pem")
+	USER_ENV+=("SSL_CERT_FILE=$WWW/cert.pem")
 	echo team >"$WWW/list"
 	list mine "include: $URL/list"
 }
