@@ -20,7 +20,7 @@ const struct check checks[] = {
 	{ "runner-shell",    EVERYONE,          { .account = true },     check_runner_shell },
 	{ "runner-groups",   EVERYONE,          { .account = true },     check_runner_groups },
 	{ "runner-home",     EVERYONE,          { .account = true },     check_runner_home },
-	{ NULL }
+	{ 0 }
 };
 /* clang-format on */
 
