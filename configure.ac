@@ -29,7 +29,7 @@ CS_LIBRARY([CURL], [libcurl],
 CS_LIBRARY([SECCOMP], [libseccomp >= 2.5],
   [libseccomp-dev], [libseccomp-devel], [libseccomp], [libseccomp-devel], [libseccomp-dev])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
-  [AC_MSG_WARN([make check needs cmocka: libcmocka-dev or libcmocka-devel])])
+  [AC_MSG_NOTICE([make check needs cmocka: libcmocka-dev or libcmocka-devel])])
 
 CS_CFLAGS="-std=c11 -pthread"
 for flag in -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes \
