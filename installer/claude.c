@@ -3,7 +3,7 @@
 
 #include "base/say.h"
 #include "checks/programs.h"
-#include "installer/record.h"
+#include "installer/journal.h"
 #include "installer/root.h"
 #include "installer/steps.h"
 
@@ -53,7 +53,7 @@ install(void)
 static char *
 leave_due(void)
 {
-	if (!record_has_step(ID) || !passes(check_claude))
+	if (!journal_has_step(ID) || !passes(check_claude))
 		return NULL;
 	return xstrdup("leave Claude Code; to remove it: "
 		       "npm uninstall --global " NPM_PACKAGE);

@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
-#include "installer/record.h"
+#include "installer/journal.h"
 #include "installer/root.h"
 #include "installer/steps.h"
 #include "sync/settings.h"
@@ -49,7 +49,7 @@ seed(void)
 		warning_errno("%s", text == NULL ? DEFAULTS : you()->config);
 		return false;
 	}
-	record_set_note(ID, "seeded", fingerprint(text));
+	journal_set_note(ID, "seeded", fingerprint(text));
 	return put_file(path, text, "600", NULL);
 }
 
@@ -59,7 +59,7 @@ edited(const char *path)
 	AUTO_FREE char *text = read_file(path, DEFAULTS_MAX, NULL);
 	json_auto_t *now = text != NULL ? fingerprint(text) : NULL;
 
-	return exists(path) && !json_equal(now, record_note(ID, "seeded"));
+	return exists(path) && !json_equal(now, journal_note(ID, "seeded"));
 }
 
 static char *

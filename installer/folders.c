@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/state.h"
 #include "base/user.h"
-#include "installer/record.h"
+#include "installer/journal.h"
 #include "installer/root.h"
 #include "installer/steps.h"
 
@@ -17,7 +17,7 @@ static const char *const folders[] = { ".claude", ".config", ".local/state",
 static char *
 make_due(void)
 {
-	if (json_is_true(record_note(ID, "done")))
+	if (json_is_true(journal_note(ID, "done")))
 		return NULL;
 	return format("keep its state in %s", you()->state);
 }
@@ -25,7 +25,7 @@ make_due(void)
 static bool
 make(void)
 {
-	json_t *made = json_object_at(record_step(ID), "made");
+	json_t *made = json_object_at(journal_step(ID), "made");
 
 	for (size_t i = 0; i < COUNT(folders); i++) {
 		AUTO_FREE char *path = path_join(you()->home, folders[i]);
@@ -33,7 +33,7 @@ make(void)
 		if (!exists(path))
 			json_put(made, folders[i], json_true());
 	}
-	record_save();
+	journal_save();
 	state_folder();
 	return true;
 }
@@ -41,7 +41,7 @@ make(void)
 static char *
 remove_due(void)
 {
-	if (!record_has_step(ID) && !exists(you()->state))
+	if (!journal_has_step(ID) && !exists(you()->state))
 		return NULL;
 	return format("remove %s", you()->state);
 }
@@ -50,7 +50,7 @@ remove_due(void)
 static bool
 remove_folders(void)
 {
-	const json_t *made = record_note(ID, "made");
+	const json_t *made = journal_note(ID, "made");
 
 	if (!as_you(WORDS("rm", "-rf", you()->state)))
 		return false;

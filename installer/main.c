@@ -3,7 +3,7 @@
 #include "base/say.h"
 #include "base/setup.h"
 #include "checks/checks.h"
-#include "installer/record.h"
+#include "installer/journal.h"
 #include "installer/root.h"
 #include "installer/steps.h"
 
@@ -22,9 +22,9 @@ install(struct plan *plan, bool yes)
 	if (!yes)
 		plan_confirm(plan);
 	require_root();
-	record_begin("install");
+	journal_begin("install");
 	plan_carry_out(plan);
-	record_finish();
+	journal_finish();
 }
 
 int

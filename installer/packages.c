@@ -2,7 +2,7 @@
 #include "base/say.h"
 #include "base/state.h"
 #include "checks/programs.h"
-#include "installer/record.h"
+#include "installer/journal.h"
 #include "installer/root.h"
 #include "installer/steps.h"
 
@@ -69,11 +69,11 @@ find_missing(struct strings *packages)
 static void
 note_packages(const char *const *packages)
 {
-	json_t *noted = json_object_at(record_step(ID), "installed");
+	json_t *noted = json_object_at(journal_step(ID), "installed");
 
 	for (; *packages != NULL; packages++)
 		json_put(noted, *packages, json_true());
-	record_save();
+	journal_save();
 }
 
 static bool
@@ -128,7 +128,7 @@ static char *
 noted_packages(void)
 {
 	AUTO_STRINGS struct strings names = { 0 };
-	json_t *noted = record_note(ID, "installed"), *value;
+	json_t *noted = journal_note(ID, "installed"), *value;
 	const char *name;
 
 	json_object_foreach(noted, name, value)

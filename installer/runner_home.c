@@ -7,7 +7,7 @@
 #include "base/say.h"
 #include "base/user.h"
 #include "checks/account.h"
-#include "installer/record.h"
+#include "installer/journal.h"
 #include "installer/root.h"
 #include "installer/steps.h"
 
@@ -45,7 +45,7 @@ history_exists(void)
 bool
 keeping_history(void)
 {
-	return record_note(ID, "keep-in") != NULL;
+	return journal_note(ID, "keep-in") != NULL;
 }
 
 void
@@ -57,7 +57,7 @@ keep_history(void)
 		free_pointer(&path);
 		path = format("%s/" HISTORY "-%u", you()->home, n);
 	}
-	record_set_note(ID, "keep-in", json_bytes(path));
+	journal_set_note(ID, "keep-in", json_bytes(path));
 }
 
 /* Root packs and you unpack, so the copy is yours and has no ACLs. */
@@ -108,7 +108,7 @@ static bool
 remove_home(void)
 {
 	AUTO_FREE char *home = runner_home();
-	AUTO_FREE char *copy = json_bytes_value(record_note(ID, "keep-in"));
+	AUTO_FREE char *copy = json_bytes_value(journal_note(ID, "keep-in"));
 
 	return (copy == NULL || copy_out(home, copy)) &&
 	    as_root(WORDS("find", home, "-xdev", "-delete"));

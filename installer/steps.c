@@ -3,7 +3,7 @@
 #include "base/say.h"
 #include "base/setup.h"
 #include "base/state.h"
-#include "installer/record.h"
+#include "installer/journal.h"
 #include "installer/steps.h"
 
 /* clang-format off */
@@ -80,8 +80,8 @@ carry_out(const struct change *change, enum direction direction)
 	const struct action *action = action_of(step, direction);
 
 	if (direction == INSTALL) {
-		json_put(record_step(step->id), "done", json_false());
-		record_save();
+		json_put(journal_step(step->id), "done", json_false());
+		journal_save();
 	}
 	if (action->run != NULL && !action->run()) {
 		if (direction == UNINSTALL || !step->optional)
@@ -90,10 +90,10 @@ carry_out(const struct change *change, enum direction direction)
 			    change->text, program_name());
 		warning("could not %s", change->text);
 	} else if (direction == INSTALL) {
-		json_put(record_step(step->id), "done", json_true());
-	} else if (record_has_step(step->id)) {
-		record_forget_step(step->id);
-		record_save();
+		json_put(journal_step(step->id), "done", json_true());
+	} else if (journal_has_step(step->id)) {
+		journal_forget_step(step->id);
+		journal_save();
 	}
 }
 

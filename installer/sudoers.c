@@ -5,7 +5,7 @@
 
 #include "base/say.h"
 #include "base/user.h"
-#include "installer/record.h"
+#include "installer/journal.h"
 #include "installer/root.h"
 #include "installer/steps.h"
 
@@ -42,7 +42,7 @@ write_due(void)
 	AUTO_FREE char *path = rule_path();
 	AUTO_FREE char *name = runner_name();
 
-	if (find_runner() != NULL && json_is_true(record_note(ID, "done")) &&
+	if (find_runner() != NULL && json_is_true(journal_note(ID, "done")) &&
 	    !surely_missing(path) && rule_works())
 		return NULL;
 	return format("let %s run commands as %s without a password, in %s",
@@ -74,7 +74,7 @@ remove_due(void)
 {
 	AUTO_FREE char *path = rule_path();
 
-	if (find_runner() == NULL && !record_has_step(ID) && !file_left(path))
+	if (find_runner() == NULL && !journal_has_step(ID) && !file_left(path))
 		return NULL;
 	return format("remove %s", path);
 }

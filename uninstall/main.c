@@ -3,7 +3,7 @@
 #include "base/say.h"
 #include "base/user.h"
 #include "channel/sessions.h"
-#include "installer/record.h"
+#include "installer/journal.h"
 #include "installer/root.h"
 #include "installer/steps.h"
 
@@ -70,7 +70,7 @@ static void
 uninstall(struct plan *plan, const struct choices *choices)
 {
 	/* Someone who only used --no-account has nothing that needs root. */
-	const bool recorded = find_runner() != NULL || record_exists();
+	const bool recorded = find_runner() != NULL || journal_exists();
 
 	if (!choices->yes)
 		plan_confirm(plan);
@@ -81,14 +81,14 @@ uninstall(struct plan *plan, const struct choices *choices)
 		require_root();
 	refuse_during_session();
 	if (recorded) {
-		record_begin("uninstall");
-		record_save();
+		journal_begin("uninstall");
+		journal_save();
 	}
 	if (keep)
 		keep_history();
 	plan_carry_out(plan);
 	if (recorded)
-		record_remove();
+		journal_remove();
 	print("Done. The programs in %s go with make uninstall, or with their "
 	      "package.",
 	    BINDIR);
@@ -106,7 +106,7 @@ main(int argc, char **argv)
 	setup_begin();
 	refuse_during_session();
 	plan_make(&plan, UNINSTALL);
-	if (plan.count == 0 && !record_exists())
+	if (plan.count == 0 && !journal_exists())
 		print("There is nothing to undo for %s.", you()->name);
 	else if (!choices.dry_run)
 		uninstall(&plan, &choices);

@@ -6,7 +6,7 @@
 #include "base/say.h"
 #include "base/user.h"
 #include "checks/account.h"
-#include "installer/record.h"
+#include "installer/journal.h"
 #include "installer/root.h"
 #include "installer/steps.h"
 
@@ -26,7 +26,7 @@ is_free(const char *name)
 static const char *
 name_in_progress(void)
 {
-	const char *name = json_string_value(record_note(ID, "name"));
+	const char *name = json_string_value(journal_note(ID, "name"));
 
 	if (name == NULL || after(name, RUNNER_NAME) == NULL)
 		return NULL;
@@ -86,7 +86,7 @@ create(void)
 	AUTO_FREE char *nologin = system_program("nologin");
 	const char *shell = nologin != NULL ? nologin : "/bin/false";
 
-	record_set_note(ID, "name", json_string(name));
+	journal_set_note(ID, "name", json_string(name));
 	if (getgrnam(name) == NULL &&
 	    !as_root(WORDS("groupadd", "--system", name)))
 		return false;
@@ -113,7 +113,7 @@ delete_account(void)
 {
 	AUTO_FREE char *name = runner_name();
 
-	record_set_note(ID, "name", json_string(name));
+	journal_set_note(ID, "name", json_string(name));
 	if (find_runner() != NULL &&
 	    !as_root(WORDS("userdel", "--force", name)))
 		return false;

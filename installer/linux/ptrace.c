@@ -1,6 +1,6 @@
 /* Yama's ptrace_scope, now and after every boot. */
 #include "checks/linux/sysctl.h"
-#include "installer/record.h"
+#include "installer/journal.h"
 #include "installer/root.h"
 #include "installer/steps.h"
 
@@ -28,7 +28,7 @@ restrict_ptrace(void)
 static char *
 remove_due(void)
 {
-	if (!file_left(CONF) || record_has_neighbours())
+	if (!file_left(CONF) || journal_has_neighbours())
 		return NULL;
 	return xstrdup("remove " CONF ", with effect from the next boot");
 }

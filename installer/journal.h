@@ -10,20 +10,20 @@
 
 #include "base/memory.h"
 
-bool record_exists(void);
+bool journal_exists(void);
 /* Marks "install" or "uninstall" as unfinished, from the next save on. */
-void record_begin(const char *job);
-void record_finish(void);
-void record_save(void);
-void record_remove(void);
+void journal_begin(const char *job);
+void journal_finish(void);
+void journal_save(void);
+void journal_remove(void);
 /* Whether someone else on this machine has a record too. */
-bool record_has_neighbours(void);
+bool journal_has_neighbours(void);
 
 /* A step's object, added if it is missing. */
-NEVER_NULL json_t *record_step(const char *id);
-bool record_has_step(const char *id);
-void record_forget_step(const char *id);
+NEVER_NULL json_t *journal_step(const char *id);
+bool journal_has_step(const char *id);
+void journal_forget_step(const char *id);
 /* NULL if the step or its note is missing. */
-json_t *record_note(const char *id, const char *key);
+json_t *journal_note(const char *id, const char *key);
 /* Stores a note, whose reference it takes over, and saves. */
-void record_set_note(const char *id, const char *key, json_t *);
+void journal_set_note(const char *id, const char *key, json_t *);

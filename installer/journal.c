@@ -5,7 +5,7 @@
 #include "base/say.h"
 #include "base/setup.h"
 #include "base/state.h"
-#include "installer/record.h"
+#include "installer/journal.h"
 #include "installer/root.h"
 
 static json_t *
@@ -27,29 +27,29 @@ recorded_steps(void)
 
 /* An interruption may have left the folder and nothing in it. */
 bool
-record_exists(void)
+journal_exists(void)
 {
 	AUTO_FREE char *path = setup_record_path();
 
 	return file_left(path) ||
-	    (exists(SETUP_FOLDER) && !record_has_neighbours());
+	    (exists(SETUP_FOLDER) && !journal_has_neighbours());
 }
 
 void
-record_begin(const char *job)
+journal_begin(const char *job)
 {
 	json_put(record(), "unfinished", json_string(job));
 }
 
 void
-record_finish(void)
+journal_finish(void)
 {
 	json_object_del(record(), "unfinished");
-	record_save();
+	journal_save();
 }
 
 void
-record_save(void)
+journal_save(void)
 {
 	AUTO_FREE char *path = setup_record_path();
 	AUTO_FREE char *text = state_text(record());
@@ -59,18 +59,18 @@ record_save(void)
 }
 
 void
-record_remove(void)
+journal_remove(void)
 {
 	AUTO_FREE char *path = setup_record_path();
 
 	if (!remove_file(path) ||
-	    (exists(SETUP_FOLDER) && !record_has_neighbours() &&
+	    (exists(SETUP_FOLDER) && !journal_has_neighbours() &&
 		!as_owner_of(SETUP_FOLDER, WORDS("rmdir", SETUP_FOLDER))))
 		die("cannot remove %s", path);
 }
 
 bool
-record_has_neighbours(void)
+journal_has_neighbours(void)
 {
 	AUTO_CLOSE int folder = open(SETUP_FOLDER, O_RDONLY | O_CLOEXEC);
 	AUTO_STRINGS struct strings names = { 0 };
@@ -85,32 +85,32 @@ record_has_neighbours(void)
 }
 
 json_t *
-record_step(const char *id)
+journal_step(const char *id)
 {
 	return json_object_at(recorded_steps(), id);
 }
 
 bool
-record_has_step(const char *id)
+journal_has_step(const char *id)
 {
 	return json_object_get(recorded_steps(), id) != NULL;
 }
 
 void
-record_forget_step(const char *id)
+journal_forget_step(const char *id)
 {
 	json_object_del(recorded_steps(), id);
 }
 
 json_t *
-record_note(const char *id, const char *key)
+journal_note(const char *id, const char *key)
 {
 	return json_object_get(json_object_get(recorded_steps(), id), key);
 }
 
 void
-record_set_note(const char *id, const char *key, json_t *value)
+journal_set_note(const char *id, const char *key, json_t *value)
 {
-	json_put(record_step(id), key, value);
-	record_save();
+	json_put(journal_step(id), key, value);
+	journal_save();
 }
