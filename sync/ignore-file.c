@@ -26,8 +26,7 @@ resolve(const char *project, const char *path)
 	if (!path_below(real, project))
 		die("%s is a link to outside the project; replace it with a file",
 		    path);
-	if (strcasestr(path_name(real), "ignore") == NULL &&
-	    !equal(path_name(real), ".aiexclude"))
+	if (!ends_with(real, "ignore") && !ends_with(real, "/.aiexclude"))
 		die("%s is a link to %s, which is not an ignore file; replace it with a file",
 		    path, real);
 	return real;
