@@ -18,7 +18,8 @@ const struct check checks[] = {
 	{ "claude",          INSTALLER | AUDIT, { 0 },                   check_claude },
 	{ "set-up",          EVERYONE,          { .account = true },     check_setup },
 	{ "runner-shell",    EVERYONE,          { .account = true },     check_runner_shell },
-	{ "runner-groups",   EVERYONE,          { .account = true },     check_runner_groups },
+	{ "runner-groups",   INSTALLER | AUDIT, { .account = true },     check_runner_groups },
+	{ "local-groups",    LAUNCHER,          { .account = true },     check_local_groups },
 	{ "runner-home",     EVERYONE,          { .account = true },     check_runner_home },
 	{ 0 }
 };

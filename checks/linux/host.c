@@ -1,6 +1,9 @@
+#include <grp.h>
 #include <limits.h>
+#include <stdio.h>
 
 #include "base/file.h"
+#include "base/user.h"
 #include "checks/host.h"
 #include "checks/linux/sysctl.h"
 
@@ -45,4 +48,26 @@ check_user_namespaces(void)
 		    "or use --no-confine",
 		    "only root may make user namespaces");
 	return finding(PASS, NULL, "user namespaces are switched on");
+}
+
+struct finding
+check_local_groups(void)
+{
+	FILE *file = fopen("/etc/group", "re");
+	const struct runner *account = find_runner();
+	const struct group *group;
+	bool extra = false;
+
+	if (file == NULL)
+		return finding(WARN, NULL, "/etc/group cannot be read");
+	while (account != NULL && (group = fgetgrent(file)) != NULL)
+		if (!equal(group->gr_name, account->name))
+			extra |= group->gr_gid == account->gid ||
+			    words_have((const char *const *)group->gr_mem,
+				account->name);
+	fclose(file);
+	if (extra)
+		return finding(FAIL, "run claude-safe-install",
+		    "%s is in a group other than its own", account->name);
+	return finding(PASS, NULL, "the runner is in no other local group");
 }
