@@ -192,3 +192,29 @@ same_file(const struct stat *a, const struct stat *b)
 {
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
+
+char *
+path_resolve(const char *path)
+{
+	char *real = realpath(path, NULL);
+
+	if (real != NULL)
+		return real;
+	if (*path != '/' || equal(path, "/"))
+		return xstrdup(path);
+
+	AUTO_FREE char *parent = path_parent(path);
+	AUTO_FREE char *folder = path_resolve(parent);
+	const char *name = path_name(path);
+
+	if (equal(name, ".."))
+		return path_parent(folder);
+	return path_join(folder, equal(name, ".") ? "" : name);
+}
+
+bool
+is_later(struct timespec a, struct timespec b)
+{
+	return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec
+				    : a.tv_nsec > b.tv_nsec;
+}

@@ -38,3 +38,6 @@ int write_all(int fd, const void *, size_t);
 int replace_file(int dir, const char *name, const void *, size_t, mode_t);
 
 bool same_file(const struct stat *, const struct stat *);
+bool is_later(struct timespec, struct timespec than);
+/* realpath(3) of an absolute path whose last parts need not exist. */
+NEVER_NULL char *path_resolve(const char *);

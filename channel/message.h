@@ -21,8 +21,8 @@ enum message_kind {
 	MSG_ANSWER,  /* errno, or 0; to the message before */
 
 	/* From the launcher. */
-	MSG_PIN,    /* pairs of a way and a path: see runner/pins.h */
-	MSG_START,  /* start the program */
+	MSG_PIN,    /* an enum pin, then paths */
+	MSG_START,  /* start the program; to init, as MSG_CONTINUE */
 	MSG_SIGNAL, /* number: for the program */
 	MSG_SHARE,  /* a file of the runner's: let its person edit it */
 	MSG_OPEN,   /* the same: open it for hand-back */
