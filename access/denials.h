@@ -1,0 +1,30 @@
+/* A set of denied files, looked up by path or by inode. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "base/table.h"
+#include "base/text.h"
+
+/* A denial stays with the file through renames, and with the path. */
+struct denial {
+	char *path;
+	char *identity; /* see node_identity(); "" if nothing was there */
+	char *rule;	/* "" if it comes from claude-safe-restrict-access */
+	bool named;	/* this is the path that was restricted */
+};
+
+struct denials {
+	struct denial *items;
+	size_t count;
+	struct table by_path; /* to the index, plus one */
+	struct table by_inode;
+};
+
+const struct denial *denial_at(const struct denials *, const char *path);
+const struct denial *denial_of(const struct denials *, ino_t);
+/* A path that was named stays so. */
+void denials_put(struct denials *, const struct denial *);
+void denials_keep(struct denials *,
+    bool (*)(const struct denial *, const void *), const void *);
+void denials_free(struct denials *);

@@ -1,0 +1,18 @@
+/*
+ * The folders on the way to a grant. The runner may pass through them, which
+ * would expose their other children by name, so those are denied.
+ */
+#pragma once
+
+#include "access/sweep.h"
+
+/* Sweeps them all, and those above `former', which may be NULL. */
+void gates_sweep(struct sweep *, const char *former);
+/* The same, for real, one process at a time. Dies if it cannot be done. */
+void gates_update(struct judge *, const char *former);
+
+/* The first folder above the path that keeps the runner out, and is not yours
+ * to open. */
+char *gates_blocker(const char *path);
+/* Whether any folder at or above the path is one that we would close. */
+bool gates_cover(const char *path);

@@ -1,0 +1,19 @@
+/* git's configuration files, read without running git on them. */
+#pragma once
+
+#include "base/text.h"
+
+#define GIT_CONFIG_MAX ((size_t)4 << 20)
+
+/*
+ * Adds a key and its value for each setting. Keys are "section.name" or
+ * "section.Subsection.name". False, after what was clear, if git would
+ * reject the text.
+ */
+bool git_config_parse(const char *text, struct strings *pairs);
+
+/* The text of a file with these settings. */
+NEVER_NULL char *git_config_text(const struct strings *pairs);
+
+/* Whether a setting is known to run nothing and to lead nowhere else. */
+bool git_config_harmless(const char *key, const char *value);

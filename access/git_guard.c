@@ -1,0 +1,175 @@
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "access/git_config.h"
+#include "access/git_guard.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/user.h"
+
+static const char *const inside[] = { "config", "config.worktree", "hooks",
+	"commondir", "gitdir", NULL };
+
+static bool
+has(const struct node *folder, const char *name)
+{
+	struct stat st;
+
+	return fstatat(folder->fd, name, &st, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+/* git takes any folder of this shape for a repository, whatever its name. */
+static bool
+is_repository(const struct node *folder)
+{
+	return equal(folder->name, ".git") ||
+	    (has(folder, "HEAD") &&
+		(has(folder, "objects") || has(folder, "commondir")));
+}
+
+enum git_part
+git_part(const struct node *node)
+{
+	if (equal(node->name, ".git"))
+		return is_folder(node) ? GIT_FOLDER : GIT_POINTER;
+	if (!words_have(inside, node->name) || !is_repository(node->parent))
+		return GIT_NOTHING;
+	if (equal(node->name, "hooks"))
+		return GIT_HOOKS;
+	if (equal(node->name, "gitdir"))
+		return GIT_POINTER;
+	return equal(node->name, "commondir") ? GIT_COMMON : GIT_CONFIG;
+}
+
+const char *const *
+git_parts_roused_by(const char *name)
+{
+	static const char *const none[] = { NULL };
+
+	return words_have(WORDS("HEAD", "objects", "commondir"), name) ? inside
+								       : none;
+}
+
+static char *
+content(const struct node *node)
+{
+	AUTO_CLOSE int fd =
+	    S_ISREG(node->st.st_mode) ? handle_open(node->fd, O_RDONLY) : -1;
+	size_t length;
+	AUTO_FREE char *text =
+	    fd != -1 ? read_fd(fd, GIT_CONFIG_MAX, &length) : NULL;
+
+	return text != NULL && strlen(text) == length ? xstrdup(text) : NULL;
+}
+
+static char *
+locate(const char *folder, const char *path)
+{
+	if (after(path, "~/") != NULL)
+		return path_join(you()->home, path + 2);
+	return path_join(*path == '/' ? "" : folder, path);
+}
+
+/* A submodule's config says where its files are. */
+static bool
+stays_within(
+    const struct node *config, const char *worktree, const char *project)
+{
+	AUTO_FREE char *path = locate(config->parent->path, worktree);
+	AUTO_FREE char *real = path_resolve(path);
+
+	return path_within(real, project) != NULL;
+}
+
+static bool
+config_harmless(
+    const struct node *node, const char *text, const char *project, char **cut)
+{
+	AUTO_STRINGS struct strings all = { 0 };
+	AUTO_STRINGS struct strings kept = { 0 };
+	const bool clear = git_config_parse(text, &all);
+
+	for (size_t i = 0; i < all.count; i += 2) {
+		const char *key = all.items[i], *value = all.items[i + 1];
+
+		if (git_config_harmless(key, value) ||
+		    (equal(key, "core.worktree") &&
+			stays_within(node, value, project)))
+			strings_add_all(&kept, WORDS(key, value));
+	}
+	*cut = git_config_text(&kept);
+	return clear && kept.count == all.count;
+}
+
+bool
+git_harmless(const struct node *node, enum git_part part, const char *project,
+    char **cut)
+{
+	/* Whatever these lead to is judged in its turn. */
+	if (part == GIT_FOLDER || part == GIT_POINTER)
+		return true;
+	if (part == GIT_HOOKS)
+		return is_folder(node);
+
+	AUTO_FREE char *text = content(node);
+	const struct node *worktrees = node->parent->parent;
+
+	/* A write through another name would go unnoticed. */
+	if (text == NULL || node->st.st_nlink > 1)
+		return false;
+	if (part == GIT_CONFIG)
+		return config_harmless(node, text, project, cut);
+	/* As git worktree add writes it, or is about to. */
+	return (*text == '\0' || equal(text, "../..\n")) && worktrees != NULL &&
+	    equal(worktrees->name, "worktrees") &&
+	    is_repository(worktrees->parent);
+}
+
+static void
+add_leads(const char *text, const char *folder, const char *top,
+    struct strings *paths)
+{
+	AUTO_STRINGS struct strings pairs = { 0 };
+
+	if (text != NULL)
+		git_config_parse(text, &pairs);
+	for (size_t i = 0; i < pairs.count; i += 2) {
+		if (equal(pairs.items[i], "core.hookspath"))
+			strings_take(paths, locate(top, pairs.items[i + 1]));
+		if (words_match(WORDS("include.path", "includeif.*.path"),
+			pairs.items[i]))
+			strings_take(paths, locate(folder, pairs.items[i + 1]));
+	}
+}
+
+static char *
+top_of(const struct node *config, const char *text)
+{
+	AUTO_STRINGS struct strings pairs = { 0 };
+
+	if (text != NULL)
+		git_config_parse(text, &pairs);
+	for (size_t i = 0; i < pairs.count; i += 2)
+		if (equal(pairs.items[i], "core.worktree"))
+			return locate(config->parent->path, pairs.items[i + 1]);
+	return path_parent(config->parent->path);
+}
+
+void
+git_config_leads(const struct node *node, struct strings *paths)
+{
+	static const char *const global[] = { ".gitconfig",
+		".config/git/config" };
+	AUTO_FREE char *text = content(node);
+	AUTO_FREE char *top = top_of(node, text);
+
+	add_leads(text, node->parent->path, top, paths);
+	for (size_t i = 0; i < COUNT(global); i++) {
+		AUTO_FREE char *path = path_join(you()->home, global[i]);
+		AUTO_FREE char *folder = path_parent(path);
+		AUTO_FREE char *yours = read_file(path, GIT_CONFIG_MAX, NULL);
+
+		add_leads(yours, folder, top, paths);
+	}
+}

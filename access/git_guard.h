@@ -1,0 +1,29 @@
+/* The parts of a repository that decide what git runs. */
+#pragma once
+
+#include "access/node.h"
+#include "base/text.h"
+
+enum git_part {
+	GIT_NOTHING,
+	GIT_FOLDER,  /* a folder named .git */
+	GIT_POINTER, /* anything else of that name, or a worktree's "gitdir" */
+	GIT_COMMON,  /* "commondir", which redirects the next two */
+	GIT_CONFIG,
+	GIT_HOOKS,
+};
+
+enum git_part git_part(const struct node *);
+
+/* The names beside this one that become such parts when it appears. */
+const char *const *git_parts_roused_by(const char *name);
+
+/*
+ * For a part that the session made. If it is a config that is not harmless,
+ * `*cut' is what may stay of it, or NULL if it cannot be read.
+ */
+bool git_harmless(
+    const struct node *, enum git_part, const char *project, char **cut);
+
+/* Adds the paths that a config of yours has git run or read as config. */
+void git_config_leads(const struct node *, struct strings *paths);

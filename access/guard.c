@@ -1,0 +1,216 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+
+#include "access/git_guard.h"
+#include "access/guard.h"
+#include "access/owner.h"
+#include "access/replace.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/say.h"
+
+enum trust {
+	TRUST_NEVER = -1,
+	TRUST_UNKNOWN,
+	TRUST_GIVEN
+};
+
+static bool
+guard_covers(const struct guards *guards, const struct suspect *suspect)
+{
+	const struct node *node = suspect->node;
+
+	if (ends_with(node->name, SET_ASIDE_SUFFIX))
+		return false;
+	if (suspect->parent == GUARD_HOOKS)
+		return !ends_with(node->name, ".sample");
+	return suspect->parent == GUARD_READ || git_part(node) != GIT_NOTHING ||
+	    table_get(&guards->led_to, node->path) != 0 ||
+	    judge_rule(suspect->judge, RULE_GUARD, node) != NULL;
+}
+
+/*
+ * With an account, trust goes with the file. Without one, nothing tells your
+ * files from the session's, except that it cannot replace one that is pinned:
+ * there, trust goes with the place.
+ */
+static char *
+trust_key(const struct suspect *suspect)
+{
+	const struct node *node = suspect->node;
+	AUTO_FREE char *identity =
+	    node_identity(suspect->judge->accountless ? node->parent : node);
+
+	return format("%s/%s", identity, node->name);
+}
+
+/* The owner alone does not tell: `mv README .envrc' keeps yours. */
+static bool
+you_put_it_there(const struct guards *guards, const struct suspect *suspect)
+{
+	const struct node *node = suspect->node;
+
+	if (suspect->judge->accountless ||
+	    (!is_folder(node) && node->st.st_nlink > 1))
+		return false;
+	if (is_later(handle_birth(node->fd), guards->fresh))
+		return true;
+	/* It came from outside, where the session could not have written it. */
+	return suspect->rights != NULL &&
+	    rights_entry(suspect->rights) <= ACCESS_PENDING &&
+	    denial_of(&suspect->judge->record.denials, node->st.st_ino) == NULL;
+}
+
+static void
+remember(struct guards *guards, const struct suspect *suspect, enum trust trust)
+{
+	AUTO_FREE char *key = trust_key(suspect);
+
+	pthread_mutex_lock(&guards->mutex);
+	table_set(&guards->trusted, key, trust);
+	pthread_mutex_unlock(&guards->mutex);
+}
+
+static bool
+is_trusted(struct guards *guards, const struct suspect *suspect)
+{
+	if (owned_by_runner(suspect->node))
+		return false;
+
+	AUTO_FREE char *key = trust_key(suspect);
+
+	pthread_mutex_lock(&guards->mutex);
+
+	const int64_t known = table_get(&guards->trusted, key);
+
+	pthread_mutex_unlock(&guards->mutex);
+	if (known != TRUST_UNKNOWN)
+		return known == TRUST_GIVEN;
+	return !guards->in_session || you_put_it_there(guards, suspect);
+}
+
+static int
+rename_aside(const struct node *node, char **name)
+{
+	const int dir = node->parent->fd;
+
+	for (unsigned n = 0;; n++) {
+		free_pointer(name);
+		*name = n == 0
+		    ? format("%.200s" SET_ASIDE_SUFFIX, node->name)
+		    : format("%.200s.%u" SET_ASIDE_SUFFIX, node->name, n);
+		if (move_name(dir, node->name, dir, *name) == 0)
+			return 0;
+		if (errno != EEXIST)
+			return -1;
+	}
+}
+
+/* The session may have taken write access to the folder away. */
+static int
+open_up(const struct node *folder)
+{
+	if (owned_by_runner(folder))
+		return owner_open_folder(folder);
+	return handle_chmod(folder->fd, folder->st.st_mode | S_IRWXU);
+}
+
+static bool
+set_aside(struct guards *guards, const struct node *node, struct strings *moved)
+{
+	AUTO_FREE char *name = NULL;
+	int result = rename_aside(node, &name);
+
+	if (result == -1 && (errno == EACCES || errno == EPERM) &&
+	    open_up(node->parent) == 0)
+		result = rename_aside(node, &name);
+	if (result == -1 && errno == ENOENT)
+		return false;
+	if (result == -1)
+		die_errno(
+		    "remove %s before your tools run it: it cannot be set aside",
+		    node->path);
+	strings_take(moved, path_join(node->parent->path, name));
+	pthread_mutex_lock(&guards->mutex);
+	strings_add_all(&guards->set_aside, WORDS(node->path, name));
+	pthread_mutex_unlock(&guards->mutex);
+	return true;
+}
+
+/* The new file is yours, but the repository stays the session's to set up. */
+static void
+leave_cut(struct guards *guards, struct suspect suspect, const char *cut,
+    struct strings *moved)
+{
+	const struct node *old = suspect.node;
+	AUTO_NODE struct node node = NO_NODE;
+
+	if (replace_file(old->parent->fd, old->name, cut, strlen(cut),
+		old->st.st_mode & DEFFILEMODE) == -1 ||
+	    node_open(&node, old->parent, old->name) == -1) {
+		warning_errno("%s", old->path);
+		return;
+	}
+	suspect.node = &node;
+	remember(guards, &suspect, TRUST_NEVER);
+	strings_add(moved, node.path);
+}
+
+static enum guard
+distrust(
+    struct guards *guards, const struct suspect *suspect, struct strings *moved)
+{
+	const enum git_part part = git_part(suspect->node);
+	AUTO_FREE char *cut = NULL;
+
+	if (part != GIT_NOTHING &&
+	    git_harmless(suspect->node, part, suspect->project, &cut))
+		return part == GIT_HOOKS ? GUARD_HOOKS : GUARD_NONE;
+	if (set_aside(guards, suspect->node, moved) && cut != NULL)
+		leave_cut(guards, *suspect, cut, moved);
+	return GUARD_SET_ASIDE;
+}
+
+enum guard
+guard_passing(struct guards *guards, const struct suspect *suspect)
+{
+	if (!guard_covers(guards, suspect))
+		return GUARD_NONE;
+
+	const enum git_part part = git_part(suspect->node);
+
+	if (part == GIT_FOLDER)
+		return GUARD_HELD;
+	return part == GIT_HOOKS && !is_trusted(guards, suspect) ? GUARD_HOOKS
+								 : GUARD_READ;
+}
+
+enum guard
+guard_node(struct guards *guards, const struct suspect *suspect,
+    struct strings *leads, struct strings *moved)
+{
+	const struct node *node = suspect->node;
+
+	if (!guard_covers(guards, suspect))
+		return GUARD_NONE;
+	if (!is_trusted(guards, suspect))
+		return distrust(guards, suspect, moved);
+	remember(guards, suspect, TRUST_GIVEN);
+
+	const enum git_part part = git_part(node);
+
+	if (part == GIT_CONFIG)
+		git_config_leads(node, leads);
+	if (S_ISLNK(node->st.st_mode) && part != GIT_POINTER)
+		strings_add(leads, node->path);
+	return part == GIT_FOLDER ? GUARD_HELD : GUARD_READ;
+}
+
+void
+guards_free(struct guards *guards)
+{
+	table_free(&guards->trusted);
+	table_free(&guards->led_to);
+	strings_free(&guards->set_aside);
+}

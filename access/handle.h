@@ -1,0 +1,17 @@
+/* What each platform does with a file that is held but not open. */
+#pragma once
+
+#include <sys/types.h>
+#include <time.h>
+
+#include "base/memory.h"
+
+/* Zero where the filesystem does not know. */
+struct timespec handle_birth(int fd);
+int handle_open(int fd, int flags);
+int handle_chmod(int fd, mode_t);
+int handle_utimes(int fd, const struct timespec[2]);
+int handle_link(int fd, int dir, const char *name);
+/* The path by which it was reached. It may have moved since. */
+char *handle_path(int fd);
+NEVER_NULL const char *handle_filesystem(int fd);

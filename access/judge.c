@@ -1,0 +1,309 @@
+#include <fcntl.h>
+#include <stdlib.h>
+
+#include "access/judge.h"
+#include "access/private_key.h"
+#include "access/walk.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/user.h"
+
+struct scope {
+	const struct grant *grant;
+	const struct policy *policy; /* NULL away from the judge's trees */
+	bool leaving; /* being revoked: only its guard rules still count */
+};
+
+bool
+grant_present(const struct grant *grant)
+{
+	AUTO_CLOSE int fd = open_beneath(AT_FDCWD, grant->path, O_HANDLE);
+	struct stat st;
+
+	if (fd == -1 || fstat(fd, &st) == -1)
+		return false;
+	if (grant->folder == 0)
+		return S_ISREG(st.st_mode);
+	return S_ISDIR(st.st_mode) &&
+	    (st.st_ino == grant->folder || grant->kind == GRANT_TOOL);
+}
+
+/* Each list is read once, so that a session keeps the one it began with. */
+static const struct policy *
+policy_of(const struct grant *grant)
+{
+	static struct policy **loaded;
+	static struct table numbers;
+	const bool project = grant->folder != 0 && grant->kind != GRANT_TOOL;
+	const char *key = project ? grant->path : "";
+
+	if (table_get(&numbers, key) == 0) {
+		const size_t count = table_size(&numbers) + 1;
+
+		loaded = xreallocarray(loaded, count, sizeof(struct policy *));
+		loaded[count - 1] = policy_load(project ? grant->path : NULL);
+		table_set(&numbers, key, (int64_t)count);
+	}
+	return loaded[table_get(&numbers, key) - 1];
+}
+
+static bool
+bears_on(const struct grant *grant, const struct strings *trees)
+{
+	for (size_t i = 0; i < trees->count; i++)
+		if (path_within(grant->path, trees->items[i]) ||
+		    path_within(trees->items[i], grant->path))
+			return true;
+	return false;
+}
+
+void
+judge_update(struct judge *judge)
+{
+	if (!judge->accountless &&
+	    (judge->record.originals == NULL ||
+		record_outdated(&judge->record)))
+		record_load(&judge->record);
+	free(judge->scopes);
+	judge->scopes = xcalloc(judge->record.count, sizeof(struct scope));
+	judge->count = 0;
+	for (size_t i = 0; i < judge->record.count; i++) {
+		const struct grant *grant = &judge->record.grants[i];
+
+		if (grant_present(grant))
+			judge->scopes[judge->count++] = (struct scope){ grant,
+				bears_on(grant, &judge->trees)
+				    ? policy_of(grant)
+				    : NULL,
+				grant->phase == PHASE_REVOKING };
+	}
+}
+
+void
+judge_open(struct judge *judge, const char *tree)
+{
+	if (!judge->accountless)
+		rights_between(you()->uid, runner()->uid, runner()->gid);
+	if (tree != NULL)
+		strings_add_once(&judge->trees, tree);
+	judge_update(judge);
+}
+
+void
+judge_free(struct judge *judge)
+{
+	record_free(&judge->record);
+	strings_free(&judge->trees);
+	free(judge->scopes);
+}
+
+const struct rule *
+judge_rule(
+    const struct judge *judge, enum rule_kind kind, const struct node *node)
+{
+	const struct rule *found = NULL;
+
+	for (size_t i = 0; i < judge->count; i++) {
+		const struct scope *scope = &judge->scopes[i];
+
+		if (scope->policy == NULL ||
+		    (scope->leaving && kind != RULE_GUARD) ||
+		    !path_within(node->path, scope->grant->path))
+			continue;
+
+		const struct rule *rule = policy_match(
+		    scope->policy, kind, node->path, is_folder(node));
+
+		if (rule != NULL &&
+		    (found == NULL || rule->origin < found->origin))
+			found = rule;
+	}
+	return found;
+}
+
+static const struct rule *
+rule_named(const struct judge *judge, const char *text)
+{
+	const struct rule *rule = NULL;
+
+	for (size_t i = 0; i < judge->count && rule == NULL; i++)
+		if (judge->scopes[i].policy != NULL)
+			rule = policy_find(judge->scopes[i].policy, text);
+	return rule;
+}
+
+static const struct denial *
+recorded(const struct judge *judge, const struct node *node)
+{
+	const struct denial *denial =
+	    denial_at(&judge->record.denials, node->path);
+
+	if (denial == NULL &&
+	    (denial = denial_of(&judge->record.denials, node->st.st_ino)) !=
+		NULL) {
+		AUTO_FREE char *identity = node_identity(node);
+
+		if (!equal(identity, denial->identity))
+			return NULL;
+	}
+	if (denial == NULL || *denial->rule == '\0' || judge->cautious ||
+	    rule_named(judge, denial->rule))
+		return denial;
+	return NULL;
+}
+
+static struct ruling
+inherit(const struct ruling *parent)
+{
+	struct ruling ruling = *parent;
+
+	if (parent->access == ACCESS_TRAVERSE)
+		ruling.access = ACCESS_DENY;
+	else if (parent->grant == NULL)
+		return (struct ruling){ 0 };
+	ruling.inherited = ruling.access == ACCESS_DENY;
+	return ruling;
+}
+
+static bool
+by_system(const struct rule *rule)
+{
+	return rule != NULL && rule->origin == FROM_SYSTEM;
+}
+
+static const struct grant *
+grant_at(
+    const struct judge *judge, const struct ruling *ruling, const char *path)
+{
+	for (size_t i = 0; i < judge->count; i++) {
+		const struct grant *grant = judge->scopes[i].grant;
+
+		if (judge->scopes[i].leaving || !equal(grant->path, path))
+			continue;
+		/* A tool overrules nothing that the person has said. */
+		if (grant->kind == GRANT_TOOL && ruling->reason != BY_DEFAULT &&
+		    ruling->reason != BY_SHIELD)
+			return NULL;
+		return grant;
+	}
+	return NULL;
+}
+
+static bool
+leads_to_grant(const struct judge *judge, const char *path)
+{
+	for (size_t i = 0; i < judge->count; i++)
+		if (!judge->scopes[i].leaving &&
+		    path_below(judge->scopes[i].grant->path, path))
+			return true;
+	return false;
+}
+
+/* Root owns "/" and the like, which must not be closed to the runner. */
+bool
+is_gate(const struct node *node)
+{
+	return owned_by_you(node) && node->parent != NULL &&
+	    (you()->uid != 0 || path_within(node->path, you()->home) ||
+		(node->st.st_mode & S_IXOTH) == 0);
+}
+
+static void
+deny(struct ruling *ruling, enum reason reason, const struct rule *rule)
+{
+	*ruling = (struct ruling){ ACCESS_DENY, reason, ruling->grant, rule,
+		NULL, false };
+}
+
+static void
+tighten(const struct judge *judge, struct ruling *ruling,
+    const struct node *node, bool by_name)
+{
+	const struct denial *denial = recorded(judge, node);
+	const struct rule *rule =
+	    ruling->grant != NULL ? judge_rule(judge, RULE_DENY, node) : NULL;
+
+	if (ruling->grant != NULL &&
+	    (equal(node->path, you()->config) ||
+		equal(node->path, you()->state)))
+		deny(ruling, BY_NATURE, NULL);
+	else if (by_system(rule) || (rule != NULL && !by_name))
+		deny(ruling, BY_RULE, rule);
+	else if (denial != NULL && (denial->named || ruling->grant != NULL)) {
+		deny(ruling, BY_RECORD, rule_named(judge, denial->rule));
+		ruling->denial = denial;
+	}
+}
+
+struct ruling
+judge_node(const struct judge *judge, const struct ruling *parent,
+    const struct node *node)
+{
+	struct ruling ruling = inherit(parent);
+
+	if (by_system(ruling.rule) || ruling.reason == BY_NATURE)
+		return ruling;
+
+	const struct grant *grant = grant_at(judge, &ruling, node->path);
+
+	if (grant != NULL)
+		ruling = (struct ruling){ .reason = BY_GRANT,
+			.grant = grant,
+			.access = grant->kind == GRANT_WRITE ? ACCESS_WRITE
+							     : ACCESS_READ };
+	if (!ruling.inherited || ruling.grant == NULL)
+		tighten(judge, &ruling, node,
+		    grant != NULL && grant->kind != GRANT_TOOL);
+	if (ruling.access >= ACCESS_READ || !is_folder(node) ||
+	    by_system(ruling.rule) || !leads_to_grant(judge, node->path))
+		return ruling;
+	if (ruling.access == ACCESS_DENY)
+		ruling.access = ACCESS_TRAVERSE;
+	else if (is_gate(node))
+		ruling = (struct ruling){ .access = ACCESS_TRAVERSE,
+			.reason = BY_SHIELD };
+	return ruling;
+}
+
+void
+judge_content(
+    struct ruling *ruling, const struct node *node, const struct rights *rights)
+{
+	if (ruling->access < ACCESS_READ || !S_ISREG(node->st.st_mode) ||
+	    equal(ruling->grant->path, node->path))
+		return;
+
+	const bool owner_only = rights != NULL
+	    ? rights_private(rights)
+	    : (node->st.st_mode & (S_IRWXG | S_IRWXO)) == 0;
+
+	if (owner_only && holds_private_key(node))
+		deny(ruling, BY_KEY, NULL);
+}
+
+struct descent {
+	const struct judge *judge;
+	const char *path;
+	struct ruling *ruling;
+	bool arrived;
+};
+
+static void
+descend(struct node *node, void *context)
+{
+	struct descent *descent = context;
+
+	*descent->ruling = judge_node(descent->judge, descent->ruling, node);
+	descent->arrived = equal(node->path, descent->path);
+	walk_towards(node, descent->path, descend, descent);
+}
+
+bool
+judge_path(const struct judge *judge, const char *path, struct ruling *ruling)
+{
+	struct descent descent = { judge, path, ruling, false };
+
+	*ruling = (struct ruling){ 0 };
+	walk_towards(NULL, path, descend, &descent);
+	return descent.arrived;
+}

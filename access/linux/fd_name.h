@@ -1,0 +1,8 @@
+/* Few calls take an O_PATH descriptor, but all take its name under /proc. */
+#pragma once
+
+struct fd_name {
+	char text[sizeof("/proc/self/fd/-2147483648")];
+};
+
+struct fd_name fd_name(int fd);

@@ -1,0 +1,93 @@
+#include <sys/stat.h>
+#include <sys/vfs.h>
+
+#include <fcntl.h>
+#include <linux/magic.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "access/handle.h"
+#include "access/linux/fd_name.h"
+#include "base/file.h"
+
+struct fd_name
+fd_name(int fd)
+{
+	struct fd_name name;
+
+	snprintf(name.text, sizeof(name.text), "/proc/self/fd/%d", fd);
+	return name;
+}
+
+struct timespec
+handle_birth(int fd)
+{
+	struct statx st;
+
+	if (statx(fd, "", AT_EMPTY_PATH, STATX_BTIME, &st) == -1 ||
+	    (st.stx_mask & STATX_BTIME) == 0)
+		return (struct timespec){ 0 };
+	return (struct timespec){ st.stx_btime.tv_sec, st.stx_btime.tv_nsec };
+}
+
+int
+handle_open(int fd, int flags)
+{
+	return open(
+	    fd_name(fd).text, flags | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+}
+
+int
+handle_chmod(int fd, mode_t mode)
+{
+	return chmod(fd_name(fd).text, mode);
+}
+
+int
+handle_utimes(int fd, const struct timespec times[2])
+{
+	return utimensat(AT_FDCWD, fd_name(fd).text, times, 0);
+}
+
+int
+handle_link(int fd, int dir, const char *name)
+{
+	return linkat(AT_FDCWD, fd_name(fd).text, dir, name, AT_SYMLINK_FOLLOW);
+}
+
+char *
+handle_path(int fd)
+{
+	return read_link(AT_FDCWD, fd_name(fd).text);
+}
+
+const char *
+handle_filesystem(int fd)
+{
+	static const struct {
+		unsigned long magic;
+		const char *name;
+	} known[] = {
+		{ RAMFS_MAGIC, "ramfs" },
+		{ TMPFS_MAGIC, "tmpfs" },
+		{ EXT4_SUPER_MAGIC, "ext4" },
+		{ BTRFS_SUPER_MAGIC, "btrfs" },
+		{ NFS_SUPER_MAGIC, "nfs" },
+		{ MSDOS_SUPER_MAGIC, "vfat" },
+		{ V9FS_MAGIC, "9p" },
+		{ ECRYPTFS_SUPER_MAGIC, "ecryptfs" },
+		{ OVERLAYFS_SUPER_MAGIC, "overlay" },
+		{ 0x65735546, "fuse" },
+		{ 0x2fc12fc1, "zfs" },
+		{ 0x2011bab0, "exfat" },
+		{ 0xff534d42, "cifs" },
+		{ 0xfe534d42, "cifs" },
+	};
+	struct statfs st;
+
+	if (fstatfs(fd, &st) == 0)
+		for (size_t i = 0; i < COUNT(known); i++)
+			if ((unsigned long)st.f_type == known[i].magic)
+				return known[i].name;
+	return "of an unknown kind";
+}

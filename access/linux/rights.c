@@ -1,0 +1,254 @@
+#include <errno.h>
+#include <unistd.h>
+
+#include "access/linux/libacl.h"
+#include "access/linux/originals.h"
+#include "access/rights.h"
+#include "base/memory.h"
+
+struct rights {
+	int fd;
+	struct stat st;
+	struct acl acls[ACL_KINDS];
+};
+
+static struct ids ids;
+static mode_t creation_mask;
+
+void
+rights_between(uid_t person, uid_t runner, gid_t runner_group)
+{
+	ids = (struct ids){ person, runner, runner_group };
+	creation_mask = umask(0);
+	umask(creation_mask);
+}
+
+bool
+rights_supported(int fd)
+{
+	struct acl acl;
+
+	return acl_load(fd, ACL_OWN, &acl) == 0 || errno != EOPNOTSUPP;
+}
+
+struct rights *
+rights_read(int fd, const struct stat *st)
+{
+	struct rights *rights = xreallocarray(NULL, 1, sizeof(*rights));
+
+	rights->fd = fd;
+	rights->st = *st;
+	rights->acls[ACL_INHERITED].count = 0;
+	if (acl_load(fd, ACL_OWN, &rights->acls[ACL_OWN]) == 0 &&
+	    (!S_ISDIR(st->st_mode) ||
+		acl_load(fd, ACL_INHERITED, &rights->acls[ACL_INHERITED]) == 0))
+		return rights;
+	free_pointer(&rights);
+	return NULL;
+}
+
+static enum access
+entry_in(const struct acl *acl)
+{
+	const int perms = acl_perms(acl, TAG_USER, ids.runner);
+
+	if (perms == -1)
+		return acl_perms(acl, TAG_GROUP, ids.runner_group) == -1
+		    ? ACCESS_NONE
+		    : ACCESS_PENDING;
+	if (perms & PERM_W)
+		return ACCESS_WRITE;
+	if (perms & PERM_R)
+		return ACCESS_READ;
+	return perms != 0 ? ACCESS_TRAVERSE : ACCESS_DENY;
+}
+
+enum access
+rights_entry(const struct rights *rights)
+{
+	return entry_in(&rights->acls[ACL_OWN]);
+}
+
+enum access
+rights_inherit(const struct rights *rights)
+{
+	return entry_in(&rights->acls[ACL_INHERITED]);
+}
+
+int
+rights_effective(const struct rights *rights)
+{
+	if (rights->st.st_uid == ids.runner)
+		return (int)(rights->st.st_mode >> 6) & PERM_RWX;
+	return (int)acl_effective(
+	    &rights->acls[ACL_OWN], ids.runner, ids.runner_group);
+}
+
+static void
+strip(enum acl_kind kind, struct acl *acl)
+{
+	(kind == ACL_OWN ? acl_strip : acl_strip_default)(acl, &ids);
+}
+
+bool
+rights_private(const struct rights *rights)
+{
+	if (rights->st.st_mode & S_IRWXO)
+		return false;
+
+	struct acl plain = rights->acls[ACL_OWN];
+
+	acl_strip(&plain, &ids);
+	return acl_perms(&plain, TAG_MASK, 0) == 0 ||
+	    (plain.count == 3 && acl_perms(&plain, TAG_OWNING_GROUP, 0) == 0);
+}
+
+static unsigned
+perms_for(enum access access)
+{
+	static const unsigned perms[] = { [ACCESS_TRAVERSE] = PERM_X,
+		[ACCESS_READ] = PERM_RX,
+		[ACCESS_WRITE] = PERM_RWX };
+
+	return perms[access];
+}
+
+/* Never more than the owner has, and no folder that we cannot look into. */
+static unsigned
+perms_on(const struct rights *rights, enum access access)
+{
+	const unsigned owner = (rights->st.st_mode >> 6) & PERM_RWX;
+
+	if (S_ISDIR(rights->st.st_mode) && (owner & PERM_RX) != PERM_RX)
+		return 0;
+	return perms_for(access) & owner;
+}
+
+/* An inherited entry may hold more than counts, but never a stray "w". */
+static bool
+satisfied(const struct rights *rights, enum acl_kind kind, enum access access)
+{
+	const struct acl *acl = &rights->acls[kind];
+	const int entry = acl_perms(acl, TAG_USER, ids.runner);
+
+	if (kind == ACL_INHERITED || access == ACCESS_NONE)
+		return entry_in(acl) == access;
+	return entry != -1 && ((unsigned)entry & ~perms_for(access)) == 0 &&
+	    acl_effective(acl, ids.runner, ids.runner_group) ==
+	    perms_on(rights, access);
+}
+
+static void
+hand_down(struct acl *acl, enum access access)
+{
+	if (acl->count == 0)
+		acl_of_mode(acl, (~creation_mask & ACCESSPERMS) | S_IRWXU);
+	acl_drop_ours(acl, &ids);
+	acl_give(acl, TAG_USER, ids.person, PERM_RWX);
+	if (access == ACCESS_PENDING)
+		acl_give(acl, TAG_GROUP, ids.runner_group, 0);
+	else
+		acl_give(acl, TAG_USER, ids.runner, perms_for(access));
+}
+
+/* The kernel clears setgid for an owner outside the group, for good. */
+static bool
+would_lose_setgid(const struct stat *st)
+{
+	if ((st->st_mode & S_ISGID) == 0 || geteuid() == 0 ||
+	    getegid() == st->st_gid)
+		return false;
+
+	const int room = getgroups(0, NULL);
+	AUTO_FREE gid_t *groups =
+	    xcalloc(room > 0 ? (size_t)room : 0, sizeof(gid_t));
+
+	for (int i = getgroups(room, groups); i > 0; i--)
+		if (groups[i - 1] == st->st_gid)
+			return false;
+	return true;
+}
+
+static enum outcome
+apply(const struct rights *rights, enum acl_kind kind, enum access access,
+    const struct originals *originals)
+{
+	const ino_t inode = rights->st.st_ino;
+	struct acl plain = rights->acls[kind];
+
+	if (satisfied(rights, kind, access))
+		return RIGHTS_SAME;
+	if (access != ACCESS_NONE && would_lose_setgid(&rights->st)) {
+		errno = EPERM;
+		return RIGHTS_FAILED;
+	}
+	if (originals == NULL)
+		return RIGHTS_CHANGED;
+	if (!original_recall(originals, inode, kind, &plain))
+		strip(kind, &plain);
+
+	struct acl wanted = plain;
+
+	if (access != ACCESS_NONE && kind == ACL_OWN)
+		acl_give(
+		    &wanted, TAG_USER, ids.runner, perms_on(rights, access));
+	else if (access != ACCESS_NONE) {
+		wanted = rights->acls[kind];
+		hand_down(&wanted, access);
+	}
+
+	struct acl undone = wanted;
+
+	strip(kind, &undone);
+	if (!acl_same(&undone, &plain) &&
+	    !original_keep(originals, inode, kind, &wanted, &plain))
+		return RIGHTS_WAITING;
+	return acl_store(rights->fd, kind, &wanted) == 0 ? RIGHTS_CHANGED
+							 : RIGHTS_FAILED;
+}
+
+enum outcome
+rights_apply(const struct rights *rights, struct wish wish,
+    const struct originals *originals)
+{
+	if (wish.sparing &&
+	    (rights->st.st_mode & S_IRWXO) == perms_on(rights, wish.self))
+		wish.self = wish.inherit = ACCESS_NONE;
+
+	const enum outcome own = apply(rights, ACL_OWN, wish.self, originals);
+
+	if (own == RIGHTS_FAILED || !S_ISDIR(rights->st.st_mode))
+		return own;
+
+	const enum outcome inherited =
+	    apply(rights, ACL_INHERITED, wish.inherit, originals);
+
+	return inherited == RIGHTS_FAILED || inherited > own ? inherited : own;
+}
+
+int
+rights_copy(const struct rights *rights, int fd)
+{
+	struct acl plain = rights->acls[ACL_OWN];
+
+	acl_strip(&plain, &ids);
+	if (S_ISDIR(rights->st.st_mode) &&
+	    acl_store(fd, ACL_INHERITED, &rights->acls[ACL_INHERITED]) == -1)
+		return -1;
+	return acl_store(fd, ACL_OWN, &plain);
+}
+
+int
+rights_share(const struct rights *rights, bool all)
+{
+	struct acl acl = rights->acls[ACL_OWN];
+	const unsigned own = (rights->st.st_mode >> 6) & PERM_RWX;
+
+	/* acl_strip() takes the person's entry for ours only beside this. */
+	if (entry_in(&acl) == ACCESS_NONE)
+		acl_give(&acl, TAG_USER, ids.runner, own);
+	acl_give(&acl, TAG_USER, ids.person, all ? PERM_RWX : own);
+	if (acl_same(&acl, &rights->acls[ACL_OWN]))
+		return 0;
+	return acl_store(rights->fd, ACL_OWN, &acl);
+}

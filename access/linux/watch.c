@@ -1,0 +1,148 @@
+#include <sys/inotify.h>
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "access/git_guard.h"
+#include "access/linux/fd_name.h"
+#include "access/watch.h"
+#include "base/path.h"
+#include "base/say.h"
+
+#define EVENTS                                                              \
+	(IN_CREATE | IN_MOVED_TO | IN_ATTRIB | IN_MODIFY | IN_CLOSE_WRITE | \
+	    IN_DELETE | IN_ONLYDIR | IN_EXCL_UNLINK)
+/* A busy session must not keep us reading, and from acting. */
+#define READS_MAX 16
+
+void
+watch_open(struct watch *watch)
+{
+	*watch =
+	    (struct watch){ .fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC) };
+	if (watch->fd == -1)
+		die_errno(
+		    "cannot watch the project; raise the sysctl fs.inotify.max_user_instances");
+}
+
+const char *
+watch_advice(void)
+{
+	return "raise the sysctl fs.inotify.max_user_watches";
+}
+
+enum watched
+watch_add(struct watch *watch, const struct node *folder)
+{
+	const int added =
+	    inotify_add_watch(watch->fd, fd_name(folder->fd).text, EVENTS);
+	const size_t number = (size_t)added;
+
+	if (added == -1) {
+		watch->full |= errno == ENOSPC;
+		return WATCH_FAILED;
+	}
+	if (number >= watch->room) {
+		watch->paths =
+		    xreallocarray(watch->paths, number * 2 + 1, sizeof(char *));
+		while (watch->room < number * 2 + 1)
+			watch->paths[watch->room++] = NULL;
+	}
+
+	const bool known = watch->paths[number] != NULL;
+
+	free(watch->paths[number]);
+	watch->paths[number] = xstrdup(folder->path);
+	return known ? WATCH_KNOWN : WATCH_NEW;
+}
+
+void
+changes_add(struct changes *changes, const char *path, enum change change)
+{
+	const int64_t known = table_get(&changes->kinds, path);
+
+	if (known == 0)
+		strings_add(&changes->paths, path);
+	table_set(&changes->kinds, path, known | change | CHANGE_SEEN);
+}
+
+void
+changes_free(struct changes *changes)
+{
+	strings_free(&changes->paths);
+	table_free(&changes->kinds);
+}
+
+static void
+add_child(struct changes *changes, const char *folder, const char *name,
+    enum change change)
+{
+	AUTO_FREE char *path = path_join(folder, name);
+
+	changes_add(changes, path, change);
+}
+
+static void
+note(struct watch *watch, const struct inotify_event *event,
+    struct changes *changes)
+{
+	const bool arrived = (event->mask & (IN_CREATE | IN_MOVED_TO)) != 0;
+	const size_t number = (size_t)event->wd;
+
+	changes->lost |= (event->mask & IN_Q_OVERFLOW) != 0;
+	if (number >= watch->room || watch->paths[number] == NULL)
+		return;
+	if (event->mask & IN_IGNORED) {
+		free(watch->paths[number]);
+		watch->paths[number] = NULL;
+		return;
+	}
+	/* Only git's own files are judged by what they hold while it is
+	 * written. */
+	if (event->len == 0 ||
+	    ((event->mask & IN_MODIFY) &&
+		!words_have(git_parts_roused_by("HEAD"), event->name)))
+		return;
+	if (arrived && (event->mask & IN_ISDIR))
+		add_child(
+		    changes, watch->paths[number], event->name, CHANGE_TREE);
+	else
+		add_child(changes, watch->paths[number], event->name,
+		    event->mask & IN_MOVED_TO ? CHANGE_RENAMED : CHANGE_SEEN);
+	for (const char *const *name = git_parts_roused_by(event->name);
+	     arrived && *name != NULL; name++)
+		add_child(changes, watch->paths[number], *name, CHANGE_TREE);
+}
+
+void
+watch_read(struct watch *watch, struct changes *changes)
+{
+	_Alignas(struct inotify_event) char buffer[16384];
+
+	for (unsigned reads = 0; reads < READS_MAX; reads++) {
+		const ssize_t length = read(watch->fd, buffer, sizeof(buffer));
+
+		if (length == -1 && errno != EAGAIN && errno != EINTR)
+			die_errno("cannot watch the project");
+		if (length <= 0)
+			return;
+		for (size_t at = 0; at < (size_t)length;) {
+			const struct inotify_event *event =
+			    (const void *)(buffer + at);
+
+			note(watch, event, changes);
+			at += sizeof(*event) + event->len;
+		}
+	}
+}
+
+void
+watch_close(struct watch *watch)
+{
+	for (size_t i = 0; i < watch->room; i++)
+		free(watch->paths[i]);
+	free(watch->paths);
+	close_fd(&watch->fd);
+}

@@ -1,0 +1,65 @@
+#include <fcntl.h>
+#include <stdint.h>
+
+#include "access/node.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/user.h"
+
+int
+node_open(struct node *node, const struct node *parent, const char *name)
+{
+	*node = (struct node){
+		.parent = parent,
+		.path = path_join(parent != NULL ? parent->path : "", name),
+		.fd = -1,
+		.depth = parent != NULL ? parent->depth + 1 : 0,
+	};
+	node->name = parent != NULL ? path_name(node->path) : node->path;
+	return node_reopen(node);
+}
+
+int
+node_reopen(struct node *node)
+{
+	close_fd(&node->fd);
+	node->fd = openat(node->parent != NULL ? node->parent->fd : AT_FDCWD,
+	    node->name, O_HANDLE | O_CLOEXEC);
+	return node->fd == -1 ? -1 : fstat(node->fd, &node->st);
+}
+
+void
+node_close(struct node *node)
+{
+	close_fd(&node->fd);
+	free_pointer(&node->path);
+	node->path = NULL;
+}
+
+bool
+is_folder(const struct node *node)
+{
+	return S_ISDIR(node->st.st_mode);
+}
+
+bool
+owned_by_you(const struct node *node)
+{
+	return node->st.st_uid == you()->uid;
+}
+
+bool
+owned_by_runner(const struct node *node)
+{
+	return !owned_by_you(node) && find_runner() != NULL &&
+	    node->st.st_uid == runner()->uid;
+}
+
+char *
+node_identity(const struct node *node)
+{
+	const struct timespec birth = handle_birth(node->fd);
+
+	return format("%ju:%jd.%09ld", (uintmax_t)node->st.st_ino,
+	    (intmax_t)birth.tv_sec, birth.tv_nsec);
+}

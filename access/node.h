@@ -1,0 +1,36 @@
+/* One name in a tree, held by descriptor, so that it cannot be swapped. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include <stdbool.h>
+
+#include "access/handle.h"
+
+#define AUTO_NODE __attribute__((cleanup(node_close)))
+#define NO_NODE          \
+	{                \
+		.fd = -1 \
+	}
+
+struct node {
+	const struct node *parent; /* NULL for "/" */
+	char *path;
+	const char *name;
+	int fd; /* a handle: see O_HANDLE */
+	struct stat st;
+	unsigned depth;
+};
+
+/* Follows no link. With no parent, the name is "/". */
+int node_open(struct node *, const struct node *parent, const char *name);
+/* Takes up whatever has the node's name now. */
+int node_reopen(struct node *);
+void node_close(struct node *);
+
+bool is_folder(const struct node *);
+bool owned_by_you(const struct node *);
+bool owned_by_runner(const struct node *);
+
+/* Tells the file from a later one with the same inode. Starts with "INODE:". */
+NEVER_NULL char *node_identity(const struct node *);

@@ -1,0 +1,122 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include "access/owner.h"
+#include "access/replace.h"
+#include "access/rights.h"
+#include "base/file.h"
+#include "channel/message.h"
+#include "channel/sudo.h"
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static int helper = -1;
+
+void
+owner_use(int socket)
+{
+	close_fd(&helper);
+	helper = socket;
+}
+
+static int
+ask(enum message_kind kind, const struct node *node, int *fd)
+{
+	static const struct run_options alone = {
+		.folder = "/", .no_input = true, .detached = true
+	};
+
+	pthread_mutex_lock(&mutex);
+	if (helper == -1)
+		helper = helper_as_runner("owner", &alone).socket;
+
+	const int error = message_send(helper, kind, NULL, node->fd) == -1
+	    ? errno
+	    : message_answer(helper, fd);
+
+	pthread_mutex_unlock(&mutex);
+	return error;
+}
+
+int
+owner_share(const struct node *node)
+{
+	return (errno = ask(MSG_SHARE, node, NULL)) == 0 ? 0 : -1;
+}
+
+int
+owner_open_folder(const struct node *node)
+{
+	return (errno = ask(MSG_OPEN, node, NULL)) == 0 ? 0 : -1;
+}
+
+int
+owner_open_file(const struct node *node, int *lease)
+{
+	AUTO_CLOSE int fd = -1;
+	struct stat st;
+
+	errno = *lease = ask(MSG_OPEN, node, &fd);
+	if (fd == -1 || fstat(fd, &st) == -1)
+		return -1;
+	if (same_file(&st, &node->st))
+		return steal_fd(&fd);
+	errno = EPROTO;
+	return -1;
+}
+
+static int
+open_leased(int handle, mode_t mode, int *fd)
+{
+	const bool closed = (mode & S_IRUSR) == 0;
+
+	if (closed && handle_chmod(handle, mode | S_IRUSR) == -1)
+		return -1;
+	*fd = handle_open(handle, O_RDONLY);
+	if ((closed && handle_chmod(handle, mode) == -1) || *fd == -1)
+		return -1;
+	return lease_take(*fd);
+}
+
+static int
+serve(const struct message *request, int *fd)
+{
+	const bool all = request->kind == MSG_OPEN;
+	struct stat st;
+
+	if (fstat(request->fd, &st) == -1)
+		return -1;
+	if (st.st_uid != getuid() ||
+	    !(S_ISREG(st.st_mode) || S_ISDIR(st.st_mode))) {
+		errno = EPERM;
+		return -1;
+	}
+	if (all && S_ISREG(st.st_mode))
+		return open_leased(request->fd, st.st_mode & ALLPERMS, fd);
+	if (all && (st.st_mode & S_ISVTX) != 0 &&
+	    handle_chmod(
+		request->fd, st.st_mode & ALLPERMS & ~(mode_t)S_ISVTX) == -1)
+		return -1;
+
+	AUTO_FREE struct rights *rights = rights_read(request->fd, &st);
+
+	if (rights == NULL)
+		return -1;
+	return !all && rights_private(rights) ? 0 : rights_share(rights, all);
+}
+
+bool
+owner_serve(int socket)
+{
+	AUTO_MESSAGE struct message request = NO_MESSAGE;
+	AUTO_CLOSE int fd = -1;
+
+	if (message_receive(socket, &request, REPLY_MAX) != 1)
+		return false;
+
+	const int error = serve(&request, &fd) == -1 ? errno : 0;
+
+	return message_send_number(socket, MSG_ANSWER, (uint64_t)error, fd) ==
+	    0;
+}

@@ -1,0 +1,25 @@
+/*
+ * What only the runner can do to a file of its own, and asking it to. Its
+ * answers are not trusted.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+#include "access/node.h"
+
+/* Asks this helper from now on. With -1, one is started when it is needed. */
+void owner_use(int socket);
+
+/* Lets you edit the node. */
+int owner_share(const struct node *);
+/* Lets you empty the folder. */
+int owner_open_folder(const struct node *);
+/*
+ * A regular file, open for reading, or -1. `*lease' is 0 if it is leased,
+ * EAGAIN if it is in use, or else why the filesystem has no leases.
+ */
+int owner_open_file(const struct node *, int *lease);
+
+/* The runner's side: answers one request. False at the end. */
+bool owner_serve(int socket);

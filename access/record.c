@@ -1,0 +1,204 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "access/record.h"
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "base/state.h"
+#include "base/user.h"
+
+#define RECORD "access.json"
+
+static const char *const kinds[] = { "write", "read", "tool", NULL };
+static const char *const phases[] = { "granting", "done", "revoking", NULL };
+
+static _Noreturn void
+damaged(const char *where)
+{
+	die("%s/%s is damaged at %s", you()->state, RECORD, where);
+}
+
+static unsigned
+choice(const char *const *words, const char *word)
+{
+	for (unsigned i = 0; words[i] != NULL; i++)
+		if (equal(words[i], word))
+			return i;
+	damaged(word);
+}
+
+static void
+read_grant(struct record *record, const char *key, json_t *value)
+{
+	AUTO_FREE char *path = decode_bytes(key);
+	const char *kind, *phase;
+	json_int_t folder;
+
+	if (*path != '/' ||
+	    json_unpack(value, "{sssssI}", "kind", &kind, "phase", &phase,
+		"folder", &folder) == -1)
+		damaged(key);
+	record_put_grant(record,
+	    &(struct grant){ path, choice(kinds, kind), choice(phases, phase),
+		(ino_t)folder });
+}
+
+static void
+read_denial(struct record *record, const char *key, json_t *value)
+{
+	AUTO_FREE char *path = decode_bytes(key);
+	char *identity, *rule;
+	int named;
+
+	if (json_unpack(value, "{sssssb}", "file", &identity, "rule", &rule,
+		"named", &named) == -1)
+		damaged(key);
+	denials_put(
+	    &record->denials, &(struct denial){ path, identity, rule, named });
+}
+
+static json_t *
+to_json(const struct record *record)
+{
+	json_t *state = json_object();
+	json_t *grants = json_object_at(state, "grants");
+	json_t *denials = json_object_at(state, "denials");
+
+	for (size_t i = 0; i < record->count; i++) {
+		const struct grant *grant = &record->grants[i];
+		AUTO_FREE char *key = encode_bytes(grant->path);
+
+		json_put(grants, key,
+		    json_pack("{sssssI}", "kind", kinds[grant->kind], "phase",
+			phases[grant->phase], "folder",
+			(json_int_t)grant->folder));
+	}
+	for (size_t i = 0; i < record->denials.count; i++) {
+		const struct denial *denial = &record->denials.items[i];
+		AUTO_FREE char *key = encode_bytes(denial->path);
+
+		json_put(denials, key,
+		    json_pack("{sssssb}", "file", denial->identity, "rule",
+			denial->rule, "named", denial->named));
+	}
+	json_put(state, "originals", json_incref(record->originals));
+	return state;
+}
+
+static struct stat
+file_now(void)
+{
+	AUTO_FREE char *path = path_join(you()->state, RECORD);
+	struct stat st;
+
+	return stat(path, &st) == 0 ? st : (struct stat){ 0 };
+}
+
+void
+record_load(struct record *record)
+{
+	const char *key;
+	json_t *value;
+
+	record_free(record);
+	record->file = file_now();
+	record->loaded = state_load(RECORD);
+	json_object_del(record->loaded, "version");
+
+	json_t *grants = json_object_at(record->loaded, "grants");
+	json_t *denials = json_object_at(record->loaded, "denials");
+
+	json_object_foreach(grants, key, value)
+		read_grant(record, key, value);
+	json_object_foreach(denials, key, value)
+		read_denial(record, key, value);
+	record->originals =
+	    json_copy(json_object_at(record->loaded, "originals"));
+}
+
+void
+record_edit(struct record *record)
+{
+	const int lock = state_lock(RECORD);
+
+	record_load(record);
+	record->lock = lock;
+}
+
+void
+record_commit(struct record *record)
+{
+	json_auto_t *state = to_json(record);
+
+	if (!json_equal(state, record->loaded))
+		state_save(RECORD, state);
+	record->file = file_now();
+	close_fd(&record->lock);
+}
+
+bool
+record_outdated(const struct record *record)
+{
+	const struct stat now = file_now();
+
+	return !same_file(&now, &record->file) ||
+	    memcmp(&now.st_ctim, &record->file.st_ctim, sizeof(now.st_ctim)) !=
+	    0;
+}
+
+void
+record_free(struct record *record)
+{
+	for (size_t i = 0; i < record->count; i++)
+		free(record->grants[i].path);
+	free(record->grants);
+	denials_free(&record->denials);
+	json_decref(record->originals);
+	json_decref(record->loaded);
+	close_fd(&record->lock);
+	*record = (struct record)NO_RECORD;
+}
+
+struct grant *
+record_grant(const struct record *record, const char *path)
+{
+	for (size_t i = 0; i < record->count; i++)
+		if (equal(record->grants[i].path, path))
+			return &record->grants[i];
+	return NULL;
+}
+
+static int
+by_path(const void *a, const void *b)
+{
+	return strcmp(
+	    ((const struct grant *)a)->path, ((const struct grant *)b)->path);
+}
+
+void
+record_put_grant(struct record *record, const struct grant *grant)
+{
+	struct grant copy = *grant;
+
+	copy.path = xstrdup(grant->path);
+	record_drop_grant(record, copy.path);
+	record->grants =
+	    xreallocarray(record->grants, record->count + 1, sizeof(copy));
+	record->grants[record->count++] = copy;
+	qsort(record->grants, record->count, sizeof(copy), by_path);
+}
+
+void
+record_drop_grant(struct record *record, const char *path)
+{
+	struct grant *grant = record_grant(record, path);
+
+	if (grant == NULL)
+		return;
+	free(grant->path);
+	record->count--;
+	memmove(grant, grant + 1,
+	    (size_t)(record->grants + record->count - grant) * sizeof(*grant));
+}

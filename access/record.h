@@ -1,0 +1,57 @@
+/* What has been granted and denied: the state file access.json. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include <jansson.h>
+
+#include "access/denials.h"
+
+#define AUTO_RECORD __attribute__((cleanup(record_free)))
+#define NO_RECORD          \
+	{                  \
+		.lock = -1 \
+	}
+
+enum grant_kind {
+	GRANT_WRITE,
+	GRANT_READ,
+	GRANT_TOOL, /* read-only, made by the launcher, and never a project */
+	GRANT_KINDS
+};
+
+enum grant_phase {
+	PHASE_GRANTING,
+	PHASE_DONE,
+	PHASE_REVOKING,
+	PHASES
+};
+
+struct grant {
+	char *path;
+	enum grant_kind kind;
+	enum grant_phase phase;
+	ino_t folder; /* its inode; 0 for a file, which editors replace */
+};
+
+struct record {
+	struct grant *grants; /* sorted by path */
+	size_t count;
+	struct denials denials;
+	json_t *originals; /* see struct originals */
+	json_t *loaded;
+	struct stat file;
+	int lock;
+};
+
+/* Both replace what the record held. The second keeps others from editing. */
+void record_load(struct record *);
+void record_edit(struct record *);
+/* Saves an edit, if it changed anything, and lets others edit again. */
+void record_commit(struct record *);
+bool record_outdated(const struct record *);
+void record_free(struct record *);
+
+struct grant *record_grant(const struct record *, const char *path);
+void record_put_grant(struct record *, const struct grant *);
+void record_drop_grant(struct record *, const char *path);

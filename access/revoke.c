@@ -1,0 +1,288 @@
+#include "access/revoke.h"
+#include "access/gates.h"
+#include "access/grant.h"
+#include "access/report.h"
+#include "access/tools.h"
+#include "access/walk.h"
+#include "base/escape.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "base/user.h"
+#include "channel/sessions.h"
+#include "channel/sudo.h"
+
+static void
+refuse_sessions(const char *path)
+{
+	AUTO_STRINGS struct strings sessions = { 0 };
+
+	sessions_live(path, &sessions);
+	if (sessions.count > 0)
+		die("a session is running (%s); end it first",
+		    sessions.items[0]);
+}
+
+/* The helper that hands files back may itself lie behind a gate. */
+static void
+reach_helpers(void)
+{
+	AUTO_STRINGS struct strings helpers = { 0 };
+
+	strings_add(&helpers, helper_folder());
+	if (gates_cover(helper_folder()))
+		grant_tools(&helpers);
+}
+
+static bool
+clear(struct judge *judge, const char *path, bool outside)
+{
+	struct guards guards = NO_GUARDS;
+	AUTO_SWEEP struct sweep sweep = SWEEP(judge, &guards);
+
+	sweep.alone = sweep.hand_back = true;
+	sweep.outside = outside;
+	sweep.doing = outside ? "looking for moved files" : "revoking";
+	sweep_path(&sweep, path, ALL_LEVELS);
+	sweep_record(&sweep, NULL);
+	report_set_aside(&guards);
+	guards_free(&guards);
+	if (project_at(&judge->record, path) == NULL)
+		report_skipped(&sweep);
+
+	const bool handed_back = report_runners(&sweep);
+
+	return report_failures(&sweep) && handed_back;
+}
+
+struct climb {
+	const char *path;
+	char *top;
+};
+
+static void
+find_top(struct node *node, void *context)
+{
+	struct climb *climb = context;
+
+	if (equal(node->path, climb->path))
+		return;
+	if (is_gate(node))
+		climb->top = xstrdup(node->path);
+	else
+		walk_towards(node, climb->path, find_top, climb);
+}
+
+/* Where a grant, or files from it, may have been moved to. NULL if nowhere. */
+static char *
+surroundings(const struct grant *grant)
+{
+	struct climb climb = { grant->path, NULL };
+
+	walk_towards(NULL, grant->path, find_top, &climb);
+	if (climb.top == NULL && !grant_present(grant))
+		return path_parent(grant->path);
+	return climb.top;
+}
+
+struct forgetting {
+	const struct record *record;
+	const char *path;
+};
+
+static bool
+still_needed(const struct denial *denial, const void *context)
+{
+	const struct forgetting *forgetting = context;
+
+	return path_within(denial->path, forgetting->path) == NULL ||
+	    project_at(forgetting->record, denial->path) != NULL;
+}
+
+static void
+begin(struct judge *judge, const char *path)
+{
+	struct record *record = &judge->record;
+
+	record_edit(record);
+
+	struct grant *grant = record_grant(record, path);
+
+	if (grant != NULL)
+		grant->phase = PHASE_REVOKING;
+	else {
+		grant_begin(record, path, GRANT_WRITE);
+		record_grant(record, path)->phase = PHASE_REVOKING;
+	}
+	denials_keep(&record->denials, still_needed,
+	    &(struct forgetting){ record, path });
+	record_commit(record);
+	judge_open(judge, path);
+}
+
+static void
+end(struct judge *judge, const char *path)
+{
+	gates_update(judge, path);
+	record_edit(&judge->record);
+	record_drop_grant(&judge->record, path);
+	record_commit(&judge->record);
+}
+
+static bool
+take_back(const char *path)
+{
+	AUTO_JUDGE struct judge judge = NO_JUDGE;
+
+	judge_open(&judge, NULL);
+
+	AUTO_CLOSE int lock = sweep_lock(&judge, path);
+
+	refuse_sessions(path);
+	begin(&judge, path);
+
+	const struct grant *grant = record_grant(&judge.record, path);
+	AUTO_FREE char *around = grant->kind != GRANT_TOOL &&
+		grant->folder != 0 && !grant_present(grant)
+	    ? surroundings(grant)
+	    : NULL;
+
+	if (!clear(&judge, path, false) ||
+	    (around != NULL && !clear(&judge, around, true)))
+		return false;
+	end(&judge, path);
+	return true;
+}
+
+static void
+list_grants(const struct record *record, bool tools, struct strings *paths)
+{
+	for (size_t i = 0; i < record->count; i++)
+		if ((record->grants[i].kind == GRANT_TOOL) == tools)
+			strings_add(paths, record->grants[i].path);
+}
+
+static bool
+take_back_each(const struct strings *paths)
+{
+	bool done = true;
+
+	for (size_t i = 0; i < paths->count; i++)
+		done = take_back(paths->items[i]) && done;
+	return done;
+}
+
+/* Tools are granted again at the next launch; they go with the last project. */
+static bool
+drop_tools(void)
+{
+	AUTO_RECORD struct record record = NO_RECORD;
+	AUTO_STRINGS struct strings tools = { 0 };
+	AUTO_STRINGS struct strings sessions = { 0 };
+
+	record_load(&record);
+	list_grants(&record, true, &tools);
+	sessions_live(NULL, &sessions);
+	return tools.count < record.count || sessions.count > 0 ||
+	    take_back_each(&tools);
+}
+
+/* The grant may be known by this path, or by the one it was moved from. */
+static char *
+granted_as(const struct record *record, const char *path)
+{
+	const struct denial *denial = denial_at(&record->denials, path);
+	const struct grant *project = project_at(record, path);
+	struct stat st;
+
+	if (record_grant(record, path) != NULL)
+		return xstrdup(path);
+	if (stat(path, &st) == -1)
+		die_errno("%s is not granted", path);
+	for (size_t i = 0; i < record->count; i++)
+		if (record->grants[i].folder == st.st_ino &&
+		    !grant_present(&record->grants[i]))
+			return xstrdup(record->grants[i].path);
+	if (project != NULL)
+		die("%s is part of the grant %s; revoke that, or use claude-safe-restrict-access",
+		    path, project->path);
+	if (denial == NULL && path_within(you()->home, path))
+		die("%s is not granted; --revoke --all takes back every grant",
+		    path);
+	return xstrdup(path);
+}
+
+bool
+revoke_path(const char *path, bool dry)
+{
+	AUTO_RECORD struct record record = NO_RECORD;
+
+	record_load(&record);
+
+	AUTO_FREE char *granted = granted_as(&record, path);
+
+	refuse_sessions(granted);
+	if (dry) {
+		print("would hand back %s's files in %s, and clear its entries",
+		    runner()->name, path);
+		return true;
+	}
+	reach_helpers();
+	if ((!equal(granted, path) && !take_back(path)) ||
+	    !take_back(granted) || !drop_tools()) {
+		AUTO_FREE char *quoted = shell_quote(granted);
+
+		warning(
+		    "unfinished; when that is mended, run: claude-safe-grant-access --revoke %s",
+		    quoted);
+		return false;
+	}
+	say("revoked %s", path);
+	return true;
+}
+
+static bool
+clear_strays(const struct strings *places)
+{
+	AUTO_JUDGE struct judge judge = NO_JUDGE;
+	bool done = true;
+
+	record_edit(&judge.record);
+	denials_free(&judge.record.denials);
+	record_commit(&judge.record);
+	judge_open(&judge, NULL);
+	for (size_t i = 0; i < places->count; i++)
+		done = clear(&judge, places->items[i], true) && done;
+	return done;
+}
+
+bool
+revoke_all(bool dry)
+{
+	AUTO_RECORD struct record record = NO_RECORD;
+	AUTO_STRINGS struct strings projects = { 0 };
+	AUTO_STRINGS struct strings places = { 0 };
+
+	refuse_sessions(NULL);
+	record_load(&record);
+	list_grants(&record, false, &projects);
+	strings_add(&places, you()->home);
+	for (size_t i = 0; i < record.count; i++) {
+		AUTO_FREE char *around = record.grants[i].kind != GRANT_TOOL
+		    ? surroundings(&record.grants[i])
+		    : NULL;
+
+		if (around != NULL)
+			strings_add_once(&places, around);
+	}
+	for (size_t i = 0; i < record.denials.count; i++)
+		if (record.denials.items[i].named)
+			strings_add_once(&places, record.denials.items[i].path);
+	if (dry) {
+		for (size_t i = 0; i < projects.count; i++)
+			revoke_path(projects.items[i], true);
+		return true;
+	}
+	reach_helpers();
+	return take_back_each(&projects) && clear_strays(&places) &&
+	    drop_tools();
+}

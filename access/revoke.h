@@ -1,0 +1,9 @@
+/* Taking every trace of a grant back. */
+#pragma once
+
+#include <stdbool.h>
+
+/* These return false, having said why, if they could not finish. */
+bool revoke_path(const char *path, bool dry);
+/* Also finds entries on files that have been moved out of their grant. */
+bool revoke_all(bool dry);

@@ -1,0 +1,68 @@
+/* The runner's rights on one file: the interface to the platform's ACLs. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include <jansson.h>
+#include <stdbool.h>
+
+enum access {
+	ACCESS_NONE, /* no entry of ours */
+	ACCESS_DENY,
+	ACCESS_PENDING, /* closed until someone has looked at it */
+	ACCESS_TRAVERSE,
+	ACCESS_READ,
+	ACCESS_WRITE,
+};
+
+struct wish {
+	enum access self;
+	enum access inherit; /* what a folder hands down to new files */
+	bool sparing; /* no entry where everyone has that access anyway */
+};
+
+/*
+ * ACLs that taking our entries out would not bring back. A change that needs
+ * one kept waits until it has been saved.
+ */
+struct originals {
+	const json_t *saved;
+	json_t *unsaved;
+};
+
+enum outcome {
+	RIGHTS_FAILED,
+	RIGHTS_SAME,
+	RIGHTS_CHANGED,
+	RIGHTS_WAITING
+};
+
+struct rights;
+
+/* Names the two accounts. Call it once, before the rest. */
+void rights_between(uid_t person, uid_t runner, gid_t runner_group);
+
+bool rights_supported(int fd);
+/* The descriptor has to outlive the result. NULL with errno; free(3) it. */
+struct rights *rights_read(int fd, const struct stat *);
+
+/* What our entries say, whether or not they count at present. */
+enum access rights_entry(const struct rights *);
+enum access rights_inherit(const struct rights *);
+/* What the runner may really do, as R_OK, W_OK and X_OK. */
+int rights_effective(const struct rights *);
+/* Whether only the owner would have access, were it not for us. */
+bool rights_private(const struct rights *);
+
+/* With no `originals', this only tells what would happen. */
+enum outcome rights_apply(
+    const struct rights *, struct wish, const struct originals *);
+
+/* Gives a copy the rights of its original, less the runner's. */
+int rights_copy(const struct rights *, int fd);
+
+/*
+ * As the runner, on a file of its own: lets its person do what it may itself
+ * or, with `all', everything.
+ */
+int rights_share(const struct rights *, bool all);

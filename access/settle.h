@@ -1,0 +1,36 @@
+/* What a sweep does with one node. */
+#pragma once
+
+#include "access/sweep.h"
+
+/* A node, while a sweep is at it or below it. */
+struct stop {
+	struct sweep *sweep;
+	struct stop *above;
+	const char *goal; /* where the sweep begins, if that is further down */
+	unsigned levels;
+	struct node *node;
+	struct rights
+	    *rights; /* NULL for a link, or if there is no ACL to read */
+	struct ruling ruling;
+	enum guard guard;
+	bool unwatched;
+	bool exposed; /* its ACL could not be written */
+	/* What new files here may have at most: less beside a denied or guarded
+	 * one. */
+	_Atomic enum access inherit;
+};
+
+/* Lets you into a folder of the runner's, as far as the sweep needs. */
+void settle_folder_owner(struct stop *);
+/* Makes a node of the runner's yours, or at least lets you edit it. */
+void settle_owner(struct stop *);
+/* Writes the node's ACL. With `keep', a folder hands down what it did. */
+void settle_rights(struct stop *, bool keep);
+/* Makes a folder hand down no more than `inherit'. */
+void settle_inherit(struct stop *);
+/* Notes what must be recorded and pinned. */
+void settle_notes(struct stop *);
+
+void read_rights(struct stop *);
+void sweep_note(struct sweep *, struct strings *, const char *path);

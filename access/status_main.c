@@ -1,0 +1,122 @@
+#include "access/arguments.h"
+#include "access/status.h"
+#include "base/command.h"
+#include "base/say.h"
+#include "base/state.h"
+#include "base/user.h"
+
+static const char help[] =
+    "usage: claude-safe-access-status [--json] [--why PATH] [DIR]\n"
+    "Show what Claude's account may reach, as it is on disk.\n\n"
+    "  --why PATH  what it may do there, and what decides that\n"
+    "  --json      for programs\n";
+
+static const struct option options[] = { { "json", no_argument, NULL, 'j' },
+	{ "why", required_argument, NULL, 'w' }, COMMON_OPTIONS };
+
+static const char *
+field(const json_t *line, const char *name)
+{
+	const char *text = json_string_value(json_object_get(line, name));
+
+	return text != NULL ? text : "";
+}
+
+static json_int_t
+number(const json_t *line, const char *name)
+{
+	return json_integer_value(json_object_get(line, name));
+}
+
+static char *
+cause(const json_t *line)
+{
+	const char *reason = field(line, "reason");
+
+	if (*field(line, "rule") != '\0')
+		return format("%s: %s, %s:%" JSON_INTEGER_FORMAT, reason,
+		    field(line, "rule"), field(line, "file"),
+		    number(line, "line"));
+	if (equal(field(line, "granted"), "tool"))
+		return xstrdup("a tool that sessions use");
+	if (equal(reason, "shield"))
+		return xstrdup(equal(field(line, "access"), "traverse")
+			? "on the way to a grant"
+			: "beside the way to a grant");
+	if (equal(reason, "grant") && *field(line, "granted") == '\0')
+		return format("in the grant %s", field(line, "grant"));
+	return xstrdup(
+	    *field(line, "granted") != '\0' && !equal(reason, "restricted")
+		? "grant"
+		: reason);
+}
+
+static char *
+trouble(const json_t *line)
+{
+	const char *state = field(line, "state");
+
+	if (equal(state, "missing"))
+		return xstrdup(
+		    "; missing: it was moved or deleted, so run claude-safe-grant-access --revoke on it");
+	if (equal(state, "unfinished grant"))
+		return xstrdup("; unfinished: grant it again, or revoke it");
+	if (equal(state, "unfinished revoke"))
+		return xstrdup("; unfinished: revoke it again");
+	if (number(line, "differing") > 0)
+		return format("; the next launch updates %" JSON_INTEGER_FORMAT
+			      " file%s",
+		    number(line, "differing"),
+		    plural((size_t)number(line, "differing")));
+	return xstrdup(
+	    equal(state, "drifted") ? "; the next launch updates it" : "");
+}
+
+static void
+print_line(const json_t *line)
+{
+	const char *access = field(line, "access");
+	AUTO_FREE char *tag = format("%-10s", access);
+	AUTO_FREE char *why = cause(line);
+	AUTO_FREE char *problem = trouble(line);
+
+	print_tagged(equal(access, "deny")	? RED
+		: after(access, "read") != NULL ? GREEN
+						: YELLOW,
+	    tag, "%s  (%s%s)", field(line, "path"), why, problem);
+}
+
+int
+main(int argc, char **argv)
+{
+	const char *why = NULL;
+	bool json = false;
+
+	say_as("claude-safe-access-status", 1);
+	for (int letter;
+	     (letter = next_option(argc, argv, options, help)) != -1;) {
+		json |= letter == 'j';
+		if (letter == 'w')
+			why = optarg;
+	}
+	if (argc - optind > (why == NULL ? 1 : 0))
+		usage_error("too many paths");
+	become_you();
+
+	AUTO_FREE char *path = path_argument(why != NULL ? why
+		: optind < argc				 ? argv[optind]
+							 : "/",
+	    why != NULL);
+	json_auto_t *result =
+	    why != NULL ? status_why(path) : status_list(path);
+
+	if (json)
+		json_print(result);
+	else if (why != NULL)
+		print_line(result);
+	else if (json_array_size(result) == 0)
+		say("nothing is granted; run claude-safe in a project");
+	for (size_t i = 0; i < json_array_size(result) && !json; i++)
+		print_line(json_array_get(result, i));
+	return finish(0);
+}

@@ -1,0 +1,355 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "access/handback.h"
+#include "access/settle.h"
+#include "access/walk.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "base/signals.h"
+#include "base/state.h"
+
+#define PROGRESS_EVERY 512
+#define PROGRESS_MS 250
+/* Each round follows from the one before; more than a few means a fight. */
+#define ROUNDS_MAX 8
+
+static void visit(struct node *, void *);
+
+static long
+now_ms(void)
+{
+	struct timespec now;
+
+	if (clock_gettime(CLOCK_MONOTONIC, &now) == -1)
+		die_errno("clock_gettime");
+	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void
+tick(struct sweep *sweep)
+{
+	const size_t seen = ++sweep->tallies[SEEN];
+
+	if (sweep->doing == NULL || seen % PROGRESS_EVERY != 0)
+		return;
+	if (sweep->progress_ms != 0 &&
+	    now_ms() - sweep->progress_ms < PROGRESS_MS)
+		return;
+	if (atomic_exchange(&sweep->progress_ms, now_ms()) != 0)
+		progress("%s: %zu files", sweep->doing, seen);
+}
+
+static bool
+is_writable_grant(const struct ruling *ruling)
+{
+	return ruling->grant != NULL && ruling->grant->kind == GRANT_WRITE;
+}
+
+static struct suspect
+suspect_at(const struct stop *stop)
+{
+	const struct grant *grant = stop->ruling.grant;
+
+	return (struct suspect){ stop->node, stop->rights, stop->sweep->judge,
+		grant != NULL ? grant->path : stop->sweep->root,
+		stop->above->guard };
+}
+
+/* A hand-back makes your tools trust a file, so it is guarded even on revoke.
+ */
+static enum guard
+guard(const struct stop *stop)
+{
+	struct sweep *sweep = stop->sweep;
+	const struct suspect suspect = suspect_at(stop);
+	AUTO_STRINGS struct strings leads = { 0 };
+	AUTO_STRINGS struct strings moved = { 0 };
+
+	if (!is_writable_grant(&stop->ruling) &&
+	    !(sweep->hand_back && owned_by_runner(stop->node)))
+		return GUARD_NONE;
+	if (is_writable_grant(&stop->ruling) &&
+	    equal(stop->ruling.grant->path, stop->node->path) &&
+	    is_folder(stop->node))
+		return GUARD_NONE;
+	if (sweep->dry && owned_by_runner(stop->node))
+		return GUARD_NONE;
+
+	const enum guard found =
+	    guard_node(sweep->guards, &suspect, &leads, &moved);
+
+	for (size_t i = 0; i < leads.count; i++) {
+		AUTO_FREE char *path = path_resolve(leads.items[i]);
+
+		if (path_below(path, suspect.project))
+			sweep_note(sweep, &sweep->leads, path);
+	}
+	for (size_t i = 0; i < moved.count; i++)
+		sweep_note(sweep, &sweep->again, moved.items[i]);
+	return found;
+}
+
+static void
+start_watching(struct stop *stop)
+{
+	struct sweep *sweep = stop->sweep;
+
+	if (sweep->watch == NULL || stop->ruling.grant == NULL ||
+	    stop->ruling.access == ACCESS_DENY)
+		return;
+	pthread_mutex_lock(&sweep->mutex);
+
+	const enum watched watched = sweep->watch(stop->node, sweep->context);
+
+	pthread_mutex_unlock(&sweep->mutex);
+	stop->unwatched = watched == WATCH_FAILED;
+	if (watched == WATCH_NEW)
+		stop->levels = ALL_LEVELS;
+}
+
+/* A folder that you have closed to yourself may still hold entries of ours. */
+static void
+walk_closed(struct stop *stop)
+{
+	const struct node *node = stop->node;
+
+	if (!stop->sweep->hand_back || !owned_by_you(node) ||
+	    stop->rights == NULL ||
+	    (rights_entry(stop->rights) == ACCESS_NONE &&
+		rights_inherit(stop->rights) == ACCESS_NONE) ||
+	    handle_chmod(node->fd, node->st.st_mode | S_IRWXU) == -1)
+		return;
+	walk_children(node, visit, stop);
+	if (handle_chmod(node->fd, node->st.st_mode) == -1)
+		die_errno("%s", node->path);
+}
+
+/* A denied folder closes first; a granted one opens last. */
+static void
+enter(struct stop *stop)
+{
+	settle_folder_owner(stop);
+	start_watching(stop);
+	if (stop->levels == 0)
+		return;
+	if (stop->ruling.access == ACCESS_DENY && owned_by_you(stop->node) &&
+	    !stop->sweep->dry) {
+		settle_rights(stop, false);
+		if (node_reopen(stop->node) == -1)
+			return;
+		read_rights(stop);
+	}
+	if (walk_children(stop->node, visit, stop) == -1)
+		walk_closed(stop);
+}
+
+static bool
+is_left_alone(const struct stop *stop)
+{
+	const struct node *node = stop->node;
+
+	return stop->sweep->outside &&
+	    (stop->ruling.grant != NULL ||
+		(stop->above->goal == NULL &&
+		    stop->ruling.access == ACCESS_NONE &&
+		    node->st.st_dev != node->parent->st.st_dev));
+}
+
+static void
+settle(struct stop *stop)
+{
+	struct sweep *sweep = stop->sweep;
+
+	tick(sweep);
+	if (signals_deferred() || is_left_alone(stop))
+		return;
+	if (sweep->hand_back && !sweep->dry && handback_recover(stop->node)) {
+		sweep_note(sweep, &sweep->again, stop->node->parent->path);
+		return;
+	}
+	read_rights(stop);
+	if ((stop->guard = guard(stop)) == GUARD_SET_ASIDE)
+		return;
+	if (is_folder(stop->node))
+		enter(stop);
+	if (signals_deferred())
+		return;
+	settle_owner(stop);
+	if (owned_by_you(stop->node))
+		judge_content(&stop->ruling, stop->node, stop->rights);
+	settle_rights(stop, stop->levels == 0);
+	settle_notes(stop);
+}
+
+/* On the way down to where the sweep begins. */
+static void
+pass(struct stop *stop)
+{
+	const struct suspect suspect = suspect_at(stop);
+	struct sweep *sweep = stop->sweep;
+
+	if (is_writable_grant(&stop->ruling) &&
+	    !equal(stop->ruling.grant->path, stop->node->path))
+		stop->guard = guard_passing(sweep->guards, &suspect);
+	walk_towards(stop->node, stop->goal, visit, stop);
+	settle_inherit(stop);
+}
+
+static void
+visit(struct node *node, void *context)
+{
+	struct stop *above = context;
+	struct stop stop = {
+		.sweep = above->sweep,
+		.above = above,
+		.levels = above->levels,
+		.node = node,
+		.ruling = judge_node(above->sweep->judge, &above->ruling, node),
+		.inherit = ACCESS_WRITE,
+	};
+
+	if (above->goal == NULL && stop.levels != ALL_LEVELS)
+		stop.levels--;
+	if (above->goal != NULL && !equal(node->path, above->goal)) {
+		stop.goal = above->goal;
+		pass(&stop);
+	} else
+		settle(&stop);
+	free(stop.rights);
+}
+
+static bool
+keep_denial(const struct denial *denial, const void *whole_tree)
+{
+	return denial->named || path_within(denial->path, whole_tree) == NULL;
+}
+
+void
+sweep_record(struct sweep *sweep, const char *whole_tree)
+{
+	struct record *record = &sweep->judge->record;
+
+	if (sweep->dry ||
+	    (whole_tree == NULL && sweep->denials.count == 0 &&
+		json_object_size(sweep->unsaved) == 0))
+		return;
+	if (!sweep->judge->accountless)
+		record_edit(record);
+	if (whole_tree != NULL)
+		denials_keep(&record->denials, keep_denial, whole_tree);
+	for (size_t i = 0; i < sweep->denials.count; i++)
+		denials_put(&record->denials, &sweep->denials.items[i]);
+	if (json_object_size(sweep->unsaved) > 0 &&
+	    json_object_update(record->originals, sweep->unsaved) == -1)
+		die_of_memory();
+	json_object_clear(sweep->unsaved);
+	if (!sweep->judge->accountless)
+		record_commit(record);
+	judge_update(sweep->judge);
+}
+
+static void
+walk_from(struct sweep *sweep, const char *path, unsigned levels)
+{
+	struct stop start = { .sweep = sweep, .goal = path, .levels = levels };
+
+	table_free(&sweep->links_seen);
+	walk_towards(NULL, path, visit, &start);
+}
+
+/* The paths that a round has given cause to sweep again. */
+static struct strings
+next_round(struct sweep *sweep)
+{
+	struct strings paths = sweep->again;
+
+	sweep->again = (struct strings){ 0 };
+	for (size_t i = 0; i < sweep->leads.count; i++) {
+		if (table_get(&sweep->guards->led_to, sweep->leads.items[i]) !=
+		    0)
+			continue;
+		table_set(&sweep->guards->led_to, sweep->leads.items[i], 1);
+		strings_add(&paths, sweep->leads.items[i]);
+	}
+	strings_free(&sweep->leads);
+	return paths;
+}
+
+/* What waits for its original to be saved is done by a second walk. */
+static void
+walk_saving(struct sweep *sweep, const char *path, unsigned levels)
+{
+	size_t before[TALLIES];
+
+	for (size_t i = 0; i < TALLIES; i++)
+		before[i] = sweep->tallies[i];
+	walk_from(sweep, path, levels);
+	if (json_object_size(sweep->unsaved) == 0)
+		return;
+	sweep_record(sweep, NULL);
+	for (size_t i = 0; i < TALLIES; i++) {
+		if (i == CHANGED || i == HANDED_BACK)
+			continue;
+		sweep->tallies[i] = before[i];
+		if (before[i] == 0)
+			strings_free(&sweep->examples[i]);
+	}
+	walk_from(sweep, path, levels);
+}
+
+void
+sweep_path(struct sweep *sweep, const char *path, unsigned levels)
+{
+	if (sweep->unsaved == NULL && (sweep->unsaved = json_object()) == NULL)
+		die_of_memory();
+	sweep->root = path;
+	if (sweep->hand_back)
+		signals_defer();
+	walk_saving(sweep, path, levels);
+	for (unsigned round = 0; round < ROUNDS_MAX && !sweep->dry; round++) {
+		AUTO_STRINGS struct strings paths = next_round(sweep);
+
+		if (paths.count == 0)
+			break;
+		sweep_record(sweep, NULL);
+		for (size_t i = 0; i < paths.count; i++)
+			walk_saving(sweep, paths.items[i], ALL_LEVELS);
+	}
+	handback_end();
+	progress_end();
+	if (signals_deferred())
+		say("interrupted; the rest will be handed back next time");
+	if (sweep->hand_back)
+		signals_resume();
+}
+
+int
+sweep_lock(const struct judge *judge, const char *path)
+{
+	if (judge->accountless)
+		return -1;
+	for (size_t i = 0; i < judge->record.count; i++)
+		if (path_within(path, judge->record.grants[i].path))
+			path = judge->record.grants[i].path;
+
+	AUTO_FREE char *name = format("tree-%02" PRIx64, hash_text(path) % 256);
+
+	return state_lock(name);
+}
+
+void
+sweep_free(struct sweep *sweep)
+{
+	for (size_t i = 0; i < TALLIES; i++)
+		strings_free(&sweep->examples[i]);
+	for (size_t i = 0; i < PINS; i++)
+		strings_free(&sweep->pins[i]);
+	strings_free(&sweep->later);
+	strings_free(&sweep->again);
+	strings_free(&sweep->leads);
+	denials_free(&sweep->denials);
+	table_free(&sweep->links_seen);
+	json_decref(sweep->unsaved);
+}

@@ -1,0 +1,104 @@
+/*
+ * Bringing a tree into line with the judge, writing only what differs. Grant,
+ * upkeep, hand-back and revoke are all this, with other settings.
+ */
+#pragma once
+
+#include <limits.h>
+#include <stdatomic.h>
+
+#include "access/guard.h"
+#include "access/judge.h"
+
+#define AUTO_SWEEP __attribute__((cleanup(sweep_free)))
+#define SWEEP(the_judge, the_guards)                          \
+	{                                                     \
+		.judge = (the_judge), .guards = (the_guards), \
+		.mutex = PTHREAD_MUTEX_INITIALIZER            \
+	}
+#define ALL_LEVELS UINT_MAX
+
+enum tally {
+	SEEN,
+	CHANGED,
+	DENIED,
+	HANDED_BACK,
+	RUNNERS,     /* still the runner's */
+	HARD_LINKED, /* skipped, as are the next three */
+	SPECIAL,
+	FOREIGN,
+	UNSUITED, /* it cannot take an ACL */
+	FAILED,
+	TALLIES
+};
+
+/* What a view has to do about a path. */
+enum pin {
+	PIN_HOLD, /* keep it in place */
+	PIN_READ, /* and read-only */
+	PIN_MASK, /* and hide its content, since no ACL does */
+	PINS
+};
+
+enum watched {
+	WATCH_FAILED,
+	WATCH_KNOWN,
+	WATCH_NEW
+};
+
+/* A node that a sweep has dealt with. `rights' are those it had, or NULL. */
+struct sighting {
+	const struct node *node;
+	const struct ruling *ruling;
+	const struct rights *rights;
+	enum guard guard;
+	enum outcome outcome;
+};
+
+struct sweep {
+	struct judge *judge;
+	struct guards *guards;
+
+	bool dry;   /* change nothing */
+	bool alone; /* no session is running here */
+	bool hand_back;
+	bool outside;	   /* leave grants, and other filesystems, alone */
+	bool patient;	   /* leave new files for a moment: see is_young() */
+	const char *doing; /* for a progress line */
+	/* Both are called in threads, under the mutex. */
+	enum watched (*watch)(const struct node *, void *);
+	void (*observe)(const struct sighting *, void *);
+	void *context;
+
+	atomic_size_t tallies[TALLIES];
+	struct strings
+	    examples[TALLIES]; /* the first few of those skipped or left */
+	struct strings pins[PINS];
+	struct strings later; /* what patience left */
+
+	/* The sweep's own. */
+	const char *root;
+	pthread_mutex_t mutex;
+	struct denials denials;
+	struct table links_seen;
+	struct strings again, leads;
+	json_t *unsaved;
+	atomic_long progress_ms;
+};
+
+/* Keeps other sweeps out of the tree that holds this path, until closed. */
+int sweep_lock(const struct judge *, const char *path);
+
+/*
+ * Sweeps a path and so many levels below it. A signal that would end the
+ * process in a hand-back waits until no file is half moved.
+ */
+void sweep_path(struct sweep *, const char *path, unsigned levels);
+
+/*
+ * Records the denials found. If a whole tree has been swept, name it, and
+ * those that were not found there are forgotten.
+ */
+void sweep_record(struct sweep *, const char *whole_tree);
+
+void sweep_free(struct sweep *);

@@ -1,0 +1,193 @@
+#include <sys/resource.h>
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "access/walk.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "base/user.h"
+
+#define THREADS_MAX 8
+#define STACK_SIZE ((size_t)16 << 20)
+/* A thread costs more than it saves in a tree smaller than this. */
+#define SMALL_TREE 256
+
+struct job {
+	struct job *next;
+	pthread_t thread;
+	struct node node;
+	visit_fn *visit;
+	void *context;
+};
+
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+static pthread_attr_t attributes;
+static atomic_int idle_cores;
+static atomic_size_t visited;
+
+static void
+prepare(void)
+{
+	const long cores = sysconf(_SC_NPROCESSORS_ONLN);
+	struct rlimit files;
+
+	/* These fill caches, which threads must not do at once. */
+	(void)you();
+	(void)find_runner();
+	if (pthread_attr_init(&attributes) == 0 &&
+	    pthread_attr_setstacksize(&attributes, STACK_SIZE) == 0)
+		idle_cores =
+		    (int)(cores < THREADS_MAX ? cores : THREADS_MAX) - 1;
+	if (getrlimit(RLIMIT_NOFILE, &files) == -1)
+		die_errno("getrlimit");
+	files.rlim_cur = files.rlim_max;
+	if (setrlimit(RLIMIT_NOFILE, &files) == -1)
+		die_errno("setrlimit");
+}
+
+/* False if it is gone or out of reach. Anything else must not be missed. */
+static bool
+open_child(struct node *node, const struct node *folder, const char *name)
+{
+	if (node_open(node, folder, name) == 0) {
+		if (node->depth > DEPTH_MAX)
+			die("folders are nested more than %d deep under %.200s...",
+			    DEPTH_MAX, node->path);
+		return true;
+	}
+	if (errno != ENOENT && errno != ENOTDIR && errno != EACCES &&
+	    errno != ENOTCONN && errno != ESTALE)
+		die_errno("%s", node->path);
+	return false;
+}
+
+static void *
+work(void *argument)
+{
+	struct job *job = argument;
+
+	job->visit(&job->node, job->context);
+	node_close(&job->node);
+	idle_cores++;
+	return NULL;
+}
+
+/* Gives the node to a new thread, if a core is idle. */
+static bool
+delegate(struct job **jobs, struct node *node, visit_fn *visit, void *context)
+{
+	if (idle_cores <= 0 || visited < SMALL_TREE)
+		return false;
+
+	struct job *job = xcalloc(1, sizeof(*job));
+
+	*job = (struct job){
+		.next = *jobs, .node = *node, .visit = visit, .context = context
+	};
+	if (idle_cores-- <= 0 ||
+	    pthread_create(&job->thread, &attributes, work, job) != 0) {
+		idle_cores++;
+		free(job);
+		return false;
+	}
+	*jobs = job;
+	*node = (struct node)NO_NODE;
+	return true;
+}
+
+static void
+join(struct job *jobs)
+{
+	if (jobs == NULL)
+		return;
+	idle_cores++;
+	for (struct job *next; jobs != NULL; jobs = next) {
+		next = jobs->next;
+		if (pthread_join(jobs->thread, NULL) != 0)
+			die("lost a thread");
+		free(jobs);
+	}
+	idle_cores--;
+}
+
+int
+walk_children(const struct node *folder, visit_fn *visit, void *context)
+{
+	AUTO_STRINGS struct strings names = { 0 };
+	struct job *jobs = NULL;
+
+	pthread_once(&once, prepare);
+	if (list_folder(folder->fd, &names) == -1) {
+		if (errno != EACCES && errno != ENOENT)
+			die_errno("%s", folder->path);
+		return -1;
+	}
+	visited += names.count;
+	for (size_t i = 0; i < names.count; i++) {
+		AUTO_NODE struct node node = NO_NODE;
+
+		if (!open_child(&node, folder, names.items[i]))
+			continue;
+		if (!is_folder(&node) || i + 1 == names.count ||
+		    !delegate(&jobs, &node, visit, context))
+			visit(&node, context);
+	}
+	join(jobs);
+	return 0;
+}
+
+bool
+walk_towards(
+    const struct node *folder, const char *path, visit_fn *visit, void *context)
+{
+	const char *rest =
+	    folder != NULL ? path_within(path, folder->path) : "/";
+	AUTO_NODE struct node node = NO_NODE;
+
+	pthread_once(&once, prepare);
+	if (*path != '/' || rest == NULL || *rest == '\0')
+		return false;
+
+	AUTO_FREE char *name =
+	    xstrndup(rest, folder != NULL ? strcspn(rest, "/") : 1);
+
+	if (equal(name, "..") || equal(name, ".") ||
+	    !open_child(&node, folder, name))
+		return false;
+	visit(&node, context);
+	return true;
+}
+
+struct errand {
+	const char *path;
+	visit_fn *visit;
+	void *context;
+	bool arrived;
+};
+
+static void
+pass(struct node *node, void *context)
+{
+	struct errand *errand = context;
+
+	errand->arrived = equal(node->path, errand->path);
+	if (errand->arrived)
+		errand->visit(node, errand->context);
+	else
+		walk_towards(node, errand->path, pass, errand);
+}
+
+bool
+walk_to(const char *path, visit_fn *visit, void *context)
+{
+	struct errand errand = { path, visit, context, false };
+
+	walk_towards(NULL, path, pass, &errand);
+	return errand.arrived;
+}
