@@ -1,0 +1,215 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "base/user.h"
+#include "policy/lines.h"
+#include "policy/options.h"
+
+enum shape {
+	FLAG, /* a bool */
+	TEXT, /* a char *; the last one given counts */
+	LIST, /* a struct strings */
+};
+
+struct option {
+	const char *name;
+	enum shape shape;
+	size_t field;
+	bool once; /* about one launch, so not for a file */
+	const char *value;
+	const char *help;
+};
+
+#define FIELD(name) offsetof(struct options, name)
+
+/* clang-format off */
+static const struct option table[] = {
+	{ "bash", FLAG, FIELD(bash), true, "[COMMAND]",
+	    "run a command, or a shell, in place of Claude" },
+	{ "pass-env", LIST, FIELD(pass_env), false, "NAME",
+	    "let one more variable into the session" },
+	{ "no-project", FLAG, FIELD(no_project), true, "",
+	    "a session with no project, as for logging in" },
+	{ "no-account", FLAG, FIELD(no_account), false, "",
+	    "confined, but as you; needs no set-up" },
+	{ "no-confine", FLAG, FIELD(no_confine), false, "",
+	    "the account alone: no view, no network wall" },
+	{ "current-user", FLAG, FIELD(current_user), false, "",
+	    "no walls; only the checks, and no agents" },
+	{ "strict", FLAG, FIELD(strict), false, "",
+	    "refuse to start on a warning" },
+	{ "skip-checks", FLAG, FIELD(skip_checks), false, "",
+	    "do not check the host" },
+	{ "dry-run", FLAG, FIELD(dry_run), true, "",
+	    "print the plan, and start nothing" },
+	{ "debug-launch", FLAG, FIELD(debug_launch), false, "",
+	    "tell each step of the launch" },
+	{ "help", FLAG, FIELD(help), true, "", "this text; Claude's is -- --help" },
+	{ "version", FLAG, FIELD(version), true, "", "claude-safe's; Claude's is -v" },
+};
+/* clang-format on */
+
+static const struct option *
+find(const char *name, size_t length)
+{
+	for (size_t i = 0; i < COUNT(table); i++)
+		if (strlen(table[i].name) == length &&
+		    strncmp(table[i].name, name, length) == 0)
+			return &table[i];
+	return NULL;
+}
+
+static void *
+field(struct options *options, const struct option *option)
+{
+	return (char *)options + option->field;
+}
+
+static void
+set_text(char **text, const char *value)
+{
+	free(*text);
+	*text = xstrdup(value);
+}
+
+static char *
+set(struct options *options, const struct option *option, const char *value)
+{
+	if (option->shape == FLAG && value != NULL)
+		return format("%s takes no value", option->name);
+	if (option->shape != FLAG && (value == NULL || *value == '\0'))
+		return format("%s needs a %s", option->name, option->value);
+	if (option->shape == FLAG)
+		*(bool *)field(options, option) = true;
+	else if (option->shape == TEXT)
+		set_text(field(options, option), value);
+	else
+		strings_add(field(options, option), value);
+	return NULL;
+}
+
+char *
+options_from_words(struct options *options, const char *const *words)
+{
+	for (const char *name;
+	     *words != NULL && (name = after(*words, "--")) != NULL;) {
+		const size_t length = strcspn(name, "=");
+		const struct option *option = find(name, length);
+		const char *value =
+		    name[length] == '=' ? name + length + 1 : NULL;
+
+		if (option == NULL) {
+			words += *name == '\0';
+			break;
+		}
+		words++;
+
+		const bool bash = option->field == FIELD(bash);
+
+		if (value == NULL && *words != NULL &&
+		    (bash ? after(*words, "--") == NULL
+			  : option->shape != FLAG))
+			value = *words++;
+		if (bash && value != NULL)
+			set_text(&options->bash_command, value);
+
+		AUTO_FREE char *error =
+		    set(options, option, bash ? NULL : value);
+
+		if (error != NULL)
+			return format("--%s", error);
+	}
+	strings_add_all(&options->arguments, words);
+	return NULL;
+}
+
+/* "name value", and as people also write it: "--name value", "Name = value". */
+static char *
+take_line(struct options *options, char *line)
+{
+	char *name = line + (after(line, "--") != NULL ? 2 : 0);
+	const size_t length = strcspn(name, " \t=");
+	char *value = trim(name + length);
+
+	for (size_t i = 0; i < length; i++)
+		if (name[i] >= 'A' && name[i] <= 'Z')
+			name[i] = (char)(name[i] - 'A' + 'a');
+	if (*value == '=')
+		value = trim(value + 1);
+
+	const struct option *option = find(name, length);
+
+	if (option == NULL)
+		return format("unknown option %.*s", (int)length, name);
+	if (option->once)
+		return format("%s belongs on the command line", option->name);
+	return set(options, option, *value != '\0' ? unquote(value) : NULL);
+}
+
+char *
+options_from_text(
+    struct options *options, const char *file, const char *text, size_t length)
+{
+	struct lines lines = { .rest = text, .left = length };
+
+	for (char *line; (line = lines_next(&lines)) != NULL;) {
+		AUTO_FREE char *error = take_line(options, line);
+
+		if (error != NULL)
+			return format("%s:%u: %s", file, lines.number, error);
+	}
+	return lines.error != NULL
+	    ? format("%s:%u: %s", file, lines.number, lines.error)
+	    : NULL;
+}
+
+char *
+options_path(void)
+{
+	return path_join(you()->config, "config");
+}
+
+char *
+options_from_file(struct options *options, const char *path)
+{
+	size_t length;
+	AUTO_FREE char *text = read_file(path, LINES_MAX_FILE, &length);
+
+	if (text == NULL)
+		return errno == ENOENT
+		    ? NULL
+		    : format("%s: %s", path, strerror(errno));
+	return options_from_text(options, path, text, length);
+}
+
+void
+options_print_help(void)
+{
+	print("usage: claude-safe [OPTIONS] [--] [CLAUDE ARGUMENTS]");
+	print("Run Claude Code with this project and nothing else.");
+	print("%s", "");
+	for (size_t i = 0; i < COUNT(table); i++) {
+		AUTO_FREE char *usage =
+		    format("--%s %s", table[i].name, table[i].value);
+
+		print("  %-26s %s", usage, table[i].help);
+	}
+}
+
+void
+options_free(struct options *options)
+{
+	for (size_t i = 0; i < COUNT(table); i++) {
+		if (table[i].shape == TEXT)
+			free_pointer(field(options, &table[i]));
+		if (table[i].shape == LIST)
+			strings_free(field(options, &table[i]));
+	}
+	free(options->bash_command);
+	strings_free(&options->arguments);
+	*options = (struct options){ 0 };
+}

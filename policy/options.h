@@ -1,0 +1,29 @@
+/* The launcher's options: from the options file, then the command line. */
+#pragma once
+
+#include "base/text.h"
+
+struct options {
+	bool help, version, dry_run, debug_launch;
+	bool strict, skip_checks;
+	bool current_user, no_account, no_confine, no_project;
+	bool bash;
+	char *bash_command; /* NULL for a shell */
+	struct strings pass_env;
+	struct strings arguments; /* for Claude */
+};
+
+/*
+ * Takes ours from the front of `words', and leaves the rest in `arguments'.
+ * Both give NULL, or a message to free.
+ */
+char *options_from_words(struct options *, const char *const *words);
+char *options_from_text(
+    struct options *, const char *file, const char *text, size_t length);
+
+/* Your options file, which may be missing. */
+NEVER_NULL char *options_path(void);
+char *options_from_file(struct options *, const char *path);
+
+void options_print_help(void);
+void options_free(struct options *);

@@ -1,0 +1,99 @@
+#include <string.h>
+#include <unistd.h>
+
+#include "base/say.h"
+#include "base/user.h"
+#include "runner/environment.h"
+#include "runner/plan.h"
+
+static const char *const allowed[] = { "PATH", "LANG", "LANGUAGE", "LC_*", "TZ",
+	"TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "COLORTERM",
+	"COLORFGBG", "NO_COLOR", "FORCE_COLOR", "CLICOLOR*", "VTE_VERSION",
+	"INSIDE_EMACS", "TERMINAL_EMULATOR", "EDITOR", "VISUAL", "PAGER",
+	"LESS", "SHELL", "CI", "ANTHROPIC_*", "CLAUDE_CODE_*",
+	"CLAUDE_AGENT_SDK_*", "DISABLE_*", "MCP_*", "MAX_*_TOKENS",
+	"BASH_*_TIMEOUT_MS", "BASH_MAX_OUTPUT_LENGTH", "API_TIMEOUT_MS",
+	"DO_NOT_TRACK", "USE_BUILTIN_RIPGREP", "HTTP_PROXY", "HTTPS_PROXY",
+	"NO_PROXY", "http_proxy", "https_proxy", "no_proxy", NULL };
+
+/* Each names a file or folder, which is shown read-only. */
+static const char *const paths[] = { "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE",
+	"SSL_CERT_DIR", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO",
+	"REQUESTS_CA_BUNDLE", "PIP_CERT", "TERMINFO", "CLAUDE_CODE_CLIENT_CERT",
+	"CLAUDE_CODE_CLIENT_KEY", NULL };
+
+static const struct {
+	const char *choice;
+	const char *names[8];
+} providers[] = {
+	{ "CLAUDE_CODE_USE_BEDROCK",
+	    { "AWS_REGION", "AWS_DEFAULT_REGION", "AWS_PROFILE",
+		"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY",
+		"AWS_SESSION_TOKEN", "AWS_BEARER_TOKEN_BEDROCK" } },
+	{ "CLAUDE_CODE_USE_VERTEX",
+	    { "CLOUD_ML_REGION", "VERTEX_REGION_*", "GOOGLE_CLOUD_PROJECT",
+		"GCLOUD_PROJECT" } },
+};
+
+bool
+variable_is_agent(const char *name)
+{
+	return words_match(WORDS("SSH_AUTH_SOCK", "SSH_AGENT_*", "GPG_*",
+			       "GNUPGHOME", "DBUS_*"),
+	    name);
+}
+
+bool
+variable_is_allowed(const char *name, bool (*is_set)(const char *))
+{
+	for (size_t i = 0; i < COUNT(providers); i++)
+		if (words_match(providers[i].names, name) &&
+		    is_set(providers[i].choice))
+			return true;
+	/* The session has a /tmp of its own. */
+	return (words_match(allowed, name) || words_have(paths, name)) &&
+	    !equal(name, "CLAUDE_CODE_TMPDIR");
+}
+
+static bool
+is_set(const char *name)
+{
+	return env(name) != NULL && !words_have(WORDS("0", "false"), env(name));
+}
+
+static void
+check_passed(const struct strings *names)
+{
+	for (size_t i = 0; i < names->count; i++) {
+		if (variable_is_agent(names->items[i]))
+			die("--pass-env %s: it would let the session act as you",
+			    names->items[i]);
+		if (strchr(names->items[i], '=') != NULL)
+			die("--pass-env takes a name, without its value");
+	}
+}
+
+void
+plan_environment(struct plan *plan)
+{
+	const char *name = plan->walls.account ? runner()->name : you()->name;
+	struct request *request = &plan->request;
+
+	check_passed(&plan->options.pass_env);
+	for (char **variable = environ; *variable != NULL; variable++) {
+		AUTO_FREE char *key =
+		    xstrndup(*variable, strcspn(*variable, "="));
+
+		if (variable_is_allowed(key, is_set) ||
+		    strings_has(&plan->options.pass_env, key))
+			strings_add(&request->environment, *variable);
+		if (words_have(paths, key) && env(key) != NULL)
+			plan_show(plan, env(key));
+	}
+	request_setenv(request, "USER", name);
+	request_setenv(request, "LOGNAME", name);
+	request_setenv(request, "CLAUDE_SAFE", "1");
+	/* The session cannot write your Claude, and must not install another.
+	 */
+	request_setenv(request, "DISABLE_UPDATES", "1");
+}

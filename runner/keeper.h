@@ -1,0 +1,17 @@
+/*
+ * The launcher's second process, which looks after the project while the
+ * session runs, and tidies up after it.
+ */
+#pragma once
+
+#include "runner/upkeep.h"
+
+struct keeper {
+	const struct plan *plan;
+	int session; /* see session_enter() */
+	int channel; /* to the session helper */
+	struct upkeep upkeep;
+};
+
+/* The lifeline brings signals. When it closes, the session is ended. */
+_Noreturn void keeper_main(struct keeper *, int lifeline);

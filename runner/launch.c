@@ -1,0 +1,142 @@
+#include <sys/wait.h>
+
+#include <errno.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include "access/owner.h"
+#include "access/tools.h"
+#include "base/say.h"
+#include "base/signals.h"
+#include "base/user.h"
+#include "channel/message.h"
+#include "channel/sessions.h"
+#include "channel/socket.h"
+#include "channel/sudo.h"
+#include "runner/keeper.h"
+#include "runner/launch.h"
+#include "runner/status.h"
+
+static void
+trace(const struct plan *plan, const char *step)
+{
+	struct timespec now;
+
+	if (plan->options.debug_launch &&
+	    clock_gettime(CLOCK_MONOTONIC, &now) == 0)
+		say("%jd.%04ld %s", (intmax_t)now.tv_sec % 100,
+		    now.tv_nsec / 100000, step);
+}
+
+static void
+announce(const struct plan *plan)
+{
+	say("%s as %s, %s",
+	    plan->project != NULL ? plan->project : "no project,",
+	    plan->walls.account ? runner()->name : you()->name,
+	    plan->walls.confinement ? "confined" : "not confined");
+}
+
+/* False if the helper has given up, in which case it has said why. */
+static bool
+start(struct keeper *keeper)
+{
+	int owner = -1;
+
+	if (request_send(keeper->channel, &keeper->plan->request) == -1 ||
+	    message_answer(keeper->channel, &owner) != 0)
+		return false;
+	owner_use(owner);
+	upkeep_send_pins(&keeper->upkeep, keeper->channel);
+	return message_send(keeper->channel, MSG_START, NULL, -1) == 0;
+}
+
+/* Passes signals to the keeper until the child ends, and gives its status. */
+static int
+await(pid_t child, int signals, pid_t keeper, int lifeline)
+{
+	struct pollfd waiting = { .fd = signals, .events = POLLIN };
+	int status, number;
+	pid_t ended;
+
+	while ((ended = waitpid(child, &status, WNOHANG)) == 0) {
+		if (poll(&waiting, 1, -1) == -1 && errno != EINTR)
+			die_errno("poll");
+		while ((number = signals_next(signals)) != 0) {
+			if (child != keeper && number != SIGCHLD)
+				message_send_number(
+				    lifeline, MSG_SIGNAL, (uint64_t)number, -1);
+			else if (number == SIGINT || number == SIGTERM)
+				kill(keeper, number);
+		}
+	}
+	if (ended == -1)
+		die_errno("waitpid");
+	return shell_status(status);
+}
+
+/*
+ * This process is the shell's job: it stops on Ctrl-Z, and may be killed. The
+ * keeper does neither, so a session is never left running unwatched.
+ */
+static int
+attend(struct keeper *keeper, pid_t helper)
+{
+	int ends[2];
+
+	socket_pair(ends);
+
+	const pid_t pid = fork();
+
+	if (pid == -1)
+		die_errno("fork");
+	close_fd(&ends[pid == 0 ? 0 : 1]);
+	if (pid == 0)
+		keeper_main(keeper, ends[1]);
+
+	const int signals = signals_catch(SIGNALS(
+	    SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2));
+
+	close_fd(&keeper->channel);
+	upkeep_close(&keeper->upkeep);
+	owner_use(-1);
+
+	const int status = await(helper, signals, pid, ends[0]);
+
+	/* sudo has let go of the terminal, so the keeper may speak. */
+	close_fd(&ends[0]);
+	return await(pid, signals, pid, -1) == OUR_FAILURE ? OUR_FAILURE
+							   : status;
+}
+
+int
+launch(const struct plan *plan)
+{
+	struct keeper keeper = { .plan = plan,
+		.session = session_enter(plan->project) };
+
+	/* The helper changes folder itself, and we must not seem to use one. */
+	if (chdir("/") == -1)
+		die_errno("/");
+	trace(plan, "granting tools, and shielding the folders above");
+	if (plan->walls.account)
+		grant_tools(&plan->tools);
+	trace(plan, "applying the deny list");
+	upkeep_begin(&keeper.upkeep, plan);
+	announce(plan);
+	trace(plan, "starting the session helper");
+
+	const struct helper helper = plan->walls.account
+	    ? helper_as_runner("session", NULL)
+	    : helper_as_you("session", NULL);
+
+	keeper.channel = helper.socket;
+	if (!start(&keeper)) {
+		close_fd(&keeper.channel);
+		wait_for(helper.pid);
+		session_leave(&keeper.session);
+		return OUR_FAILURE;
+	}
+	trace(plan, "started");
+	return attend(&keeper, helper.pid);
+}

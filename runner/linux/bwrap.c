@@ -1,0 +1,64 @@
+#include "runner/linux/bwrap.h"
+
+static void
+add_data(struct strings *argv, const char *perms, int fd, const char *path)
+{
+	strings_add_all(argv, WORDS("--perms", perms, "--ro-bind-data"));
+	strings_addf(argv, "%d", fd);
+	strings_add(argv, path);
+}
+
+static void
+add_step(
+    struct strings *argv, const struct step *step, int (*data_fd)(const char *))
+{
+	static const char *const options[] = { [VIEW_READ] = "--ro-bind",
+		[VIEW_WRITE] = "--bind",
+		[VIEW_LINK] = "--symlink" };
+
+	if (step->kind == VIEW_DATA)
+		add_data(argv, "0444", data_fd(step->value), step->path);
+	else if (step->kind == VIEW_EMPTY)
+		strings_add_all(argv, WORDS("--tmpfs", step->path));
+	else if (step->kind == VIEW_SCRATCH)
+		strings_add_all(
+		    argv, WORDS("--perms", "1777", "--tmpfs", step->path));
+	else
+		strings_add_all(
+		    argv, WORDS(options[step->kind], step->value, step->path));
+}
+
+/* An empty folder that a later step has replaced is that step's business. */
+static bool
+stays_empty(const struct steps *view, size_t i)
+{
+	return view->items[i].kind == VIEW_EMPTY &&
+	    (i + 1 == view->count ||
+		!equal(view->items[i].path, view->items[i + 1].path));
+}
+
+void
+bwrap_command(const struct request *request, int (*data_fd)(const char *),
+    struct strings *argv)
+{
+	const struct steps *view = &request->view;
+
+	strings_add_all(argv,
+	    WORDS("bwrap", "--unshare-user", "--unshare-pid", "--unshare-ipc",
+		"--unshare-uts", "--unshare-cgroup-try", "--die-with-parent",
+		"--as-pid-1", "--cap-drop", "ALL", "--proc", "/proc", "--dev",
+		"/dev"));
+	strings_add_all(argv,
+	    WORDS("--perms", "0755", "--dir", "/.mask", "--perms", "0000",
+		"--dir", MASK_FOLDER, "--perms", "0000", "--file"));
+	strings_addf(argv, "%d", data_fd(""));
+	strings_add(argv, MASK_FILE);
+	for (size_t i = 0; i < view->count; i++)
+		add_step(argv, &view->items[i], data_fd);
+	/* Last, because mount points had to be made in them. */
+	for (size_t i = 0; i < view->count; i++)
+		if (stays_empty(view, i))
+			strings_add_all(
+			    argv, WORDS("--remount-ro", view->items[i].path));
+	strings_add_all(argv, WORDS("--remount-ro", "/", "--chdir", "/"));
+}

@@ -1,0 +1,12 @@
+/* A view, as bubblewrap's command line. Only what version 0.6.1 has is used. */
+#pragma once
+
+#include "channel/request.h"
+
+/* A file and a folder that nobody can read, to lay over denied ones. */
+#define MASK_FILE "/.mask/file"
+#define MASK_FOLDER "/.mask/folder"
+
+/* `data_fd' gives a descriptor from which bubblewrap can read a text. */
+void bwrap_command(
+    const struct request *, int (*data_fd)(const char *), struct strings *argv);

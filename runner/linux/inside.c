@@ -1,0 +1,35 @@
+/* init's side of sandbox.h. */
+#include <sys/prctl.h>
+
+#include <fcntl.h>
+
+#include "base/say.h"
+#include "runner/linux/filters.h"
+#include "runner/sandbox.h"
+
+void
+sandbox_greet(int socket, const struct request *request)
+{
+	const bool confined = request->settings[SET_CONFINE] != NULL;
+	AUTO_CLOSE int view =
+	    confined ? open("/proc/self/ns/mnt", O_RDONLY | O_CLOEXEC) : -1;
+
+	/* The session has our uid, and must not reach our socket by ptrace. */
+	if (prctl(PR_SET_DUMPABLE, 0) == -1 ||
+	    prctl(PR_SET_CHILD_SUBREAPER, 1) == -1 ||
+	    (confined && view == -1) ||
+	    message_send(socket, MSG_INSIDE, NULL, view) == -1)
+		die_errno("cannot start the session");
+}
+
+void
+sandbox_enter(int socket, const struct request *request)
+{
+	if (request->settings[SET_PERSON] == NULL)
+		return;
+
+	AUTO_CLOSE int calls = filter_ownership();
+
+	if (message_send(socket, MSG_CALLS, NULL, calls) == -1)
+		die_errno("cannot start the session");
+}

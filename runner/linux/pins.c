@@ -1,0 +1,116 @@
+/*
+ * Mounting a file onto itself stops delete, rename and replace, and leaves
+ * stat(2) as it was. We own the view's namespace, so a child of ours can enter
+ * it at any time; bubblewrap would take quadratic time over the same mounts.
+ */
+#include <sys/ioctl.h>
+#include <sys/statvfs.h>
+#include <sys/syscall.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/mount.h>
+#include <linux/nsfs.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include "access/sweep.h"
+#include "base/file.h"
+#include "base/run.h"
+#include "base/say.h"
+#include "runner/linux/bwrap.h"
+#include "runner/sandbox.h"
+
+#ifndef AT_RECURSIVE
+#define AT_RECURSIVE 0x8000
+#endif
+
+static int
+mount_over(int source, int target, bool read_only)
+{
+	struct mount_attr attributes = {
+		.attr_set = read_only ? MOUNT_ATTR_RDONLY : 0
+	};
+	AUTO_CLOSE int tree = (int)syscall(SYS_open_tree, source, "",
+	    OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH | AT_RECURSIVE);
+
+	if (tree == -1 ||
+	    syscall(SYS_mount_setattr, tree, "", AT_EMPTY_PATH | AT_RECURSIVE,
+		&attributes, sizeof(attributes)) == -1)
+		return -1;
+	return (int)syscall(SYS_move_mount, tree, "", target, "",
+	    MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH);
+}
+
+static bool
+is_read_only(int fd)
+{
+	struct statvfs st;
+
+	return fstatvfs(fd, &st) == 0 && (st.f_flag & ST_RDONLY) != 0;
+}
+
+static int
+mask(int target, const struct statx *st)
+{
+	AUTO_CLOSE int source =
+	    open(S_ISDIR(st->stx_mode) ? MASK_FOLDER : MASK_FILE,
+		O_PATH | O_CLOEXEC);
+	struct stat cover, present;
+
+	if (source == -1 || fstat(source, &cover) == -1 ||
+	    fstat(target, &present) == -1)
+		return -1;
+	return same_file(&cover, &present) ? 0
+					   : mount_over(source, target, true);
+}
+
+static int
+pin(const char *path, enum pin way)
+{
+	AUTO_CLOSE int target = open_beneath(AT_FDCWD, path, O_HANDLE);
+	struct statx st;
+
+	if (target == -1 ||
+	    statx(target, "", AT_EMPTY_PATH, STATX_TYPE, &st) == -1)
+		return -1;
+	if (way == PIN_MASK)
+		return mask(target, &st);
+	if ((st.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0 &&
+	    (way == PIN_HOLD || is_read_only(target)))
+		return 0;
+	return mount_over(target, target, way == PIN_READ);
+}
+
+static _Noreturn void
+pin_all(int view, const struct strings *words, enum pin way)
+{
+	const int owner = ioctl(view, NS_GET_USERNS);
+
+	if (owner == -1 || setns(owner, CLONE_NEWUSER) == -1 ||
+	    setns(view, CLONE_NEWNS) == -1)
+		die_errno("cannot enter the view");
+	for (size_t i = 1; i < words->count; i++) {
+		/* If it has moved, the launcher hears of that too. */
+		if (pin(words->items[i], way) == -1 && errno != ENOENT &&
+		    errno != ENOTDIR && errno != EACCES)
+			die_errno("cannot pin %s", words->items[i]);
+	}
+	_exit(0);
+}
+
+void
+sandbox_pin(const struct sandbox *sandbox, const struct message *message)
+{
+	uint64_t way;
+
+	if (!message_number(message, 0, PINS - 1, &way))
+		die("malformed request");
+
+	const pid_t child = fork();
+
+	if (child == 0)
+		pin_all(sandbox->view, &message->words, (enum pin)way);
+	if (wait_for(child) != 0)
+		die("ending the session");
+}

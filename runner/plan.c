@@ -1,0 +1,216 @@
+#include <sys/stat.h>
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/escape.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "base/user.h"
+#include "channel/sudo.h"
+#include "runner/plan.h"
+
+/* The login is the one thing that every project shares. */
+#define LOGIN "login"
+
+bool
+plan_shows(const struct plan *plan, const char *path)
+{
+	const struct step *nearest = NULL;
+
+	for (size_t i = 0; i < plan->request.view.count; i++) {
+		const struct step *step = &plan->request.view.items[i];
+
+		if (path_within(path, step->path) &&
+		    (nearest == NULL || path_within(step->path, nearest->path)))
+			nearest = step;
+	}
+	return nearest != NULL && nearest->kind != VIEW_EMPTY &&
+	    nearest->kind != VIEW_SCRATCH;
+}
+
+void
+plan_show(struct plan *plan, const char *path)
+{
+	AUTO_FREE char *real = *path == '/' ? realpath(path, NULL) : NULL;
+
+	if (real == NULL)
+		return;
+	strings_add_once(&plan->tools, real);
+	if (!plan_shows(plan, real))
+		steps_add(&plan->request.view, VIEW_READ, real, NULL);
+	if (!plan_shows(plan, path) && strstr(path, "/..") == NULL &&
+	    !ends_with(path, "/"))
+		steps_add(&plan->request.view, VIEW_LINK, path, real);
+}
+
+void
+plan_tree(struct plan *plan, const char *path, bool writable)
+{
+	strings_add_once(&plan->trees, path);
+	steps_add(
+	    &plan->request.view, writable ? VIEW_WRITE : VIEW_READ, path, NULL);
+}
+
+char *
+plan_home_path(const struct plan *plan, const char *name)
+{
+	AUTO_FREE char *home = path_join(plan->store, plan->home);
+
+	return path_join(home, name);
+}
+
+void
+plan_home_file(struct plan *plan, const char *name, const char *text)
+{
+	AUTO_FREE char *path = path_join(plan->home, name);
+
+	steps_add(&plan->request.store, STORE_FILE, path, text);
+}
+
+static void
+add_store_folder(struct plan *plan, const char *name, const char *variable)
+{
+	AUTO_FREE char *path = path_join(plan->store, name);
+
+	steps_add(&plan->request.store, STORE_FOLDER, name, "");
+	steps_add(&plan->request.view, VIEW_WRITE, path, NULL);
+	request_setenv(&plan->request, variable, path);
+}
+
+/* Each project has its own, so transcripts and planted hooks stay with it. */
+static void
+plan_home(struct plan *plan)
+{
+	plan->store = plan->walls.account
+	    ? xstrdup(runner()->home)
+	    : path_join(you()->home, ".local/share/claude-safe");
+	plan->home = plan->project != NULL
+	    ? format("projects/%016" PRIx64, hash_text(plan->project))
+	    : xstrdup("projects/none");
+	request_set(&plan->request, SET_STORE, plan->store);
+	add_store_folder(plan, plan->home, "HOME");
+	add_store_folder(plan, LOGIN, "CLAUDE_SECURESTORAGE_CONFIG_DIR");
+}
+
+/* A grant under /opt or /usr would otherwise come with the system. */
+static void
+hide_other_grants(struct plan *plan)
+{
+	AUTO_RECORD struct record record = NO_RECORD;
+
+	record_load(&record);
+	for (size_t i = 0; i < record.count; i++) {
+		const struct grant *grant = &record.grants[i];
+		struct stat st;
+
+		if (grant->kind != GRANT_TOOL &&
+		    plan_shows(plan, grant->path) &&
+		    lstat(grant->path, &st) == 0 && S_ISDIR(st.st_mode))
+			steps_add(
+			    &plan->request.view, VIEW_EMPTY, grant->path, NULL);
+	}
+	if (plan_shows(plan, you()->home))
+		steps_add(&plan->request.view, VIEW_EMPTY, you()->home, NULL);
+}
+
+static void
+plan_settings(struct plan *plan)
+{
+	struct request *request = &plan->request;
+	AUTO_FREE char *folder = plan->project != NULL
+	    ? realpath(".", NULL)
+	    : plan_home_path(plan, "");
+	const mode_t mask = umask(0);
+
+	umask(mask);
+	if (folder == NULL)
+		die_errno("the current folder");
+	request_set(request, SET_FOLDER, folder);
+	request_setenv(request, "PWD", folder);
+	request_set_number(request, SET_UMASK, mask);
+	if (plan->walls.account)
+		request_set_number(request, SET_PERSON, you()->uid);
+	if (plan->walls.confinement)
+		request_set(request, SET_CONFINE, "yes");
+	if (plan->options.debug_launch)
+		request_set(request, SET_DEBUG, "yes");
+}
+
+/* Parents first. Steps on one path keep their order. */
+static void
+sort_view(struct steps *view)
+{
+	for (size_t i = 1; i < view->count; i++) {
+		const struct step step = view->items[i];
+		size_t at = i;
+
+		for (;
+		     at > 0 && strcmp(view->items[at - 1].path, step.path) > 0;
+		     at--)
+			view->items[at] = view->items[at - 1];
+		view->items[at] = step;
+	}
+}
+
+void
+plan_launch(struct plan *plan)
+{
+	plan_system(plan);
+	hide_other_grants(plan);
+	if (plan->project != NULL)
+		plan_tree(plan, plan->project, plan->writable);
+	plan_environment(plan);
+	plan_home(plan);
+	plan_settings(plan);
+	plan_show(plan, helper_folder());
+	plan_program(plan);
+	sort_view(&plan->request.view);
+	if (!plan->walls.confinement)
+		plan->request.view.count = 0;
+}
+
+static void
+print_view(const struct steps *view)
+{
+	static const char *const kinds[VIEW_KINDS] = { "read-only", "writable",
+		"link", "generated", "empty", "private" };
+
+	for (size_t i = 0; i < view->count; i++) {
+		const struct step *step = &view->items[i];
+		const bool plain =
+		    step->kind == VIEW_DATA || equal(step->path, step->value);
+
+		/* There is one for each name in /etc. */
+		if (step->kind != VIEW_LINK || !path_below(step->path, "/etc"))
+			print("view      %-9s %s%s%s", kinds[step->kind],
+			    step->path, plain ? "" : " <- ",
+			    plain ? "" : step->value);
+	}
+}
+
+void
+plan_describe(const struct plan *plan)
+{
+	const struct request *request = &plan->request;
+	AUTO_STRINGS struct strings words = { 0 };
+
+	for (size_t i = 0; i < request->argv.count; i++)
+		strings_take(&words, shell_quote(request->argv.items[i]));
+
+	AUTO_FREE char *command = words_join(strings_words(&words), " ");
+
+	print(
+	    "account   %s", plan->walls.account ? runner()->name : you()->name);
+	print("confined  %s", plan->walls.confinement ? "yes" : "no");
+	print("project   %s", plan->project != NULL ? plan->project : "none");
+	print("folder    %s", request->settings[SET_FOLDER]);
+	print("command   %s", command);
+	/* Names only: some values are keys. */
+	for (size_t i = 0; i < request->environment.count; i++)
+		print("variable  %.*s",
+		    (int)strcspn(request->environment.items[i], "="),
+		    request->environment.items[i]);
+	print_view(&request->view);
+}

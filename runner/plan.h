@@ -1,0 +1,43 @@
+/* A launch, as data. Making it changes nothing. */
+#pragma once
+
+#include "access/record.h"
+#include "channel/request.h"
+#include "checks/checks.h"
+#include "policy/options.h"
+
+struct plan {
+	struct options options;
+	struct walls walls;
+	char *project; /* NULL with --no-project */
+	bool writable;
+	char
+	    *claude; /* resolved; NULL if there is none and --bash needs none */
+	char *store; /* the runner's home, or its stand-in without an account */
+	char *home;  /* the session's, relative to the store */
+	struct strings trees; /* granted, and looked after while it runs */
+	struct strings tools; /* what the runner has to be able to read */
+	struct request request;
+};
+
+/* Fills in all that follows from the options, the walls and the project. */
+void plan_launch(struct plan *);
+void plan_describe(const struct plan *);
+
+/* For the parts of the plan. */
+
+/* Shows a path of the host read-only, if it exists, under both its names. */
+void plan_show(struct plan *, const char *path);
+/* Whether the view already holds the host's path. */
+bool plan_shows(const struct plan *, const char *path);
+/* Adds a granted tree, writable or not. */
+void plan_tree(struct plan *, const char *path, bool writable);
+/* A path in the session's home. */
+NEVER_NULL char *plan_home_path(const struct plan *, const char *name);
+/* Puts a file there, in place of what was there. */
+void plan_home_file(struct plan *, const char *name, const char *text);
+
+/* The parts, each in a file of its name. */
+void plan_environment(struct plan *);
+void plan_program(struct plan *);
+void plan_system(struct plan *);

@@ -1,0 +1,32 @@
+/* Keeping a session's trees as the judge wants them, from launch to exit. */
+#pragma once
+
+#include "access/watch.h"
+#include "runner/plan.h"
+
+struct upkeep {
+	const struct plan *plan;
+	struct judge judge;
+	struct guards guards;
+	struct watch watch;
+	struct timespec started;
+	bool touched;		   /* the exit has something to look at */
+	bool behind;		   /* events were waiting when we last looked */
+	struct strings later;	   /* paths to look at again shortly */
+	struct strings pins[PINS]; /* not yet sent */
+};
+
+void upkeep_begin(struct upkeep *, const struct plan *);
+/* Deals with what the watch has seen. */
+void upkeep_attend(struct upkeep *);
+/* For poll(2): when upkeep_attend() is due without news. */
+int upkeep_timeout(const struct upkeep *);
+void upkeep_send_pins(struct upkeep *, int channel);
+
+/* Settles one path. True if the session may change this very file there. */
+bool upkeep_allows(
+    struct upkeep *, const char *path, const struct stat *, bool patient);
+
+/* Leaves the list of sessions, hands back if it was the last, and reports. */
+void upkeep_end(struct upkeep *, int *session);
+void upkeep_close(struct upkeep *);
