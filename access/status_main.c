@@ -2,6 +2,7 @@
 #include "access/status.h"
 #include "base/command.h"
 #include "base/say.h"
+#include "base/setup.h"
 #include "base/state.h"
 #include "base/user.h"
 
@@ -102,6 +103,12 @@ main(int argc, char **argv)
 	if (argc - optind > (why == NULL ? 1 : 0))
 		usage_error("too many paths");
 	become_you();
+
+	const char *job = setup_unfinished();
+
+	if (job != NULL)
+		warning("the last %s is unfinished; run claude-safe-%s again",
+		    job, job);
 
 	AUTO_FREE char *path = path_argument(why != NULL ? why
 		: optind < argc				 ? argv[optind]

@@ -24,6 +24,26 @@ const struct step step_processes = { "processes",
 	.undo = { processes_due, end_processes } };
 
 static char *
+grants_due(void)
+{
+	if (find_runner() == NULL)
+		return NULL;
+	return xstrdup("revoke every grant: make the runner's files yours, "
+		       "and clear the ACLs");
+}
+
+static bool
+revoke_grants(void)
+{
+	static const char program[] = BINDIR "/claude-safe-grant-access";
+
+	return as_you(WORDS(program, "--revoke", "--all"));
+}
+
+const struct step step_grants = { "grants",
+	.undo = { grants_due, revoke_grants } };
+
+static char *
 files_due(void)
 {
 	if (find_runner() == NULL)

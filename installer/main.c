@@ -3,6 +3,7 @@
 #include "base/say.h"
 #include "base/setup.h"
 #include "checks/checks.h"
+#include "installer/first_session.h"
 #include "installer/journal.h"
 #include "installer/root.h"
 #include "installer/steps.h"
@@ -53,5 +54,7 @@ main(int argc, char **argv)
 	if (dry_run)
 		return finish(0);
 	checks_at_install();
+	offer_login(yes);
+	prove_session();
 	return finish(0);
 }

@@ -18,6 +18,7 @@ static const struct step *const steps[] = {
 	&step_runner_home,
 	&step_temporary_files,
 	&step_sudoers,
+	&step_grants,
 	&step_processes,
 };
 /* clang-format on */

@@ -1,0 +1,71 @@
+#include "installer/first_session.h"
+#include "base/run.h"
+#include "base/say.h"
+
+#define LAUNCHER_FAILED 125
+#define LOGIN "claude-safe --no-project auth login"
+/* The installer has just shown what the checks find. */
+#define SESSION(...) \
+	WORDS(launcher, "--skip-checks", "--no-project", __VA_ARGS__)
+
+static const char launcher[] = BINDIR "/claude-safe";
+
+static bool
+key_in_environment(void)
+{
+	static const char *const names[] = { "ANTHROPIC_API_KEY",
+		"ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN",
+		"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_FOUNDRY",
+		"CLAUDE_CODE_USE_VERTEX" };
+
+	for (size_t i = 0; i < COUNT(names); i++)
+		if (env(names[i]) != NULL)
+			return true;
+	return false;
+}
+
+/* If no session starts at all, prove_session() will show why. */
+static bool
+login_missing(void)
+{
+	const struct run_options how = { .no_input = true, .quiet = true };
+	AUTO_FREE char *output = NULL;
+	const int status =
+	    capture(SESSION("auth", "status"), &how, &output, NULL);
+
+	return status != 0 && status != LAUNCHER_FAILED;
+}
+
+void
+offer_login(bool yes)
+{
+	if (key_in_environment() || !login_missing())
+		return;
+	if (can_ask() &&
+	    (yes ||
+		confirm(true,
+		    "The runner needs a login of its own. Log in now?")) &&
+	    run(SESSION("auth", "login"), NULL) == 0)
+		return;
+	print("To log in later: " LOGIN);
+}
+
+void
+prove_session(void)
+{
+	const struct run_options how = { .no_input = true,
+		.merge_errors = true };
+	AUTO_FREE char *output = NULL;
+	AUTO_STRINGS struct strings lines = { 0 };
+	const int status = capture(SESSION("-v"), &how, &output, NULL);
+
+	strings_split(&lines, output, "\r\n");
+	if (status == 0 && lines.count > 0) {
+		print("A session started: %s", lines.items[lines.count - 1]);
+		return;
+	}
+	for (size_t i = 0; i < lines.count; i++)
+		say("%s", lines.items[i]);
+	die("no session starts; when that is put right, run %s again",
+	    program_name());
+}

@@ -1,0 +1,87 @@
+#!/usr/bin/env bats
+# kill -9 during install or uninstall: running either of them afterwards completes.
+
+load helpers
+load setup
+
+setup_file() {
+	make_project /home/alice/p
+	remember_host
+	# Set-up makes its changes through sudo. This one kills its caller after
+	# the command that /mnt/countdown points to.
+	cat >/mnt/sudo <<-'EOF'
+		#!/bin/sh
+		case $(cat /proc/$PPID/comm) in
+		claude-safe-[iu]n*) ;;
+		*) exec /usr/bin/sudo "$@" ;;
+		esac
+		/usr/bin/sudo "$@"
+		status=$? left=$(($(cat /mnt/countdown) - 1))
+		echo $left >/mnt/countdown
+		[ $left != 0 ] || kill -9 $PPID
+		exit $status
+	EOF
+	install -m 666 /dev/null /mnt/countdown
+	install -m 755 /mnt/sudo /usr/local/sbin/sudo
+}
+
+# killed_after N COMMAND...: fails if the command ended before its Nth change.
+killed_after() {
+	local status=0
+
+	echo "$1" >/mnt/countdown
+	echo "--- killed after $1"
+	shift
+	"$@" || status=$?
+	echo 0 >/mnt/countdown
+	((status == 137))
+}
+
+# Once the account is there, everything that asks must know.
+says_unfinished() {
+	id claude-runner || return 0
+	[[ $(alice claude-safe-install --dry-run) == *"$1 is unfinished"* ]] ||
+		[[ $(alice claude-safe-install --dry-run) == *"set up already"* ]]
+}
+
+@test "an install killed after any command is undone, or completed" {
+	for ((n = 1; ; n++)); do
+		killed_after "$n" install_runner || break
+		says_unfinished install
+		if ((n % 2 == 0)); then
+			install_runner
+			[[ $(alice claude-safe-install --dry-run) == *"set up already"* ]]
+		fi
+		uninstall_runner
+		host_is_as_before
+	done
+	((n > 20))
+	session_works alice claude-runner
+	uninstall_runner
+}
+
+@test "an uninstall killed after any command is completed, or undone" {
+	for ((n = 1; ; n++)); do
+		install_runner
+		alice claude-safe-grant-access p
+		killed_after "$n" uninstall_runner || break
+		says_unfinished uninstall
+		if ((n % 4 == 0)); then
+			install_runner
+			session_works alice claude-runner
+		fi
+		uninstall_runner
+		host_is_as_before
+	done
+	((n > 20))
+}
+
+@test "status and the launcher say that set-up is unfinished" {
+	killed_after 20 install_runner
+	run alice claude-safe-access-status
+	[[ $output == *"install is unfinished"* ]]
+	run -125 alice claude-safe --no-project --bash true
+	[[ $output == *"install is unfinished"* ]]
+	install_runner
+	alice claude-safe --no-project --bash true
+}
