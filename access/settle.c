@@ -232,13 +232,16 @@ apply(const struct stop *stop, struct wish wish)
 
 	if (outcome == RIGHTS_CHANGED)
 		sweep->tallies[CHANGED]++;
-	if (outcome == RIGHTS_FAILED)
-		count(stop,
-		    errno == EPERM || errno == EROFS || errno == E2BIG ||
-			    errno == EOPNOTSUPP
-			? UNSUITED
-			: FAILED,
-		    errno);
+	if (outcome != RIGHTS_FAILED)
+		return outcome;
+
+	/* An entry that outlives a revoke would serve the uid's next owner. */
+	const bool must_go =
+	    wish.self == ACCESS_NONE && sweep->alone && !sweep->outside;
+	const bool unsuited = errno == EPERM || errno == EROFS ||
+	    errno == E2BIG || errno == EOPNOTSUPP;
+
+	count(stop, unsuited && !must_go ? UNSUITED : FAILED, errno);
 	return outcome;
 }
 
