@@ -1,5 +1,9 @@
-#include "checks/programs.h"
+#include <stdlib.h>
+
+#include "base/path.h"
 #include "base/run.h"
+#include "base/user.h"
+#include "checks/programs.h"
 
 bool
 have_program(const char *name)
@@ -50,10 +54,33 @@ check_programs(void)
 	    WARN, "run claude-safe-install", "not installed: %s", list);
 }
 
+/* An editor's PATH often lacks the folder that the shell's has. */
+char *
+find_claude(void)
+{
+	AUTO_STRINGS struct strings folders = { 0 };
+
+	strings_split(&folders, env("PATH") != NULL ? env("PATH") : "", ":");
+	strings_take(&folders, path_join(you()->home, ".local/bin"));
+	strings_take(&folders, path_join(you()->home, ".claude/local"));
+	strings_split(&folders, SYSTEM_PATH, ":");
+	for (size_t i = 0; i < folders.count; i++) {
+		AUTO_FREE char *found =
+		    find_program("claude", folders.items[i]);
+		AUTO_FREE char *real =
+		    found != NULL ? realpath(found, NULL) : NULL;
+
+		/* People link that name to us. */
+		if (real != NULL && !equal(path_name(real), "claude-safe"))
+			return xstrdup(real);
+	}
+	return NULL;
+}
+
 struct finding
 check_claude(void)
 {
-	AUTO_FREE char *path = find_program("claude", env("PATH"));
+	AUTO_FREE char *path = find_claude();
 
 	if (path == NULL)
 		return finding(FAIL, "run claude-safe-install",

@@ -5,6 +5,8 @@
 
 /* In SYSTEM_PATH. */
 bool have_program(const char *name);
+/* Your Claude Code, with links resolved. NULL if there is none. */
+char *find_claude(void);
 
 struct finding check_bubblewrap(void);
 struct finding check_sudo(void);

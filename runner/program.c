@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/run.h"
 #include "base/say.h"
-#include "base/user.h"
+#include "checks/programs.h"
 #include "runner/plan.h"
 #include "runner/program.h"
 
@@ -23,29 +23,6 @@ wrapped_words(const struct strings *arguments)
 	    words_match(WORDS("/*/cli.js"), arguments->items[1]))
 		return 2;
 	return 0;
-}
-
-/* An editor's PATH often lacks the folder that the shell's has. */
-static char *
-find_claude(void)
-{
-	AUTO_STRINGS struct strings folders = { 0 };
-
-	strings_split(&folders, env("PATH") != NULL ? env("PATH") : "", ":");
-	strings_take(&folders, path_join(you()->home, ".local/bin"));
-	strings_take(&folders, path_join(you()->home, ".claude/local"));
-	strings_split(&folders, SYSTEM_PATH, ":");
-	for (size_t i = 0; i < folders.count; i++) {
-		AUTO_FREE char *found =
-		    find_program("claude", folders.items[i]);
-		AUTO_FREE char *real =
-		    found != NULL ? realpath(found, NULL) : NULL;
-
-		/* People link that name to us. */
-		if (real != NULL && !equal(path_name(real), "claude-safe"))
-			return xstrdup(real);
-	}
-	return NULL;
 }
 
 char *

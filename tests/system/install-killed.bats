@@ -8,12 +8,17 @@ setup_file() {
 	make_project /home/alice/p
 	remember_host
 	# Set-up makes its changes through sudo. This one kills its caller after
-	# the command that /mnt/countdown points to.
+	# the command that /mnt/countdown points to. Those that only prepare a
+	# draft are not counted, apart from the first.
 	cat >/mnt/sudo <<-'EOF'
 		#!/bin/sh
 		case $(cat /proc/$PPID/comm) in
 		claude-safe-[iu]n*) ;;
 		*) exec /usr/bin/sudo "$@" ;;
+		esac
+		case $* in
+		*/chmod*) exec /usr/bin/sudo "$@" ;;
+		*/dd*.json*) [ ! -f /var/lib/claude-safe/$(id -u).json ] || exec /usr/bin/sudo "$@" ;;
 		esac
 		/usr/bin/sudo "$@"
 		status=$? left=$(($(cat /mnt/countdown) - 1))
@@ -39,9 +44,11 @@ killed_after() {
 
 # Once the account is there, everything that asks must know.
 says_unfinished() {
+	local plan
+
 	id claude-runner || return 0
-	[[ $(alice claude-safe-install --dry-run) == *"$1 is unfinished"* ]] ||
-		[[ $(alice claude-safe-install --dry-run) == *"set up already"* ]]
+	plan=$(alice claude-safe-install --dry-run)
+	[[ $plan == *"$1 is unfinished"* || $plan == *"set up already"* ]]
 }
 
 @test "an install killed after any command is undone, or completed" {
@@ -55,7 +62,7 @@ says_unfinished() {
 		uninstall_runner
 		host_is_as_before
 	done
-	((n > 20))
+	((n > 12))
 	session_works alice claude-runner
 	uninstall_runner
 }
@@ -73,11 +80,11 @@ says_unfinished() {
 		uninstall_runner
 		host_is_as_before
 	done
-	((n > 20))
+	((n > 12))
 }
 
 @test "status and the launcher say that set-up is unfinished" {
-	killed_after 20 install_runner
+	killed_after 12 install_runner
 	run alice claude-safe-access-status
 	[[ $output == *"install is unfinished"* ]]
 	run -125 alice claude-safe --no-project --bash true
