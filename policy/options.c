@@ -32,6 +32,8 @@ static const struct option table[] = {
 	    "run a command, or a shell, in place of Claude" },
 	{ "pass-env", LIST, FIELD(pass_env), false, "NAME",
 	    "let one more variable into the session" },
+	{ "inner-sandbox", FLAG, FIELD(inner_sandbox), false, "",
+	    "leave room for Claude's own sandbox, and turn it on" },
 	{ "no-project", FLAG, FIELD(no_project), true, "",
 	    "a session with no project, as for logging in" },
 	{ "no-account", FLAG, FIELD(no_account), false, "",

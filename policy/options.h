@@ -7,6 +7,7 @@ struct options {
 	bool help, version, dry_run, debug_launch;
 	bool strict, skip_checks;
 	bool current_user, no_account, no_confine, no_project;
+	bool inner_sandbox;
 	bool bash;
 	char *bash_command; /* NULL for a shell */
 	struct strings pass_env;
