@@ -9,6 +9,7 @@
 #include "base/say.h"
 #include "base/user.h"
 #include "channel/sudo.h"
+#include "runner/git_settings.h"
 #include "runner/plan.h"
 
 /* The login is the one thing that every project shares. */
@@ -166,6 +167,7 @@ plan_launch(struct plan *plan)
 	plan_settings(plan);
 	plan_show(plan, helper_folder());
 	plan_program(plan);
+	plan_git_settings(plan);
 	sort_view(&plan->request.view);
 	if (!plan->walls.confinement)
 		plan->request.view.count = 0;

@@ -1,0 +1,105 @@
+#include <fcntl.h>
+#include <string.h>
+
+#include "access/git_config.h"
+#include "access/git_folder.h"
+#include "base/file.h"
+#include "base/path.h"
+
+char *
+git_read(const char *folder, const char *name)
+{
+	AUTO_FREE char *path = path_join(folder, name);
+
+	return read_beneath(AT_FDCWD, path, GIT_CONFIG_MAX, NULL);
+}
+
+char *
+git_setting(const char *folder, const char *name, const char *key)
+{
+	AUTO_FREE char *text = git_read(folder, name);
+	AUTO_STRINGS struct strings pairs = { 0 };
+
+	if (text != NULL)
+		git_config_parse(text, &pairs);
+	for (size_t i = pairs.count; i > 0; i -= 2)
+		if (equal(pairs.items[i - 2], key))
+			return xstrdup(pairs.items[i - 1]);
+	return NULL;
+}
+
+static char *
+resolve_from(const char *folder, const char *path)
+{
+	AUTO_FREE char *whole = path_join(*path == '/' ? "" : folder, path);
+
+	return path_resolve(whole);
+}
+
+/* Where a file of one line leads. */
+static char *
+follow(const char *folder, const char *name, const char *prefix)
+{
+	AUTO_FREE char *text = git_read(folder, name);
+
+	if (text == NULL || after(text, prefix) == NULL)
+		return NULL;
+	text[strcspn(text, "\r\n")] = '\0';
+	return resolve_from(folder, after(text, prefix));
+}
+
+bool
+git_folders_find(const char *top, struct git_folders *folders)
+{
+	AUTO_FREE char *pointed = follow(top, ".git", "gitdir: ");
+	AUTO_FREE char *own =
+	    pointed != NULL ? xstrdup(pointed) : path_join(top, ".git");
+	AUTO_FREE char *head = git_read(own, "HEAD");
+	AUTO_FREE char *parent = path_parent(own);
+
+	if (head == NULL)
+		return false;
+	folders->own = xstrdup(own);
+	/* By where it lies, since "commondir" could name any folder. */
+	folders->common =
+	    pointed != NULL && equal(path_name(parent), "worktrees")
+	    ? path_parent(parent)
+	    : xstrdup(own);
+	return true;
+}
+
+char *
+git_worktree_of(const char *own)
+{
+	AUTO_FREE char *pointer = follow(own, "gitdir", "");
+
+	return pointer != NULL && equal(path_name(pointer), ".git")
+	    ? path_parent(pointer)
+	    : NULL;
+}
+
+static char *
+submodule_of(const char *own)
+{
+	AUTO_FREE char *named = git_setting(own, "config", "core.worktree");
+
+	return named != NULL ? resolve_from(own, named) : NULL;
+}
+
+bool
+git_points_back(const struct git_folders *folders, const char *top)
+{
+	AUTO_FREE char *head = git_read(folders->common, "HEAD");
+	AUTO_FREE char *checkout = equal(folders->own, folders->common)
+	    ? submodule_of(folders->own)
+	    : git_worktree_of(folders->own);
+
+	return head != NULL && checkout != NULL && equal(checkout, top);
+}
+
+void
+git_folders_free(struct git_folders *folders)
+{
+	free_pointer(&folders->own);
+	free_pointer(&folders->common);
+}

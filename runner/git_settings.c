@@ -1,0 +1,286 @@
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "access/git_config.h"
+#include "access/git_folder.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/user.h"
+#include "runner/git_settings.h"
+
+/* As in git. */
+#define INCLUDE_DEPTH_MAX 10
+#define INCLUDES_MAX 100
+#define SETTINGS_MAX 10000
+
+static const char *const harmless[] = { "user.name", "user.email",
+	"user.useconfigonly", "author.*", "committer.*", "core.autocrlf",
+	"core.eol", "core.safecrlf", "core.whitespace", "core.quotepath",
+	"core.abbrev", "core.commentchar", "core.precomposeunicode",
+	"init.defaultbranch", "advice.*", "color.*", "column.*", "i18n.*",
+	"status.*", "grep.*", "pretty.*", "log.date", "log.decorate",
+	"log.follow", "format.pretty", "format.signoff", "apply.whitespace",
+	"diff.algorithm", "diff.renames", "diff.renamelimit", "diff.context",
+	"diff.colormoved*", "diff.mnemonicprefix", "diff.noprefix",
+	"diff.submodule", "merge.conflictstyle", "merge.ff", "merge.log",
+	"merge.autostash", "rebase.*", "rerere.*", "pull.rebase", "pull.ff",
+	"push.default", "push.autosetupremote", "push.followtags",
+	"fetch.prune", "fetch.prunetags", "branch.sort", "branch.autosetup*",
+	"checkout.defaultremote", "tag.sort", "commit.verbose",
+	"commit.cleanup", "submodule.recurse", "protocol.*allow",
+	"*.fsckobjects", "filter.lfs.*", NULL };
+
+struct reading {
+	struct plan *plan;
+	struct git_folders folders;
+	unsigned includes;
+	char *ignore, *attributes; /* the paths of your files */
+};
+
+static void read_yours(
+    struct reading *, const char *path, unsigned depth, struct strings *kept);
+
+static bool
+is_harmless(const char *key, const char *value)
+{
+	/* A command line, or an address with a user, may hold a token. */
+	if (after(key, "alias.") != NULL)
+		return *value != '!' && *value != '-' &&
+		    strstr(value, "://") == NULL;
+	if (words_match(WORDS("url.https://*.insteadof"), key))
+		return strpbrk(key, "@?") == NULL &&
+		    !words_match(WORDS("*://*:*@*"), value);
+	if (equal(key, "core.hookspath"))
+		return *value != '/' && *value != '~';
+	return words_match(harmless, key);
+}
+
+static char *
+locate(const char *folder, const char *path)
+{
+	if (after(path, "~/") != NULL)
+		return path_join(you()->home, path + 2);
+	return path_join(*path == '/' ? "" : folder, path);
+}
+
+static bool
+are_related(const char *a, const char *b)
+{
+	return b != NULL &&
+	    (strncasecmp(a, b, strlen(a)) == 0 || path_within(a, b) != NULL);
+}
+
+/*
+ * The session's git decides whether a condition holds, but has another home.
+ * NULL for a condition on some other folder, which is none of its business.
+ */
+static char *
+translate(const struct reading *reading, const char *key, const char *folder)
+{
+	if (!words_match(
+		WORDS("includeif.gitdir:*", "includeif.gitdir/i:*"), key))
+		return xstrdup(key);
+
+	const char *pattern = strchr(key, ':') + 1;
+
+	if (!words_match(WORDS("/*", "~/*", "./*"), pattern))
+		return xstrdup(key);
+
+	AUTO_FREE char *whole = locate(folder, pattern);
+	AUTO_FREE char *fixed = xstrndup(whole, strcspn(whole, "*?["));
+	AUTO_FREE char *parent =
+	    xstrndup(fixed, (size_t)(strrchr(fixed, '/') - fixed));
+	AUTO_FREE char *real =
+	    *parent != '\0' ? path_resolve(parent) : xstrdup("");
+
+	if (!are_related(real, reading->folders.own) &&
+	    !are_related(real, reading->plan->project))
+		return NULL;
+	return format("%.*s%s%s", (int)(pattern - key), key, real,
+	    whole + strlen(parent));
+}
+
+static void
+put_settings(struct plan *plan, const char *name, const struct strings *pairs)
+{
+	AUTO_FREE char *text = git_config_text(pairs);
+
+	plan_home_file(plan, name, text);
+}
+
+static void
+include_if(struct reading *reading, const char *key, const char *path,
+    unsigned depth, struct strings *kept)
+{
+	AUTO_FREE char *name =
+	    format(".config/git/include-%u", reading->includes);
+	AUTO_STRINGS struct strings theirs = { 0 };
+
+	read_yours(reading, path, depth, &theirs);
+	put_settings(reading->plan, name, &theirs);
+	strings_add(kept, key);
+	strings_take(kept, plan_home_path(reading->plan, name));
+}
+
+static void
+include(struct reading *reading, const char *from, char *const setting[2],
+    unsigned depth, struct strings *kept)
+{
+	AUTO_FREE char *folder = path_parent(from);
+	AUTO_FREE char *path = locate(folder, setting[1]);
+	AUTO_FREE char *key = translate(reading, setting[0], folder);
+
+	if (key == NULL || depth > INCLUDE_DEPTH_MAX ||
+	    ++reading->includes > INCLUDES_MAX)
+		return;
+	if (equal(key, "include.path"))
+		read_yours(reading, path, depth, kept);
+	else
+		include_if(reading, key, path, depth, kept);
+}
+
+static void
+name_file(char **file, const char *value)
+{
+	free_pointer(file);
+	*file = locate(you()->home, value);
+}
+
+static void
+read_yours(struct reading *reading, const char *path, unsigned depth,
+    struct strings *kept)
+{
+	AUTO_FREE char *text = read_file(path, GIT_CONFIG_MAX, NULL);
+	AUTO_STRINGS struct strings pairs = { 0 };
+
+	if (text != NULL)
+		git_config_parse(text, &pairs);
+	for (size_t i = 0; i < pairs.count; i += 2) {
+		const char *key = pairs.items[i], *value = pairs.items[i + 1];
+
+		if (words_match(WORDS("include.path", "includeif.*.path"), key))
+			include(
+			    reading, path, &pairs.items[i], depth + 1, kept);
+		else if (equal(key, "core.excludesfile"))
+			name_file(&reading->ignore, value);
+		else if (equal(key, "core.attributesfile"))
+			name_file(&reading->attributes, value);
+		else if (is_harmless(key, value))
+			strings_add_all(kept, WORDS(key, value));
+	}
+}
+
+/* A session could turn a file in its project into a link to a secret. */
+static void
+copy_file(struct plan *plan, const char *path, const char *name)
+{
+	AUTO_FREE char *real = realpath(path, NULL);
+	const bool direct = real != NULL && equal(real, path);
+	AUTO_FREE char *text = real != NULL &&
+		(direct ||
+		    words_match(WORDS("*ignore*", "*exclude*", "*attributes*"),
+			path_name(real)))
+	    ? read_beneath(AT_FDCWD, real, GIT_CONFIG_MAX, NULL)
+	    : NULL;
+
+	plan_home_file(plan, name, text != NULL ? text : "");
+}
+
+/* Outside a view, a repository could be another user's, so each is named. */
+static void
+trust(const char *top, struct strings *kept)
+{
+	AUTO_FREE char *text = git_read(top, ".gitmodules");
+	AUTO_STRINGS struct strings pairs = { 0 };
+
+	strings_add_all(kept, WORDS("safe.directory", top, "safe.directory"));
+	strings_addf(kept, "%s/*", top);
+	if (text != NULL)
+		git_config_parse(text, &pairs);
+	for (size_t i = 0; i < pairs.count && kept->count < SETTINGS_MAX;
+	     i += 2) {
+		AUTO_FREE char *named = path_join(top, pairs.items[i + 1]);
+		AUTO_FREE char *path = path_resolve(named);
+
+		if (words_match(WORDS("submodule.*.path"), pairs.items[i]) &&
+		    path_below(path, top))
+			trust(path, kept);
+	}
+}
+
+static void
+add_ours(const struct plan *plan, struct strings *kept)
+{
+	if (plan->walls.confinement)
+		strings_add_all(kept, WORDS("safe.directory", "*"));
+	for (size_t i = 0; i < plan->trees.count && !plan->walls.confinement;
+	     i++)
+		trust(plan->trees.items[i], kept);
+	/* In the view, your files seem to have another owner and group. */
+	strings_add_all(kept, WORDS("core.checkstat", "minimal"));
+}
+
+/* These hold whatever the repository says. Your keys are not in a session. */
+static void
+overrule(struct request *request)
+{
+	static const char *const settings[][2] = {
+		{ "commit.gpgsign", "false" },
+		{ "tag.gpgsign", "false" },
+		{ "gc.worktreepruneexpire", "never" },
+	};
+	AUTO_FREE char *count = format("%zu", COUNT(settings));
+
+	for (size_t i = 0; i < COUNT(settings); i++) {
+		AUTO_FREE char *key = format("GIT_CONFIG_KEY_%zu", i);
+		AUTO_FREE char *value = format("GIT_CONFIG_VALUE_%zu", i);
+
+		request_setenv(request, key, settings[i][0]);
+		request_setenv(request, value, settings[i][1]);
+	}
+	request_setenv(request, "GIT_CONFIG_COUNT", count);
+}
+
+static void
+pass_identity(struct request *request)
+{
+	static const char *const names[] = { "GIT_AUTHOR_NAME",
+		"GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL",
+		"EMAIL" };
+
+	for (size_t i = 0; i < COUNT(names); i++)
+		request_setenv(request, names[i], env(names[i]));
+}
+
+void
+plan_git_settings(struct plan *plan)
+{
+	AUTO_FREE char *folder = env("XDG_CONFIG_HOME") != NULL
+	    ? path_join(env("XDG_CONFIG_HOME"), "git")
+	    : path_join(you()->home, ".config/git");
+	AUTO_FREE char *first = path_join(folder, "config");
+	AUTO_FREE char *second = path_join(you()->home, ".gitconfig");
+	const char *only = env("GIT_CONFIG_GLOBAL");
+	AUTO_STRINGS struct strings kept = { 0 };
+	struct reading reading = { .plan = plan,
+		.ignore = path_join(folder, "ignore"),
+		.attributes = path_join(folder, "attributes") };
+
+	if (plan->project != NULL)
+		git_folders_find(plan->project, &reading.folders);
+	read_yours(&reading, only != NULL ? only : first, 0, &kept);
+	if (only == NULL)
+		read_yours(&reading, second, 0, &kept);
+	add_ours(plan, &kept);
+	strings_add(&kept, "core.excludesfile");
+	strings_take(&kept, plan_home_path(plan, GIT_IGNORE_FILE));
+	put_settings(plan, ".gitconfig", &kept);
+	copy_file(plan, reading.ignore, GIT_IGNORE_FILE);
+	copy_file(plan, reading.attributes, ".config/git/attributes");
+	overrule(&plan->request);
+	pass_identity(&plan->request);
+	git_folders_free(&reading.folders);
+	free_pointer(&reading.ignore);
+	free_pointer(&reading.attributes);
+}
