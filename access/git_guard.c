@@ -52,18 +52,6 @@ git_parts_roused_by(const char *name)
 }
 
 static char *
-content(const struct node *node)
-{
-	AUTO_CLOSE int fd =
-	    S_ISREG(node->st.st_mode) ? handle_open(node->fd, O_RDONLY) : -1;
-	size_t length;
-	AUTO_FREE char *text =
-	    fd != -1 ? read_fd(fd, GIT_CONFIG_MAX, &length) : NULL;
-
-	return text != NULL && strlen(text) == length ? xstrdup(text) : NULL;
-}
-
-static char *
 locate(const char *folder, const char *path)
 {
 	if (after(path, "~/") != NULL)
@@ -112,7 +100,7 @@ git_harmless(const struct node *node, enum git_part part, const char *project,
 	if (part == GIT_HOOKS)
 		return is_folder(node);
 
-	AUTO_FREE char *text = content(node);
+	AUTO_FREE char *text = node_text(node, GIT_CONFIG_MAX);
 	const struct node *worktrees = node->parent->parent;
 
 	/* A write through another name would go unnoticed. */
@@ -161,7 +149,7 @@ git_config_leads(const struct node *node, struct strings *paths)
 {
 	static const char *const global[] = { ".gitconfig",
 		".config/git/config" };
-	AUTO_FREE char *text = content(node);
+	AUTO_FREE char *text = node_text(node, GIT_CONFIG_MAX);
 	AUTO_FREE char *top = top_of(node, text);
 
 	add_leads(text, node->parent->path, top, paths);

@@ -4,11 +4,14 @@
 
 #include "access/git_guard.h"
 #include "access/guard.h"
+#include "access/local_settings.h"
 #include "access/owner.h"
 #include "access/replace.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
+
+#define SETTINGS_MAX ((size_t)4 << 20)
 
 enum trust {
 	TRUST_NEVER = -1,
@@ -138,23 +141,74 @@ set_aside(struct guards *guards, const struct node *node, struct strings *moved)
 	return true;
 }
 
-/* The new file is yours, but the repository stays the session's to set up. */
+/* Puts a file of yours, with a text that has been checked, in its place. */
 static void
-leave_cut(struct guards *guards, struct suspect suspect, const char *cut,
-    struct strings *moved)
+rewrite(struct guards *guards, struct suspect suspect, const char *text,
+    enum trust trust, struct strings *moved)
 {
 	const struct node *old = suspect.node;
+	const mode_t mode = (old->st.st_mode & DEFFILEMODE) | S_IRUSR | S_IWUSR;
 	AUTO_NODE struct node node = NO_NODE;
 
-	if (replace_file(old->parent->fd, old->name, cut, strlen(cut),
-		old->st.st_mode & DEFFILEMODE) == -1 ||
+	if (replace_file(
+		old->parent->fd, old->name, text, strlen(text), mode) == -1 ||
 	    node_open(&node, old->parent, old->name) == -1) {
-		warning_errno("%s", old->path);
+		set_aside(guards, old, moved);
 		return;
 	}
 	suspect.node = &node;
-	remember(guards, &suspect, TRUST_NEVER);
+	remember(guards, &suspect, trust);
 	strings_add(moved, node.path);
+}
+
+/* What the file may hold besides answers: what it held when you last wrote it.
+ */
+static json_t *
+known_powers(struct guards *guards, const char *path, json_t *yours)
+{
+	pthread_mutex_lock(&guards->mutex);
+	if (guards->powers == NULL)
+		guards->powers = json_object();
+	if (yours != NULL &&
+	    json_object_set_nocheck(guards->powers, path, yours) == -1)
+		die_of_memory();
+
+	json_t *known = json_deep_copy(json_object_get(guards->powers, path));
+
+	pthread_mutex_unlock(&guards->mutex);
+	return known != NULL ? known : json_object();
+}
+
+static enum guard
+check_local_settings(
+    struct guards *guards, const struct suspect *suspect, struct strings *moved)
+{
+	const struct node *node = suspect->node;
+	/* Without an account, nothing keeps the session from writing it. */
+	const bool unknown = suspect->judge->accountless && guards->in_session;
+	const bool yours = !unknown && is_trusted(guards, suspect);
+	AUTO_FREE char *text = node_text(node, SETTINGS_MAX);
+	json_auto_t *powers = local_settings_powers(text);
+	json_auto_t *known =
+	    known_powers(guards, node->path, yours ? powers : NULL);
+
+	if (yours) {
+		remember(guards, suspect, TRUST_GIVEN);
+		return GUARD_CHECKED;
+	}
+
+	const bool harmless = json_equal(powers, known) ||
+	    (powers != NULL && json_object_size(powers) == 0);
+
+	if ((text != NULL && *text == '\0') || (harmless && unknown))
+		return GUARD_NONE;
+
+	AUTO_FREE char *cut =
+	    harmless ? xstrdup(text) : local_settings_with(text, known);
+
+	if (harmless || set_aside(guards, node, moved))
+		rewrite(guards, *suspect, cut, TRUST_GIVEN, moved);
+	return GUARD_SET_ASIDE;
 }
 
 static enum guard
@@ -167,8 +221,10 @@ distrust(
 	if (part != GIT_NOTHING &&
 	    git_harmless(suspect->node, part, suspect->project, &cut))
 		return part == GIT_HOOKS ? GUARD_HOOKS : GUARD_NONE;
+	/* The repository stays the session's to set up, so it is not trusted.
+	 */
 	if (set_aside(guards, suspect->node, moved) && cut != NULL)
-		leave_cut(guards, *suspect, cut, moved);
+		rewrite(guards, *suspect, cut, TRUST_NEVER, moved);
 	return GUARD_SET_ASIDE;
 }
 
@@ -193,7 +249,9 @@ guard_node(struct guards *guards, const struct suspect *suspect,
 	const struct node *node = suspect->node;
 
 	if (!guard_covers(guards, suspect))
-		return GUARD_NONE;
+		return is_local_settings(node)
+		    ? check_local_settings(guards, suspect, moved)
+		    : GUARD_NONE;
 	if (!is_trusted(guards, suspect))
 		return distrust(guards, suspect, moved);
 	remember(guards, suspect, TRUST_GIVEN);
@@ -212,5 +270,6 @@ guards_free(struct guards *guards)
 {
 	table_free(&guards->trusted);
 	table_free(&guards->led_to);
+	json_decref(guards->powers);
 	strings_free(&guards->set_aside);
 }

@@ -16,8 +16,10 @@
 
 enum guard {
 	GUARD_NONE,
-	GUARD_HELD,  /* writable, but it must stay where it is */
-	GUARD_HOOKS, /* a hooks folder of the session's: no hook may stay */
+	GUARD_HELD,    /* writable, but it must stay where it is */
+	GUARD_HOOKS,   /* a hooks folder of the session's: no hook may stay */
+	GUARD_CHECKED, /* read-only, but it may be replaced by a harmless
+			  version */
 	GUARD_READ,
 	GUARD_SET_ASIDE, /* it is no longer there */
 };
@@ -29,6 +31,7 @@ struct guards {
 	/* A file of yours born after this was not written by the session. */
 	struct timespec fresh;
 	struct table trusted;
+	json_t *powers; /* by path: see local_settings_powers() */
 	/* Guarded because a trusted file leads there. Grows between sweeps. */
 	struct table led_to;
 	/* Pairs: the path that was set aside, and its new name. */

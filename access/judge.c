@@ -32,19 +32,24 @@ grant_present(const struct grant *grant)
 static const struct policy *
 policy_of(const struct grant *grant)
 {
-	static struct policy **loaded;
-	static struct table numbers;
-	const bool project = grant->folder != 0 && grant->kind != GRANT_TOOL;
-	const char *key = project ? grant->path : "";
+	static struct loaded {
+		struct loaded *next;
+		char *project;
+		const struct policy *policy;
+	} * all;
+	const bool is_project = grant->folder != 0 && grant->kind != GRANT_TOOL;
+	const char *project = is_project ? grant->path : "";
+	struct loaded *one = all;
 
-	if (table_get(&numbers, key) == 0) {
-		const size_t count = table_size(&numbers) + 1;
-
-		loaded = xreallocarray(loaded, count, sizeof(struct policy *));
-		loaded[count - 1] = policy_load(project ? grant->path : NULL);
-		table_set(&numbers, key, (int64_t)count);
+	while (one != NULL && !equal(one->project, project))
+		one = one->next;
+	if (one == NULL) {
+		one = xcalloc(1, sizeof(*one));
+		*one = (struct loaded){ all, xstrdup(project),
+			policy_load(is_project ? project : NULL) };
+		all = one;
 	}
-	return loaded[table_get(&numbers, key) - 1];
+	return one->policy;
 }
 
 static bool

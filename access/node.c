@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "access/node.h"
 #include "base/file.h"
@@ -53,6 +54,17 @@ owned_by_runner(const struct node *node)
 {
 	return !owned_by_you(node) && find_runner() != NULL &&
 	    node->st.st_uid == runner()->uid;
+}
+
+char *
+node_text(const struct node *node, size_t limit)
+{
+	AUTO_CLOSE int fd =
+	    S_ISREG(node->st.st_mode) ? handle_open(node->fd, O_RDONLY) : -1;
+	size_t length;
+	AUTO_FREE char *text = fd != -1 ? read_fd(fd, limit, &length) : NULL;
+
+	return text != NULL && strlen(text) == length ? xstrdup(text) : NULL;
 }
 
 char *

@@ -32,5 +32,8 @@ bool is_folder(const struct node *);
 bool owned_by_you(const struct node *);
 bool owned_by_runner(const struct node *);
 
+/* NULL unless it is a regular file that you can read, with no NUL in it. */
+char *node_text(const struct node *, size_t limit);
+
 /* Tells the file from a later one with the same inode. Starts with "INODE:". */
 NEVER_NULL char *node_identity(const struct node *);

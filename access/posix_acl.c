@@ -148,7 +148,7 @@ acl_drop_ours(struct acl *acl, const struct ids *ids)
 
 /*
  * chmod(2) sets the mask where the person meant the group. So the group gets
- * what no entry explains and, if the mask is no longer the one that we wrote,
+ * what no entry explains and, unless the mask is still the one that we wrote,
  * what everyone else has anyway. An inherited ACL never had our mask.
  */
 static unsigned
@@ -157,7 +157,7 @@ meant_for_group(const struct acl *acl, const struct ids *ids)
 	const unsigned mask = mask_of(acl);
 	unsigned perms = base(acl, TAG_OWNING_GROUP) | ~asked(acl);
 
-	if (mask != asked(acl) && acl_perms(acl, TAG_USER, ids->person) == -1)
+	if (mask != asked(acl) || acl_perms(acl, TAG_USER, ids->person) != -1)
 		perms |= base(acl, TAG_OTHER);
 	return perms & mask;
 }

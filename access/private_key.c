@@ -39,15 +39,32 @@ is_private_key(const char *text)
 	return false;
 }
 
+static char *
+head_of(const struct node *node)
+{
+	AUTO_CLOSE int fd =
+	    node->st.st_size > 0 ? handle_open(node->fd, O_RDONLY) : -1;
+	char *head = xcalloc(HEAD_SIZE + 1, 1);
+
+	if (fd != -1 && read(fd, head, HEAD_SIZE) == -1)
+		*head = '\0';
+	return head;
+}
+
 bool
 holds_private_key(const struct node *node)
 {
-	if (node->st.st_size == 0)
-		return false;
+	AUTO_FREE char *head = head_of(node);
 
-	AUTO_CLOSE int fd = handle_open(node->fd, O_RDONLY);
-	AUTO_FREE char *head = xcalloc(HEAD_SIZE + 1, 1);
+	return is_private_key(head);
+}
 
-	return fd != -1 && read(fd, head, HEAD_SIZE) > 0 &&
-	    is_private_key(head);
+bool
+holds_ssh_key(const struct node *node)
+{
+	AUTO_FREE char *head =
+	    node->st.st_size < HEAD_SIZE ? head_of(node) : NULL;
+
+	return head != NULL &&
+	    after(head, "-----BEGIN OPENSSH PRIVATE KEY-----\n") != NULL;
 }

@@ -7,3 +7,4 @@
 bool is_private_key(const char *text);
 /* The same for the start of a regular file. */
 bool holds_private_key(const struct node *);
+bool holds_ssh_key(const struct node *);

@@ -49,6 +49,8 @@ struct rights *rights_read(int fd, const struct stat *);
 /* What our entries say, whether or not they count at present. */
 enum access rights_entry(const struct rights *);
 enum access rights_inherit(const struct rights *);
+/* Whether they are still those that the file was born with. */
+bool rights_inherited(const struct rights *);
 /* What the runner may really do, as R_OK, W_OK and X_OK. */
 int rights_effective(const struct rights *);
 /* Whether only the owner would have access, were it not for us. */

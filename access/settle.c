@@ -1,8 +1,10 @@
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "access/handback.h"
 #include "access/owner.h"
+#include "access/private_key.h"
 #include "access/settle.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -67,7 +69,8 @@ is_young(const struct node *node)
 	return age >= 0 && age < (scratch ? YOUNG_SCRATCH_MS : YOUNG_MS);
 }
 
-/* Beside a denied or guarded file, or private and not yet written to. */
+/* Beside a denied or guarded file, or empty and possibly meant to be private.
+ */
 static bool
 was_born_closed(const struct stop *stop, enum access wanted)
 {
@@ -75,7 +78,7 @@ was_born_closed(const struct stop *stop, enum access wanted)
 
 	return (entry >= ACCESS_PENDING && entry < wanted) ||
 	    (stop->node->st.st_size == 0 &&
-		rights_effective(stop->rights) == 0);
+		(rights_effective(stop->rights) & W_OK) == 0);
 }
 
 static bool
@@ -149,6 +152,26 @@ settle_folder_owner(struct stop *stop)
 }
 
 /*
+ * ssh-keygen asks for mode 0644 and counts on its umask, which our default ACL
+ * overrides. Give the key the mode that it would have had without us.
+ */
+void
+settle_new_key(struct stop *stop)
+{
+	struct node *node = stop->node;
+
+	if (stop->sweep->dry || stop->rights == NULL ||
+	    (node->st.st_mode & (S_IFMT | S_IRWXU | S_IRWXG)) !=
+		(S_IFREG | 0640) ||
+	    !rights_inherited(stop->rights) || !holds_ssh_key(node))
+		return;
+	if (handle_chmod(node->fd, 0600) == -1 ||
+	    fstat(node->fd, &node->st) == -1)
+		die_errno("%s", node->path);
+	read_rights(stop);
+}
+
+/*
  * A second name may lie outside the project, where nothing must be gained.
  * With no session to move them about, finding every name settles it.
  */
@@ -205,7 +228,7 @@ wish_for(const struct stop *stop, bool keep)
 	const struct ruling *ruling = &stop->ruling;
 	struct wish wish = { ruling->access, ACCESS_NONE, false };
 
-	if (wish.self == ACCESS_WRITE && stop->guard == GUARD_READ)
+	if (wish.self == ACCESS_WRITE && stop->guard >= GUARD_CHECKED)
 		wish.self = ACCESS_READ;
 	if (wish.self >= ACCESS_READ) {
 		const enum access most =

@@ -25,6 +25,8 @@ struct stop {
 void settle_folder_owner(struct stop *);
 /* Makes a node of the runner's yours, or at least lets you edit it. */
 void settle_owner(struct stop *);
+/* Makes a key private that was meant to be. */
+void settle_new_key(struct stop *);
 /* Writes the node's ACL. With `keep', a folder hands down what it did. */
 void settle_rights(struct stop *, bool keep);
 /* Makes a folder hand down no more than `inherit'. */

@@ -177,8 +177,10 @@ settle(struct stop *stop)
 	if (signals_deferred())
 		return;
 	settle_owner(stop);
-	if (owned_by_you(stop->node))
+	if (owned_by_you(stop->node)) {
+		settle_new_key(stop);
 		judge_content(&stop->ruling, stop->node, stop->rights);
+	}
 	settle_rights(stop, stop->levels == 0);
 	settle_notes(stop);
 }

@@ -255,7 +255,7 @@ answer(const struct sighting *seen, void *context)
 
 	if (same_file(&seen->node->st, question->st))
 		question->allowed = seen->ruling->access == ACCESS_WRITE &&
-		    seen->guard != GUARD_READ &&
+		    seen->guard < GUARD_CHECKED &&
 		    (seen->outcome == RIGHTS_SAME ||
 			seen->outcome == RIGHTS_CHANGED);
 }

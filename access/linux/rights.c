@@ -75,6 +75,13 @@ rights_inherit(const struct rights *rights)
 	return entry_in(&rights->acls[ACL_INHERITED]);
 }
 
+bool
+rights_inherited(const struct rights *rights)
+{
+	return rights_entry(rights) != ACCESS_NONE &&
+	    acl_perms(&rights->acls[ACL_OWN], TAG_USER, ids.person) != -1;
+}
+
 int
 rights_effective(const struct rights *rights)
 {
