@@ -1,0 +1,120 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016
+# The deny list, as grant and each launch apply it.
+
+load helpers
+load access
+
+setup_file() { install_runner; }
+setup() { new_project; }
+
+@test ".envrc is denied at depth 0, 1 and 8, also from a subfolder" {
+	you 'mkdir -p 1/2/3/4/5/6/7/8; for d in . 1 1/2/3/4/5/6/7/8; do echo s | tee $d/.envrc >$d/ok; done'
+	grant .
+	P=$P/1
+	for folder in .. . 2/3/4/5/6/7/8; do
+		session "cat $folder/ok"
+		refused session "cat $folder/.envrc"
+	done
+}
+
+@test "the defaults deny secrets and leave their look-alikes" {
+	local open='.env.example venv/lib/site-packages/certifi/cacert.pem node_modules/x/a.pem'
+	you "mkdir -p venv/lib/site-packages/certifi node_modules/x; touch .env.local $open"
+	grant .
+	session "cat $open"
+	refused session 'cat .env.local'
+}
+
+@test "a private key is denied whatever its name, and ssh still accepts it" {
+	you 'ssh-keygen -qt ed25519 -N "" -f deploy_key; install -m 600 README private'
+	grant .
+	session 'cat private deploy_key.pub'
+	refused session 'cat deploy_key'
+	refused session 'chmod 644 deploy_key'
+	[ "$(stat -c %a "$P/deploy_key")" = 600 ]
+	you 'ssh-keygen -yf deploy_key'
+}
+
+@test "a rule that is added denies, and one that is removed opens again" {
+	grant .
+	you 'echo ./README >deny-paths.conf'
+	refused session 'cat README'
+	you ': >deny-paths.conf'
+	session 'echo >>README'
+}
+
+@test "a denial follows its file when the session renames the folder" {
+	you 'mkdir conf; echo s >conf/db; echo ./conf/db >deny-paths.conf'
+	grant .
+	session 'mv conf open'
+	refused session 'cat open/db'
+	you 'echo t >open/tmp; mv open/tmp open/db; echo u >open/other'
+	refused session 'cat open/db'
+	session 'cat open/other'
+}
+
+@test "the target of a denied link, and a second name of a denied file, are denied" {
+	you 'echo s >values; ln -s values .env; echo s >.env.local; ln .env.local twin'
+	grant .
+	refused session 'cat values'
+	refused session 'cat values'
+	refused session 'cat twin'
+	session 'cat README'
+}
+
+@test "a secret that takes no ACL from you is masked, or the launch is refused" {
+	echo s >"$P/.env"
+	grant .
+	refused session 'cat .env'
+	run -125 session --no-confine true
+	[[ $output == *"no ACL can deny $P/.env"* ]]
+	rm "$P/.env"
+	session --no-confine true
+}
+
+@test "20,000 files in a denied folder, and 3,000 separate matches" {
+	you 'mkdir vault many; echo vault/ >deny-paths.conf
+		(cd vault; seq 20000 | xargs touch)
+		cd many; seq 3000 | xargs mkdir; seq -f %g/.env 3000 | xargs touch; touch 1/ok'
+	grant .
+	session 'cat many/1/ok; test ! -r vault
+		for f in many/*/.env; do test ! -r $f; done
+		[ $(rm many/*/.env 2>&1 | grep -c busy) = 3000 ]'
+}
+
+@test "restrict holds until the path is granted by name" {
+	you 'mkdir docs; touch docs/a'
+	grant .
+	you 'claude-safe-restrict-access --dry-run README'
+	session 'cat README docs/a'
+	you 'claude-safe-restrict-access README docs; echo new >tmp; mv tmp README'
+	grant .
+	refused session 'cat README'
+	refused session 'cat docs/a'
+	grant README docs
+	P=$P/docs session 'cat a ../README'
+}
+
+@test "a restricted project does not start" {
+	grant .
+	you 'claude-safe-restrict-access .'
+	run -125 session true
+	refused as_runner ls "$P"
+	grant .
+	session true
+}
+
+@test "granting by name lifts your rules, never the system's" {
+	you 'mkdir vault; touch .env company.secret vault/{a,b}; echo vault/ >deny-paths.conf'
+	mkdir -p /etc/claude-safe
+	echo '*.secret' >/etc/claude-safe/deny-paths.conf
+	grant . .env vault/a
+	run -1 grant company.secret
+	[[ $output == *"system's rule"* ]]
+	session 'cat .env vault/a'
+	refused session 'cat company.secret'
+	refused session 'cat vault/b'
+	grant --revoke .env
+	refused session 'cat .env'
+}

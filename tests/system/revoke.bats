@@ -1,0 +1,146 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016
+# Revoke puts every mode and ACL back.
+
+load helpers
+load access
+
+setup_file() {
+	install_runner
+	alice claude-safe-grant-access --revoke --all
+}
+setup() { new_project; }
+teardown() {
+	close_session
+	alice claude-safe-grant-access --revoke --all
+}
+
+# All but our state, which stays until uninstall.
+record() { snapshot /home/alice | grep -v '/\.local/state/claude-safe/\|^$'; }
+state_of() { alice claude-safe-access-status --json | jq -r --arg p "$1" '.[] | select(.path == $p).state'; }
+
+@test "modes, setgid folders and ACLs of your own come back exactly" {
+	you 'for m in 444 600 604 705 000; do echo x >$m; chmod $m $m; done
+		echo x >narrow; setfacl -m u:bob:rwx,g::rw,m::r narrow
+		echo x >masked; setfacl -m m::rwx masked
+		echo x >x.env; chmod 604 x.env
+		mkdir team plain shut; chmod 2775 team; setfacl -m d:u:bob:rx,d:m::r team
+		setfacl -m d:o::- plain; touch team/f shut/f'
+	install -d -o alice -g bob -m 2775 "$P/theirs"
+	local before
+	before=$(record)
+	grant .
+	refused as_runner cat "$P/x.env"
+	session 'cat 600 narrow'
+	you 'chmod u-rx shut'
+	grant --revoke .
+	you 'chmod u+rx shut'
+	diff <(echo "$before") <(record)
+}
+
+@test "a chmod of yours during the grant is kept" {
+	you 'touch a b; chmod 600 b'
+	grant .
+	you 'chmod +x a; chmod 644 b'
+	session true
+	grant --revoke .
+	[ "$(stat -c %a "$P/a" "$P/b" | xargs)" = "755 644" ]
+}
+
+@test "the runner's files are handed back, with no hook" {
+	grant .
+	as_runner sh -c "cd $P; mkdir -m 700 d; echo x >d/f; git init -q r; echo bad >r/.git/hooks/pre-commit"
+	run -0 grant --revoke .
+	[[ $output == *pre-commit.set-aside* ]]
+	run ! names_runner /home/alice
+	[ "$(cat "$P/d/f")" = x ]
+	[ ! -e "$P/r/.git/hooks/pre-commit" ]
+}
+
+@test "shared ancestors keep their entry until the last grant goes" {
+	you 'mkdir a b'
+	grant a b
+	grant --revoke a
+	as_runner ls "$P/b"
+	refused as_runner ls "$P/a"
+	grant --revoke b
+	run ! names_runner /home/alice
+}
+
+@test "nested grants are revoked one at a time" {
+	you 'mkdir inner; touch inner/f'
+	grant .
+	grant --read-only inner
+	refused as_runner touch "$P/inner/g"
+	grant --revoke inner
+	as_runner touch "$P/inner/g"
+	grant inner
+	grant --revoke .
+	as_runner touch "$P/inner/h"
+	refused as_runner cat "$P/README"
+}
+
+@test "a renamed project is missing, and is cleaned under either name" {
+	for name in "$P" "$P.moved"; do
+		grant .
+		alice mv "$P" "$P.moved"
+		[ "$(state_of "$P")" = missing ]
+		alice claude-safe-grant-access --revoke "$name"
+		run ! names_runner /home/alice
+		alice mv "$P.moved" "$P"
+	done
+}
+
+@test "a deleted project is missing, and can be revoked" {
+	grant .
+	rm -r "$P"
+	run -0 alice claude-safe-access-status
+	[[ $output == *"$P  (grant; missing"* ]]
+	alice claude-safe-grant-access --revoke "$P"
+	run ! names_runner /home/alice
+}
+
+@test "--all finds files that were moved or copied out" {
+	grant .
+	you 'mkdir -p ~/away/deep; cp -a .git ~/away/deep; mv README ~/away'
+	names_runner /home/alice/away/deep
+	alice claude-safe-grant-access --revoke --all
+	run ! names_runner /home/alice
+}
+
+@test "a running session is named, and keeps its grant" {
+	grant .
+	open_session
+	run -1 grant --revoke .
+	[[ $output == *"session is running (pid "*" in $P)"* ]]
+	inside 'touch new'
+}
+
+@test "part of a grant is not revoked" {
+	you 'mkdir sub'
+	grant .
+	run -1 grant --revoke sub
+	[[ $output == *claude-safe-restrict-access* ]]
+}
+
+# Kills the command at its Nth change of an ACL.
+killed_at() {
+	alice_in "$P" strace -f -o /dev/null -e trace=setxattr \
+		-e inject="setxattr:signal=KILL:when=$1" claude-safe-grant-access "${@:2}"
+}
+
+@test "after kill -9, status says unfinished, and either way completes" {
+	local before
+	before=$(record)
+	run -137 killed_at 9 .
+	[ "$(state_of "$P")" = "unfinished grant" ]
+	grant --revoke .
+	diff <(echo "$before") <(record)
+	run -137 killed_at 9 .
+	grant .
+	[ "$(state_of "$P")" = ok ]
+	run -137 killed_at 9 --revoke .
+	[ "$(state_of "$P")" = "unfinished revoke" ]
+	grant --revoke .
+	diff <(echo "$before") <(record)
+}
