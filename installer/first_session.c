@@ -37,14 +37,12 @@ login_missing(void)
 }
 
 void
-offer_login(bool yes)
+offer_login(bool unattended)
 {
 	if (key_in_environment() || !login_missing())
 		return;
-	if (can_ask() &&
-	    (yes ||
-		confirm(true,
-		    "The runner needs a login of its own. Log in now?")) &&
+	if (!unattended && can_ask() &&
+	    confirm(true, "The runner needs a login of its own. Log in now?") &&
 	    run(SESSION("auth", "login"), NULL) == 0)
 		return;
 	print("To log in later: " LOGIN);

@@ -4,6 +4,6 @@
 #include <stdbool.h>
 
 /* Unless you have a login, or a key that stands for one. */
-void offer_login(bool yes);
+void offer_login(bool unattended);
 /* Dies if Claude does not start. */
 void prove_session(void);

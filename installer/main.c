@@ -14,7 +14,7 @@ static const char help[] =
     "Sets up the account that Claude Code runs as. Start it as yourself: it\n"
     "shows its plan, asks, and calls sudo. It is safe to run again.\n"
     "\n"
-    "  --yes      answer yes to every question\n"
+    "  --yes      ask nothing: accept every step, and leave the login for later\n"
     "  --dry-run  show the plan and change nothing\n";
 
 static void

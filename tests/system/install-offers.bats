@@ -58,9 +58,10 @@ stand_in() {
 @test "the login is offered, unless there is a key" {
 	run -0 install_runner
 	[[ $output != *"log in"* ]]
-	run -0 alice claude-safe-install --yes </dev/null
-	[[ $output == *"To log in later"* ]]
 	start_terminal
+	type_line 'claude-safe-install --yes; echo ended-$?'
+	wait_for_text ended-0
+	screen_has 'To log in later'
 	type_line claude-safe-install
 	wait_for_text 'Log in now?'
 	press Enter
