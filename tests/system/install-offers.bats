@@ -12,7 +12,7 @@ teardown() {
 # The host has no network, so apt-get and npm are stand-ins that note their
 # arguments and put the program back.
 stand_in() {
-	printf '#!/bin/sh\necho "$(id -un) $*" >>/mnt/%s\n%s\n' "$1" "$2" >"/usr/local/bin/$1"
+	printf '#!/bin/sh\necho "$(id -un) $(umask) $*" >>/mnt/%s\n%s\n' "$1" "$2" >"/usr/local/bin/$1"
 	chmod 755 "/usr/local/bin/$1"
 	install -m 666 /dev/null "/mnt/$1"
 }
@@ -20,9 +20,10 @@ stand_in() {
 @test "a missing program is installed by its package's name" {
 	mv /usr/bin/rg /mnt/rg
 	stand_in apt-get '[ "$2" = update ] || mv /mnt/rg /usr/bin/rg'
+	umask 077
 	run -0 install_runner
 	[[ $output == *"install the package ripgrep"* && $output != *"not installed"* ]]
-	grep -x 'root .*install.* ripgrep' /mnt/apt-get
+	grep -x 'root 0022 .*install.* ripgrep' /mnt/apt-get
 	run -0 uninstall_runner
 	[[ $output == *"sudo apt-get remove ripgrep"* && -x /usr/bin/rg ]]
 }
@@ -52,7 +53,7 @@ stand_in() {
 	stand_in npm '[ "$1" = prefix ] && echo /usr/local || mv /mnt/claude /usr/local/bin'
 	run -0 install_runner
 	[[ $output == *"A session started: "*"(Claude Code)"* ]]
-	grep -x 'root install --global .*@anthropic-ai/claude-code' /mnt/npm
+	grep -x 'root 0022 install --global .*@anthropic-ai/claude-code' /mnt/npm
 }
 
 @test "the login is offered, unless there is a key" {
