@@ -211,6 +211,14 @@ check_local_settings(
 	return GUARD_SET_ASIDE;
 }
 
+/* Claude's own sandbox mounts over these, and fails if one is moved. */
+static bool
+is_placeholder(const struct node *node)
+{
+	return (node->st.st_mode & (S_IFMT | S_IWUSR)) == S_IFREG &&
+	    node->st.st_size == 0 && node->st.st_nlink == 1;
+}
+
 static enum guard
 distrust(
     struct guards *guards, const struct suspect *suspect, struct strings *moved)
@@ -218,6 +226,9 @@ distrust(
 	const enum git_part part = git_part(suspect->node);
 	AUTO_FREE char *cut = NULL;
 
+	if (guards->placeholders && part == GIT_NOTHING &&
+	    is_placeholder(suspect->node))
+		return GUARD_EMPTY;
 	if (part != GIT_NOTHING &&
 	    git_harmless(suspect->node, part, suspect->project, &cut))
 		return part == GIT_HOOKS ? GUARD_HOOKS : GUARD_NONE;

@@ -16,6 +16,7 @@
 
 enum guard {
 	GUARD_NONE,
+	GUARD_EMPTY,   /* harmless so far: look again shortly */
 	GUARD_HELD,    /* writable, but it must stay where it is */
 	GUARD_HOOKS,   /* a hooks folder of the session's: no hook may stay */
 	GUARD_CHECKED, /* read-only, but it may be replaced by a harmless
@@ -28,6 +29,8 @@ struct guards {
 	pthread_mutex_t mutex;
 	/* Before a session, all that is yours is trusted, and remembered. */
 	bool in_session;
+	/* Leaves the empty files that an inner sandbox makes. */
+	bool placeholders;
 	/* A file of yours born after this was not written by the session. */
 	struct timespec fresh;
 	struct table trusted;

@@ -88,7 +88,10 @@ guard(const struct stop *stop)
 	}
 	for (size_t i = 0; i < moved.count; i++)
 		sweep_note(sweep, &sweep->again, moved.items[i]);
-	return found;
+	if (found != GUARD_EMPTY)
+		return found;
+	sweep_note(sweep, &sweep->later, stop->node->path);
+	return GUARD_NONE;
 }
 
 static void

@@ -116,6 +116,7 @@ upkeep_begin(struct upkeep *upkeep, const struct plan *plan)
 	*upkeep = (struct upkeep){
 		.plan = plan, .judge = NO_JUDGE, .guards = NO_GUARDS
 	};
+	upkeep->guards.placeholders = plan->options.inner_sandbox;
 	open_judge(upkeep);
 	watch_open(&upkeep->watch);
 	for (size_t i = 0; i < plan->trees.count; i++)
