@@ -1,11 +1,13 @@
 #include <sys/wait.h>
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
 #include "access/owner.h"
 #include "access/tools.h"
+#include "base/file.h"
 #include "base/say.h"
 #include "base/signals.h"
 #include "base/user.h"
@@ -35,6 +37,26 @@ announce(const struct plan *plan)
 	    plan->project != NULL ? plan->project : "no project,",
 	    plan->walls.account ? runner()->name : you()->name,
 	    plan->walls.confinement ? "confined" : "not confined");
+}
+
+/*
+ * Opening /dev/stdout asks for rights on the pipe itself. It has no name but
+ * the one in /proc, so only those who hold it gain by this.
+ */
+static void
+share_pipes(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+		const mode_t way = fd == STDIN_FILENO ? S_IROTH : S_IWOTH;
+		AUTO_FREE char *path = format("/dev/fd/%d", fd);
+		AUTO_FREE char *name = read_link(AT_FDCWD, path);
+		struct stat st;
+
+		/* If it is not yours, the descriptor still works. */
+		if (name != NULL && after(name, "pipe:") != NULL &&
+		    fstat(fd, &st) == 0)
+			fchmod(fd, st.st_mode | way);
+	}
 }
 
 /* False if the helper has given up, in which case it has said why. */
@@ -123,6 +145,8 @@ launch(const struct plan *plan)
 		grant_tools(&plan->tools);
 	trace(plan, "applying the deny list");
 	upkeep_begin(&keeper.upkeep, plan);
+	if (plan->walls.account)
+		share_pipes();
 	announce(plan);
 	trace(plan, "starting the session helper");
 
