@@ -12,6 +12,8 @@ enum setting {
 	SET_UMASK,
 	SET_PERSON,  /* uid; set if there is an account wall */
 	SET_CONFINE, /* set if there is a view */
+	SET_NESTING, /* set if a sandbox is to start inside it */
+	SET_LIMITS,  /* each resource's soft and hard limit */
 	SET_DEBUG,
 	SETTINGS
 };

@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,9 +11,11 @@
 #include "policy/options.h"
 
 enum shape {
-	FLAG, /* a bool */
-	TEXT, /* a char *; the last one given counts */
-	LIST, /* a struct strings */
+	FLAG,	/* a bool */
+	TEXT,	/* a char *; the last one given counts */
+	LIST,	/* a struct strings */
+	NUMBER, /* a uint64_t above 0 */
+	SIZE,	/* the same, written with a unit */
 };
 
 struct option {
@@ -32,6 +35,12 @@ static const struct option table[] = {
 	    "run a command, or a shell, in place of Claude" },
 	{ "pass-env", LIST, FIELD(pass_env), false, "NAME",
 	    "let one more variable into the session" },
+	{ "max-processes", NUMBER, FIELD(max_processes), false, "NUMBER",
+	    "processes and threads in the session" },
+	{ "max-memory", SIZE, FIELD(max_memory), false, "SIZE",
+	    "memory for each process, such as 4G" },
+	{ "max-open-files", NUMBER, FIELD(max_open_files), false, "NUMBER",
+	    "open files for each process" },
 	{ "inner-sandbox", FLAG, FIELD(inner_sandbox), false, "",
 	    "leave room for Claude's own sandbox, and turn it on" },
 	{ "no-project", FLAG, FIELD(no_project), true, "",
@@ -78,6 +87,42 @@ set_text(char **text, const char *value)
 	*text = xstrdup(value);
 }
 
+/* A size without a unit is refused: ulimit(1) counts KiB, and others bytes. */
+static bool
+parse_size(const char *text, uint64_t *size)
+{
+	static const char letters[] = "kmgt";
+	const size_t length = strspn(text, "0123456789");
+	const char *unit = text + length + strspn(text + length, " ");
+	const char *letter = strchr(letters, tolower((unsigned char)*unit));
+	AUTO_FREE char *digits = xstrndup(text, length);
+
+	if (*unit == '\0' || letter == NULL ||
+	    !words_match(WORDS("", "[bB]", "[iI]", "[iI][bB]"), unit + 1))
+		return false;
+
+	const unsigned shift = 10 * (unsigned)(letter - letters + 1);
+
+	if (!parse_number(digits, (uint64_t)INT64_MAX >> shift, size))
+		return false;
+	*size <<= shift;
+	return true;
+}
+
+static char *
+set_number(uint64_t *number, const struct option *option, const char *value)
+{
+	const bool size = option->shape == SIZE;
+
+	if ((size ? parse_size(value, number)
+		  : parse_number(value, INT32_MAX, number)) &&
+	    *number > 0)
+		return NULL;
+	return format("%s needs a whole number above 0%s, not %s", option->name,
+	    size ? " and a unit, such as 4G or 1500M" : ", in digits only",
+	    value);
+}
+
 static char *
 set(struct options *options, const struct option *option, const char *value)
 {
@@ -85,6 +130,8 @@ set(struct options *options, const struct option *option, const char *value)
 		return format("%s takes no value", option->name);
 	if (option->shape != FLAG && (value == NULL || *value == '\0'))
 		return format("%s needs a %s", option->name, option->value);
+	if (option->shape == NUMBER || option->shape == SIZE)
+		return set_number(field(options, option), option, value);
 	if (option->shape == FLAG)
 		*(bool *)field(options, option) = true;
 	else if (option->shape == TEXT)

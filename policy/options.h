@@ -10,6 +10,7 @@ struct options {
 	bool inner_sandbox;
 	bool bash;
 	char *bash_command; /* NULL for a shell */
+	uint64_t max_processes, max_memory, max_open_files; /* 0 if unset */
 	struct strings pass_env;
 	struct strings arguments; /* for Claude */
 };

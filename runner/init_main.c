@@ -15,6 +15,7 @@
 #include "base/run.h"
 #include "base/say.h"
 #include "base/signals.h"
+#include "runner/limits.h"
 #include "runner/sandbox.h"
 #include "runner/status.h"
 
@@ -130,6 +131,7 @@ main(int argc, char **argv)
 		    request.settings[SET_FOLDER]);
 	umask((mode_t)request_number(&request, SET_UMASK));
 	sandbox_enter(helper, &request);
+	limits_apply(&request);
 
 	const int signals = signals_catch(SIGNALS(SIGCHLD));
 

@@ -7,6 +7,7 @@
 #include "base/user.h"
 #include "runner/environment.h"
 #include "runner/launch.h"
+#include "runner/limits.h"
 #include "runner/program.h"
 #include "runner/project.h"
 #include "runner/status.h"
@@ -78,6 +79,7 @@ main(int argc, char **argv)
 		checks_at_launch(&plan.walls, options->strict);
 	if (options->current_user)
 		return run_as_you(options);
+	plan_limits(&plan);
 	project_choose(&plan);
 	plan_launch(&plan);
 	if (!options->dry_run)

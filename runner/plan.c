@@ -135,6 +135,8 @@ plan_settings(struct plan *plan)
 		request_set_number(request, SET_PERSON, you()->uid);
 	if (plan->walls.confinement)
 		request_set(request, SET_CONFINE, "yes");
+	if (plan->options.inner_sandbox)
+		request_set(request, SET_NESTING, "yes");
 	if (plan->options.debug_launch)
 		request_set(request, SET_DEBUG, "yes");
 }

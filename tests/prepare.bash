@@ -10,7 +10,7 @@ PACKAGES=(
 	bats libcmocka-dev clang libclang-rt-dev
 	clang-format clang-tidy mandoc shellcheck
 	attr cmake curl iproute2 jq openssh-client procps python3 python3-venv
-	openssl patch strace tmux
+	gdb openssl patch strace tmux
 )
 JOBS=$(nproc)
 BUILD=$PWD/build-tests

@@ -1,6 +1,5 @@
 #include <errno.h>
 #include <seccomp.h>
-#include <string.h>
 
 #include "base/say.h"
 #include "runner/linux/filters.h"
@@ -13,14 +12,6 @@ static const int attribute_calls[] = { SCMP_SYS(getxattr), SCMP_SYS(lgetxattr),
 	SCMP_SYS(flistxattr), SCMP_SYS(removexattr), SCMP_SYS(lremovexattr),
 	SCMP_SYS(fremovexattr) };
 
-static int
-must(int result)
-{
-	if (result < 0)
-		die("cannot load the seccomp filter: %s", strerror(-result));
-	return result;
-}
-
 /* This filter is a service, not a wall: other ABIs simply go without. */
 int
 filter_ownership(void)
@@ -29,9 +20,10 @@ filter_ownership(void)
 
 	if (filter == NULL)
 		die_of_memory();
-	must(seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ALLOW));
+	filter_must(
+	    seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ALLOW));
 	for (size_t i = 0; i < COUNT(attribute_calls); i++)
-		must(seccomp_rule_add(
+		filter_must(seccomp_rule_add(
 		    filter, SCMP_ACT_ERRNO(EOPNOTSUPP), attribute_calls[i], 0));
 	for (size_t i = 0; i < owned_call_count; i++) {
 		const struct owned_call *call = &owned_calls[i];
@@ -39,12 +31,12 @@ filter_ownership(void)
 		const struct scmp_arg_cmp has_times = { (unsigned)call->value,
 			SCMP_CMP_NE, 0, 0 };
 
-		must(seccomp_rule_add_array(filter, SCMP_ACT_NOTIFY,
+		filter_must(seccomp_rule_add_array(filter, SCMP_ACT_NOTIFY,
 		    call->number, call->payload != A_MODE, &has_times));
 	}
-	must(seccomp_load(filter));
+	filter_must(seccomp_load(filter));
 
-	const int listener = must(seccomp_notify_fd(filter));
+	const int listener = filter_must(seccomp_notify_fd(filter));
 
 	seccomp_release(filter);
 	return listener;

@@ -1,5 +1,13 @@
 /* The seccomp filters of a session. They die if they cannot be loaded. */
 #pragma once
 
+#include <stdbool.h>
+
 /* Gives the descriptor on which chmod and utimes calls arrive: see calls.h. */
 int filter_ownership(void);
+
+/* Closes the ways out. `nesting' leaves what bubblewrap needs. */
+void filter_kernel(bool nesting);
+
+/* Checks, and gives back, the result of a libseccomp call. */
+int filter_must(int result);

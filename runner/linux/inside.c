@@ -5,6 +5,7 @@
 
 #include "base/say.h"
 #include "runner/linux/filters.h"
+#include "runner/linux/second_view.h"
 #include "runner/sandbox.h"
 
 void
@@ -20,11 +21,16 @@ sandbox_greet(int socket, const struct request *request)
 	    (confined && view == -1) ||
 	    message_send(socket, MSG_INSIDE, NULL, view) == -1)
 		die_errno("cannot start the session");
+	/* The helper is busy with the pins meanwhile. */
+	if (confined)
+		filter_kernel(request->settings[SET_NESTING] != NULL);
 }
 
 void
 sandbox_enter(int socket, const struct request *request)
 {
+	if (request->settings[SET_CONFINE] != NULL)
+		second_view_enforce(request);
 	if (request->settings[SET_PERSON] == NULL)
 		return;
 

@@ -1,0 +1,95 @@
+#include <sys/resource.h>
+
+#include <inttypes.h>
+
+#include "base/say.h"
+#include "runner/limits.h"
+
+/* Threads count too, and a JVM on a large machine has thousands. */
+#define USUAL_PROCESSES 8192
+
+/* Below these Claude Code does not start, and cannot say why. */
+#define LEAST_PROCESSES 32
+#define LEAST_FILES 64
+#define LEAST_MEMORY_GB 1
+
+static rlim_t
+lesser(rlim_t a, rlim_t b)
+{
+	return a < b ? a : b;
+}
+
+static void
+choose(struct rlimit *limit, const char *option, uint64_t value, uint64_t least)
+{
+	if (value == 0)
+		return;
+	if (value < least)
+		die("--%s is too low for Claude Code to start; give at least %" PRIu64,
+		    option, least);
+	if (value > limit->rlim_max)
+		die("--%s is above your own hard limit; give at most %ju",
+		    option, (uintmax_t)limit->rlim_max);
+	*limit = (struct rlimit){ value, value };
+}
+
+/*
+ * The kernel counts the processes of each user namespace apart, but charges
+ * them to the account as well; so half of its share is left for the others.
+ * Memory is the data limit, because JavaScript engines reserve far more
+ * address space than they use.
+ */
+void
+plan_limits(struct plan *plan)
+{
+	const struct options *options = &plan->options;
+	AUTO_STRINGS struct strings words = { 0 };
+	struct rlimit limits[RLIM_NLIMITS];
+
+	for (int i = 0; i < RLIM_NLIMITS; i++)
+		if (getrlimit(i, &limits[i]) == -1)
+			die_errno("getrlimit");
+	if (options->max_memory != 0 &&
+	    options->max_memory >> 30 < LEAST_MEMORY_GB)
+		die("--max-memory is too low for Claude Code to start; give at least %dG",
+		    LEAST_MEMORY_GB);
+	choose(&limits[RLIMIT_DATA], "max-memory", options->max_memory, 0);
+	choose(&limits[RLIMIT_NOFILE], "max-open-files",
+	    options->max_open_files, LEAST_FILES);
+	choose(&limits[RLIMIT_NPROC], "max-processes",
+	    options->max_processes != 0
+		? options->max_processes
+		: lesser(USUAL_PROCESSES, limits[RLIMIT_NPROC].rlim_cur / 2),
+	    LEAST_PROCESSES);
+	for (int i = 0; i < RLIM_NLIMITS; i++) {
+		strings_addf(&words, "%ju", (uintmax_t)limits[i].rlim_cur);
+		strings_addf(&words, "%ju", (uintmax_t)limits[i].rlim_max);
+	}
+
+	AUTO_FREE char *text = words_join(strings_words(&words), " ");
+
+	request_set(&plan->request, SET_LIMITS, text);
+}
+
+void
+limits_apply(const struct request *request)
+{
+	AUTO_STRINGS struct strings words = { 0 };
+	struct rlimit given;
+	uint64_t soft, hard;
+
+	if (request->settings[SET_LIMITS] != NULL)
+		strings_split(&words, request->settings[SET_LIMITS], " ");
+	for (size_t i = 0; i < RLIM_NLIMITS; i++) {
+		if (2 * i + 1 >= words.count ||
+		    !parse_number(words.items[2 * i], UINT64_MAX, &soft) ||
+		    !parse_number(words.items[2 * i + 1], UINT64_MAX, &hard))
+			die("malformed request");
+		/* Only root could raise a hard limit. */
+		if (getrlimit((int)i, &given) == -1 ||
+		    setrlimit((int)i,
+			&(struct rlimit){ lesser(soft, given.rlim_max),
+			    lesser(hard, given.rlim_max) }) == -1)
+			die_errno("cannot set the session's limits");
+	}
+}

@@ -1,0 +1,63 @@
+#include <sys/stat.h>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/linux/landlock.h"
+#include "runner/linux/second_view.h"
+
+#define READING (MAY_READ | MAY_LIST | MAY_EXECUTE)
+#define WRITING (MAY_WRITE | MAY_TRUNCATE)
+
+/* /dev/stdout opens the file anew, and it may lie anywhere on the host. */
+static void
+allow_inherited(const struct landlock *landlock, int fd)
+{
+	static const uint64_t by_mode[O_ACCMODE + 1] = { [O_RDONLY] = MAY_READ,
+		[O_WRONLY] = WRITING,
+		[O_RDWR] = MAY_READ | WRITING };
+	AUTO_FREE char *path = format("/proc/self/fd/%d", fd);
+	const int flags = fcntl(fd, F_GETFL);
+	struct stat st;
+
+	if (flags != -1 && fstat(fd, &st) == 0 && !S_ISDIR(st.st_mode))
+		landlock_allow(
+		    landlock, path, by_mode[flags & O_ACCMODE] | MAY_IOCTL);
+}
+
+static void
+allow_view(const struct landlock *landlock, const struct steps *view)
+{
+	static const uint64_t by_kind[VIEW_KINDS] = { [VIEW_READ] = READING,
+		[VIEW_DATA] = READING,
+		[VIEW_WRITE] = MAY_ALL,
+		[VIEW_SCRATCH] = MAY_ALL };
+
+	landlock_allow(landlock, "/", MAY_LIST);
+	landlock_allow(landlock, "/proc", READING | WRITING);
+	landlock_allow(landlock, "/dev", MAY_ALL);
+	for (size_t i = 0; i < view->count; i++)
+		if (by_kind[view->items[i].kind] != 0)
+			landlock_allow(landlock, view->items[i].path,
+			    by_kind[view->items[i].kind]);
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		allow_inherited(landlock, fd);
+}
+
+/*
+ * Any rule about files forbids mounting, which an inner sandbox needs; and
+ * before Linux 5.19 it forbids every rename into another folder.
+ */
+void
+second_view_enforce(const struct request *request)
+{
+	const bool files = request->settings[SET_NESTING] == NULL &&
+	    (landlock_known().files & MAY_REFER) != 0;
+	struct landlock landlock =
+	    landlock_begin((struct ruleset){ .files = files ? MAY_ALL : 0,
+		.scopes = SCOPE_ABSTRACT_SOCKETS | SCOPE_SIGNALS });
+
+	if (files)
+		allow_view(&landlock, &request->view);
+	landlock_enforce(&landlock);
+}
