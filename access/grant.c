@@ -27,8 +27,10 @@ grant_begin(struct record *record, const char *path, enum grant_kind kind)
 	const struct stat st = stat_of(path);
 
 	record_put_grant(record,
-	    &(struct grant){ (char *)path, kind, PHASE_GRANTING,
-		S_ISDIR(st.st_mode) ? st.st_ino : 0 });
+	    &(struct grant){ .path = (char *)path,
+		.kind = kind,
+		.phase = PHASE_GRANTING,
+		.folder = S_ISDIR(st.st_mode) ? st.st_ino : 0 });
 }
 
 void

@@ -19,7 +19,7 @@ enum trust {
 	TRUST_GIVEN
 };
 
-static bool
+bool
 guard_covers(const struct guards *guards, const struct suspect *suspect)
 {
 	const struct node *node = suspect->node;

@@ -50,6 +50,8 @@ struct suspect {
 	enum guard parent;
 };
 
+/* Whether it is guarded, whoever made it. The node need not be open. */
+bool guard_covers(const struct guards *, const struct suspect *);
 /* What a node means for those below it. This changes nothing. */
 enum guard guard_passing(struct guards *, const struct suspect *);
 

@@ -69,19 +69,21 @@ move_children(int from, int to)
 
 /* A file never keeps setuid or setgid: it would now run as you. */
 static int
-dress(int fd, const struct node *node, const struct rights *rights)
+dress(int fd, const struct node *node, const struct terms *terms)
 {
 	const struct timespec times[] = { node->st.st_atim, node->st.st_mtim };
 
 	if (is_folder(node) &&
 	    handle_chmod(fd, node->st.st_mode & ALLPERMS) == -1)
 		return -1;
-	return rights_copy(rights, fd) == -1 ? -1 : handle_utimes(fd, times);
+	return rights_copy(terms->rights, fd, terms->access) == -1
+	    ? -1
+	    : handle_utimes(fd, times);
 }
 
 static int
 replace_folder(
-    const struct node *node, const struct rights *rights, const char *copy)
+    const struct node *node, const struct terms *terms, const char *copy)
 {
 	const int dir = node->parent->fd;
 
@@ -93,7 +95,7 @@ replace_folder(
 
 	/* The rename fails unless the original is empty. */
 	if (fd != -1 && move_children(node->fd, fd) == 0 &&
-	    dress(fd, node, rights) == 0 &&
+	    dress(fd, node, terms) == 0 &&
 	    renameat(dir, copy, dir, node->name) == 0)
 		return 0;
 
@@ -105,7 +107,7 @@ replace_folder(
 }
 
 static int
-copy_file(const struct node *node, const struct rights *rights, int source,
+copy_file(const struct node *node, const struct terms *terms, int source,
     const char *copy)
 {
 	AUTO_CLOSE int fd = openat(node->parent->fd, copy,
@@ -113,7 +115,7 @@ copy_file(const struct node *node, const struct rights *rights, int source,
 
 	return fd == -1 || copy_content(source, fd) == -1
 	    ? -1
-	    : dress(fd, node, rights);
+	    : dress(fd, node, terms);
 }
 
 static int
@@ -154,8 +156,8 @@ put_in_place(const struct node *node, const char *copy, int leased)
 
 /* `first' is a copy to link to, or 0. */
 static int
-replace_other(struct node *node, const struct rights *rights, const char *copy,
-    int first, bool force)
+replace_other(
+    struct node *node, const struct terms *terms, const char *copy, int first)
 {
 	const bool regular = S_ISREG(node->st.st_mode);
 	int lease = ENOLCK, result;
@@ -163,16 +165,16 @@ replace_other(struct node *node, const struct rights *rights, const char *copy,
 
 	if (regular && (source == -1 || fstat(source, &node->st) == -1))
 		return -1;
-	if (lease == EAGAIN && !force)
+	if (lease == EAGAIN && !terms->force)
 		return fail(EBUSY);
 	if (first != 0)
 		result = handle_link(first, node->parent->fd, copy);
 	else
-		result = regular ? copy_file(node, rights, source, copy)
+		result = regular ? copy_file(node, terms, source, copy)
 				 : copy_other(node, copy);
 	if (result == 0)
 		result = put_in_place(
-		    node, copy, lease == 0 && !force ? source : -1);
+		    node, copy, lease == 0 && !terms->force ? source : -1);
 
 	const int error = errno;
 
@@ -182,13 +184,12 @@ replace_other(struct node *node, const struct rights *rights, const char *copy,
 }
 
 static int
-replace_linked(struct node *node, const struct rights *rights, const char *copy,
-    bool force)
+replace_linked(struct node *node, const struct terms *terms, const char *copy)
 {
 	const bool last = node->st.st_nlink == 1;
 	int first = (int)table_get(&first_copies, copy);
 
-	if (replace_other(node, rights, copy, first, force) == -1)
+	if (replace_other(node, terms, copy, first) == -1)
 		return -1;
 	if (last && first != 0) {
 		close_fd(&first);
@@ -200,41 +201,40 @@ replace_linked(struct node *node, const struct rights *rights, const char *copy,
 }
 
 static int
-replace(struct node *node, const struct rights *rights, bool force)
+replace(struct node *node, const struct terms *terms)
 {
 	AUTO_FREE char *copy =
 	    format(COPY_PREFIX "%ju", (uintmax_t)node->st.st_ino);
 
-	if (is_folder(node) && !force && folder_in_use(&node->st))
+	if (is_folder(node) && !terms->force && folder_in_use(&node->st))
 		return fail(EBUSY);
 	if (is_folder(node))
-		return replace_folder(node, rights, copy) == -1
+		return replace_folder(node, terms, copy) == -1
 		    ? -1
 		    : node_reopen(node);
 	pthread_mutex_lock(&linking);
 
 	const bool linked =
 	    node->st.st_nlink > 1 || table_get(&first_copies, copy) != 0;
-	const int result =
-	    linked ? replace_linked(node, rights, copy, force) : 0;
+	const int result = linked ? replace_linked(node, terms, copy) : 0;
 
 	pthread_mutex_unlock(&linking);
-	return linked ? result : replace_other(node, rights, copy, 0, force);
+	return linked ? result : replace_other(node, terms, copy, 0);
 }
 
 int
-handback(struct node *node, const struct rights *rights, bool force)
+handback(struct node *node, const struct terms *terms)
 {
 	const struct node *parent = node->parent;
 
 	if (!owned_by_you(parent) || (parent->st.st_mode & S_IWUSR) != 0)
-		return replace(node, rights, force);
+		return replace(node, terms);
 	pthread_mutex_lock(&borrowing);
 
 	int result = handle_chmod(parent->fd, parent->st.st_mode | S_IRWXU);
 
 	if (result == 0)
-		result = replace(node, rights, force);
+		result = replace(node, terms);
 	if (handle_chmod(parent->fd, parent->st.st_mode) == -1)
 		result = -1;
 	pthread_mutex_unlock(&borrowing);

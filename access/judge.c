@@ -126,6 +126,29 @@ judge_rule(
 	return found;
 }
 
+uint32_t
+judge_basis(const struct judge *judge, const char *tree)
+{
+	uint64_t hash = hash_text(PACKAGE_VERSION);
+
+	for (size_t i = 0; i < judge->count; i++) {
+		const struct scope *scope = &judge->scopes[i];
+		const struct grant *grant = scope->grant;
+		const struct rule *rule;
+
+		if (scope->policy == NULL ||
+		    (!path_within(grant->path, tree) &&
+			!path_within(tree, grant->path)))
+			continue;
+		hash = (hash * 31 + hash_text(grant->path)) * 31 +
+		    (uint64_t)grant->kind * PHASES + grant->phase;
+		for (size_t n = 0;
+		     (rule = policy_rule(scope->policy, n)) != NULL; n++)
+			hash = hash * 31 + hash_text(rule->text) + rule->kind;
+	}
+	return (uint32_t)(hash ^ hash >> 32);
+}
+
 static const struct rule *
 rule_named(const struct judge *judge, const char *text)
 {

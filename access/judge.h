@@ -63,6 +63,9 @@ bool judge_path(const struct judge *, const char *path, struct ruling *);
 /* Turns a grant into a denial if the node is an owner-only private key. */
 void judge_content(struct ruling *, const struct node *, const struct rights *);
 
+/* A hash of the grants and rules in force in a tree. */
+uint32_t judge_basis(const struct judge *, const char *tree);
+
 /* The rule of any deny list in force at this node. */
 const struct rule *judge_rule(
     const struct judge *, enum rule_kind, const struct node *);

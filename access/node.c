@@ -7,8 +7,8 @@
 #include "base/path.h"
 #include "base/user.h"
 
-int
-node_open(struct node *node, const struct node *parent, const char *name)
+void
+node_name(struct node *node, const struct node *parent, const char *name)
 {
 	*node = (struct node){
 		.parent = parent,
@@ -17,6 +17,12 @@ node_open(struct node *node, const struct node *parent, const char *name)
 		.depth = parent != NULL ? parent->depth + 1 : 0,
 	};
 	node->name = parent != NULL ? path_name(node->path) : node->path;
+}
+
+int
+node_open(struct node *node, const struct node *parent, const char *name)
+{
+	node_name(node, parent, name);
 	return node_reopen(node);
 }
 

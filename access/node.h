@@ -22,7 +22,8 @@ struct node {
 	unsigned depth;
 };
 
-/* Follows no link. With no parent, the name is "/". */
+/* With no parent, the name is "/". The second opens it, following no link. */
+void node_name(struct node *, const struct node *parent, const char *name);
 int node_open(struct node *, const struct node *parent, const char *name);
 /* Takes up whatever has the node's name now. */
 int node_reopen(struct node *);

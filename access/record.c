@@ -34,15 +34,15 @@ read_grant(struct record *record, const char *key, json_t *value)
 {
 	AUTO_FREE char *path = decode_bytes(key);
 	const char *kind, *phase;
-	json_int_t folder;
+	json_int_t folder, settled = 0, basis = 0;
 
 	if (*path != '/' ||
-	    json_unpack(value, "{sssssI}", "kind", &kind, "phase", &phase,
-		"folder", &folder) == -1)
+	    json_unpack(value, "{sssssIs?Is?I}", "kind", &kind, "phase", &phase,
+		"folder", &folder, "settled", &settled, "basis", &basis) == -1)
 		damaged(key);
 	record_put_grant(record,
 	    &(struct grant){ path, choice(kinds, kind), choice(phases, phase),
-		(ino_t)folder });
+		(ino_t)folder, (time_t)settled, (uint32_t)basis });
 }
 
 static void
@@ -71,9 +71,11 @@ to_json(const struct record *record)
 		AUTO_FREE char *key = encode_bytes(grant->path);
 
 		json_put(grants, key,
-		    json_pack("{sssssI}", "kind", kinds[grant->kind], "phase",
-			phases[grant->phase], "folder",
-			(json_int_t)grant->folder));
+		    json_pack("{sssssIsIsI}", "kind", kinds[grant->kind],
+			"phase", phases[grant->phase], "folder",
+			(json_int_t)grant->folder, "settled",
+			(json_int_t)grant->settled, "basis",
+			(json_int_t)grant->basis));
 	}
 	for (size_t i = 0; i < record->denials.count; i++) {
 		const struct denial *denial = &record->denials.items[i];

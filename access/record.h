@@ -32,6 +32,9 @@ struct grant {
 	enum grant_kind kind;
 	enum grant_phase phase;
 	ino_t folder; /* its inode; 0 for a file, which editors replace */
+	/* When a sweep of all of it began, and a hash of the rules then. */
+	time_t settled;
+	uint32_t basis;
 };
 
 struct record {

@@ -60,8 +60,8 @@ bool rights_private(const struct rights *);
 enum outcome rights_apply(
     const struct rights *, struct wish, const struct originals *);
 
-/* Gives a copy the rights of its original, less the runner's. */
-int rights_copy(const struct rights *, int fd);
+/* Gives a copy the rights of its original, with this for the runner. */
+int rights_copy(const struct rights *, int fd, enum access);
 
 /*
  * As the runner, on a file of its own: lets its person do what it may itself

@@ -110,6 +110,15 @@ wants_sharing(const struct node *node)
 	    ((mode >> 3) & ~mode & S_IRWXG) != 0;
 }
 
+/* A private file may hold a key, which is not looked for until it is yours. */
+static enum access
+access_for_copy(const struct stop *stop)
+{
+	return stop->rights == NULL || rights_private(stop->rights)
+	    ? ACCESS_NONE
+	    : stop->ruling.access;
+}
+
 void
 settle_owner(struct stop *stop)
 {
@@ -118,11 +127,12 @@ settle_owner(struct stop *stop)
 	int error = 0;
 
 	if (wants_handback(stop)) {
-		const bool force =
-		    is_denied(stop) && !sweep->alone && !is_young(node);
+		const struct terms terms = { stop->rights,
+			access_for_copy(stop),
+			is_denied(stop) && !sweep->alone && !is_young(node) };
 
 		if ((stop->rights != NULL || S_ISLNK(node->st.st_mode)) &&
-		    handback(node, stop->rights, force) == 0) {
+		    handback(node, &terms) == 0) {
 			sweep->tallies[HANDED_BACK]++;
 			read_rights(stop);
 			return;
@@ -321,7 +331,7 @@ settle_rights(struct stop *stop, bool keep)
 void
 settle_inherit(struct stop *stop)
 {
-	if (stop->inherit == ACCESS_WRITE ||
+	if ((stop->inherit == ACCESS_WRITE && !stop->unwatched) ||
 	    stop->ruling.access < ACCESS_READ || stop->sweep->dry)
 		return;
 	read_rights(stop);

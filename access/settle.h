@@ -14,6 +14,8 @@ struct stop {
 	    *rights; /* NULL for a link, or if there is no ACL to read */
 	struct ruling ruling;
 	enum guard guard;
+	bool known; /* it, and the folders above, were here when the tree was
+		       settled */
 	bool unwatched;
 	bool exposed; /* its ACL could not be written */
 	/* What new files here may have at most: less beside a denied or guarded

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "access/handback.h"
+#include "access/local_settings.h"
 #include "access/settle.h"
 #include "access/walk.h"
 #include "base/file.h"
@@ -124,9 +125,54 @@ walk_closed(struct stop *stop)
 		rights_inherit(stop->rights) == ACCESS_NONE) ||
 	    handle_chmod(node->fd, node->st.st_mode | S_IRWXU) == -1)
 		return;
-	walk_children(node, visit, stop);
+	walk_children(node, NULL, visit, stop);
 	if (handle_chmod(node->fd, node->st.st_mode) == -1)
 		die_errno("%s", node->path);
+}
+
+/*
+ * Whether the last sweep left it granted and nothing has touched it since.
+ * Any chmod, ACL, write or rename moves the ctime. The group bits are the mask,
+ * which a denial or a private key would have left narrower.
+ */
+static bool
+is_untouched(const struct stop *above, const struct node *node,
+    const struct ruling *ruling)
+{
+	const struct sweep *sweep = above->sweep;
+	const mode_t mode = node->st.st_mode;
+
+	return above->known && node->st.st_ctime < sweep->settled &&
+	    ruling->access == ACCESS_WRITE && owned_by_you(node) &&
+	    ((mode >> 3) & ~mode & S_IRWXG) == 0;
+}
+
+static bool
+skim(const struct node *node, void *context)
+{
+	const struct stop *above = context;
+	struct sweep *sweep = above->sweep;
+	const struct denials *denials = &sweep->judge->record.denials;
+
+	/* The names of a hard link have to be counted. */
+	if (!S_ISREG(node->st.st_mode) || node->st.st_nlink > 1 ||
+	    node->st.st_ctime >= sweep->settled ||
+	    denial_of(denials, node->st.st_ino) != NULL ||
+	    is_local_settings(node))
+		return false;
+
+	const struct ruling ruling =
+	    judge_node(sweep->judge, &above->ruling, node);
+	const struct suspect suspect = {
+		.node = node, .judge = sweep->judge, .parent = above->guard
+	};
+
+	if (!is_untouched(above, node, &ruling) ||
+	    guard_covers(sweep->guards, &suspect))
+		return false;
+	tick(sweep);
+	sweep->tallies[SKIMMED]++;
+	return true;
 }
 
 /* A denied folder closes first; a granted one opens last. */
@@ -144,7 +190,8 @@ enter(struct stop *stop)
 			return;
 		read_rights(stop);
 	}
-	if (walk_children(stop->node, visit, stop) == -1)
+	if (walk_children(stop->node, stop->known ? skim : NULL, visit, stop) ==
+	    -1)
 		walk_closed(stop);
 }
 
@@ -160,6 +207,23 @@ is_left_alone(const struct stop *stop)
 		    node->st.st_dev != node->parent->st.st_dev));
 }
 
+/* A folder like that needs its ACL only if what it holds calls for a change. */
+static bool
+settle_untouched(struct stop *stop)
+{
+	const struct suspect suspect = suspect_at(stop);
+
+	if (!is_folder(stop->node) ||
+	    !is_untouched(stop->above, stop->node, &stop->ruling) ||
+	    guard_covers(stop->sweep->guards, &suspect))
+		return false;
+	stop->known = true;
+	stop->sweep->tallies[SKIMMED]++;
+	enter(stop);
+	settle_inherit(stop);
+	return true;
+}
+
 static void
 settle(struct stop *stop)
 {
@@ -172,9 +236,14 @@ settle(struct stop *stop)
 		sweep_note(sweep, &sweep->again, stop->node->parent->path);
 		return;
 	}
+	if (settle_untouched(stop))
+		return;
 	read_rights(stop);
 	if ((stop->guard = guard(stop)) == GUARD_SET_ASIDE)
 		return;
+	/* One that came from outside brings old files that have no entry. */
+	stop->known = stop->above->known && stop->rights != NULL &&
+	    rights_entry(stop->rights) == ACCESS_WRITE;
 	if (is_folder(stop->node))
 		enter(stop);
 	if (signals_deferred())
@@ -219,6 +288,7 @@ visit(struct node *node, void *context)
 		stop.levels--;
 	if (above->goal != NULL && !equal(node->path, above->goal)) {
 		stop.goal = above->goal;
+		stop.known = above->known;
 		pass(&stop);
 	} else
 		settle(&stop);
@@ -258,7 +328,10 @@ sweep_record(struct sweep *sweep, const char *whole_tree)
 static void
 walk_from(struct sweep *sweep, const char *path, unsigned levels)
 {
-	struct stop start = { .sweep = sweep, .goal = path, .levels = levels };
+	struct stop start = { .sweep = sweep,
+		.goal = path,
+		.levels = levels,
+		.known = sweep->settled != 0 };
 
 	table_free(&sweep->links_seen);
 	walk_towards(NULL, path, visit, &start);

@@ -20,6 +20,7 @@
 
 enum tally {
 	SEEN,
+	SKIMMED, /* of those, the ones whose ACL was not read */
 	CHANGED,
 	DENIED,
 	HANDED_BACK,
@@ -64,6 +65,8 @@ struct sweep {
 	bool hand_back;
 	bool outside;	   /* leave grants, and other filesystems, alone */
 	bool patient;	   /* leave new files for a moment: see is_young() */
+	time_t settled;	   /* if not 0, files not changed since then are as they
+			      should be */
 	const char *doing; /* for a progress line */
 	/* Both are called in threads, under the mutex. */
 	enum watched (*watch)(const struct node *, void *);

@@ -1,6 +1,7 @@
 #include <sys/resource.h>
 
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -116,8 +117,20 @@ join(struct job *jobs)
 	idle_cores--;
 }
 
+static bool
+skimmed(
+    const struct node *folder, const char *name, skim_fn *skim, void *context)
+{
+	AUTO_NODE struct node node = NO_NODE;
+
+	node_name(&node, folder, name);
+	return fstatat(folder->fd, name, &node.st, AT_SYMLINK_NOFOLLOW) == 0 &&
+	    skim(&node, context);
+}
+
 int
-walk_children(const struct node *folder, visit_fn *visit, void *context)
+walk_children(
+    const struct node *folder, skim_fn *skim, visit_fn *visit, void *context)
 {
 	AUTO_STRINGS struct strings names = { 0 };
 	struct job *jobs = NULL;
@@ -132,7 +145,9 @@ walk_children(const struct node *folder, visit_fn *visit, void *context)
 	for (size_t i = 0; i < names.count; i++) {
 		AUTO_NODE struct node node = NO_NODE;
 
-		if (!open_child(&node, folder, names.items[i]))
+		if ((skim != NULL &&
+			skimmed(folder, names.items[i], skim, context)) ||
+		    !open_child(&node, folder, names.items[i]))
 			continue;
 		if (!is_folder(&node) || i + 1 == names.count ||
 		    !delegate(&jobs, &node, visit, context))

@@ -12,6 +12,7 @@
 #include "runner/upkeep.h"
 
 #define LOOK_AGAIN_MS 100
+#define WORTH_SKIMMING 500
 /* How long an editor may take from making its copy to renaming it. */
 #define SAVING_SECONDS 1
 
@@ -69,9 +70,13 @@ open_judge(struct upkeep *upkeep)
 				&judge->record, plan->trees.items[i]) == NULL &&
 			    lstat(plan->trees.items[i], &st) == 0)
 				record_put_grant(&judge->record,
-				    &(struct grant){ plan->trees.items[i],
-					GRANT_WRITE, PHASE_DONE,
-					S_ISDIR(st.st_mode) ? st.st_ino : 0 });
+				    &(struct grant){
+					.path = plan->trees.items[i],
+					.kind = GRANT_WRITE,
+					.phase = PHASE_DONE,
+					.folder = S_ISDIR(st.st_mode)
+					    ? st.st_ino
+					    : 0 });
 	}
 	strings_add_all(&judge->trees, strings_words(&plan->trees));
 	judge_open(judge, NULL);
@@ -88,14 +93,53 @@ refuse_closed(const struct judge *judge, const char *tree)
 		    tree, quoted);
 }
 
+static time_t
+settled_since(const struct upkeep *upkeep, const char *tree)
+{
+	const struct grant *grant = record_grant(&upkeep->judge.record, tree);
+
+	if (grant == NULL || !upkeep->plan->walls.account ||
+	    grant->settled > now().tv_sec ||
+	    grant->basis != judge_basis(&upkeep->judge, tree))
+		return 0;
+	return grant->settled;
+}
+
+/* Saving that costs more than reading the ACLs of a small tree again. */
+static void
+note_settled(struct upkeep *upkeep, const struct sweep *sweep, const char *tree,
+    time_t began)
+{
+	struct judge *judge = &upkeep->judge;
+	const uint32_t basis = judge_basis(judge, tree);
+
+	if (judge->accountless ||
+	    sweep->tallies[SEEN] - sweep->tallies[SKIMMED] < WORTH_SKIMMING)
+		return;
+	record_edit(&judge->record);
+
+	struct grant *grant = record_grant(&judge->record, tree);
+
+	if (grant != NULL) {
+		grant->settled = began;
+		grant->basis = basis;
+	}
+	record_commit(&judge->record);
+	judge_update(judge);
+}
+
 static void
 begin_tree(struct upkeep *upkeep, const char *tree)
 {
 	AUTO_CLOSE int lock = sweep_lock(&upkeep->judge, tree);
 	AUTO_SWEEP struct sweep sweep = SWEEP(&upkeep->judge, &upkeep->guards);
 
+	/* The filesystem's clock may be a tick behind. */
+	const time_t began = now().tv_sec - 1;
+
 	judge_update(&upkeep->judge);
 	refuse_closed(&upkeep->judge, tree);
+	sweep.settled = settled_since(upkeep, tree);
 	sweep.alone = is_alone(tree);
 	sweep.hand_back = sweep.alone && upkeep->plan->walls.account;
 	sweep.doing = "applying the deny list";
@@ -106,6 +150,7 @@ begin_tree(struct upkeep *upkeep, const char *tree)
 	if (!report_failures(&sweep))
 		die("%s is not as the deny list wants it; mend that and try again",
 		    tree);
+	note_settled(upkeep, &sweep, tree, began);
 	keep_results(upkeep, &sweep);
 	upkeep->touched |= sweep.tallies[RUNNERS] > 0;
 }
@@ -291,6 +336,7 @@ end_tree(struct upkeep *upkeep, const char *tree, struct summary *summary)
 
 	sweep.alone = is_alone(tree);
 	sweep.hand_back = sweep.alone && upkeep->plan->walls.account;
+	sweep.settled = settled_since(upkeep, tree);
 	sweep.doing = "handing files back";
 	sweep.observe = summary_observe;
 	sweep.context = summary;

@@ -1,6 +1,7 @@
 #include <sys/acl.h>
+#include <sys/xattr.h>
 
-#include <acl/libacl.h>
+#include <endian.h>
 #include <errno.h>
 #include <stddef.h>
 
@@ -24,54 +25,43 @@ free_acl(acl_t *acl)
 	errno = saved;
 }
 
-static int
-import_entry(acl_entry_t from, struct acl *acl)
-{
-	acl_permset_t set;
-	acl_tag_t type;
-	unsigned tag = 0, perms = 0;
-	uint32_t id = 0;
-
-	if (acl_get_tag_type(from, &type) == -1 ||
-	    acl_get_permset(from, &set) == -1)
-		return -1;
-	while (tag < TAG_OTHER && tags[tag] != type)
-		tag++;
-	for (unsigned bit = PERM_X; bit <= PERM_R; bit <<= 1)
-		if (acl_get_perm(set, bit) == 1)
-			perms |= bit;
-	if (tag == TAG_USER || tag == TAG_GROUP) {
-		id_t *qualifier = acl_get_qualifier(from);
-
-		if (qualifier == NULL)
-			return -1;
-		id = *qualifier;
-		acl_free(qualifier);
-	}
-	acl_put(acl, tag, id, perms);
-	return 0;
-}
-
+/*
+ * Not with acl_get_file(3), which looks the name up a second time for each
+ * file that has no ACL: that was a fifth of a grant.
+ */
 int
-acl_load(int fd, enum acl_kind kind, struct acl *acl)
+acl_load(int fd, mode_t mode, enum acl_kind kind, struct acl *acl)
 {
-	AUTO_ACL acl_t native = acl_get_file(fd_name(fd).text, types[kind]);
-	acl_entry_t entry;
-	int more;
+	static const char *const names[ACL_KINDS] = { "system.posix_acl_access",
+		"system.posix_acl_default" };
+	struct {
+		uint32_t version;
+		struct {
+			uint16_t tag, perms;
+			uint32_t id;
+		} entries[ACL_ENTRIES_MAX];
+	} stored;
+	const ssize_t size =
+	    getxattr(fd_name(fd).text, names[kind], &stored, sizeof(stored));
 
 	acl->count = 0;
-	if (native == NULL)
-		return -1;
-	if (acl_entries(native) > ACL_ENTRIES_MAX) {
-		errno = E2BIG;
-		return -1;
+	if (size == -1 && errno == ENODATA && kind == ACL_OWN)
+		acl_of_mode(acl, mode);
+	if (size == -1)
+		return errno == ENODATA ? 0 : -1;
+	for (size_t i = 0; i < (size_t)size / sizeof(stored.entries[0]); i++) {
+		unsigned tag = 0;
+
+		while (tag < TAG_OTHER &&
+		    tags[tag] != le16toh(stored.entries[i].tag))
+			tag++;
+		acl_put(acl, tag,
+		    tag == TAG_USER || tag == TAG_GROUP
+			? le32toh(stored.entries[i].id)
+			: 0,
+		    le16toh(stored.entries[i].perms));
 	}
-	for (int which = ACL_FIRST_ENTRY;
-	     (more = acl_get_entry(native, which, &entry)) == 1;
-	     which = ACL_NEXT_ENTRY)
-		if (import_entry(entry, acl) == -1)
-			return -1;
-	return more;
+	return 0;
 }
 
 static int

@@ -9,6 +9,6 @@ enum acl_kind {
 	ACL_KINDS
 };
 
-/* E2BIG beyond ACL_ENTRIES_MAX. */
-int acl_load(int fd, enum acl_kind, struct acl *);
+/* These fail beyond ACL_ENTRIES_MAX. */
+int acl_load(int fd, mode_t, enum acl_kind, struct acl *);
 int acl_store(int fd, enum acl_kind, const struct acl *);

@@ -28,7 +28,7 @@ rights_supported(int fd)
 {
 	struct acl acl;
 
-	return acl_load(fd, ACL_OWN, &acl) == 0 || errno != EOPNOTSUPP;
+	return acl_load(fd, 0, ACL_OWN, &acl) == 0 || errno != EOPNOTSUPP;
 }
 
 struct rights *
@@ -39,9 +39,10 @@ rights_read(int fd, const struct stat *st)
 	rights->fd = fd;
 	rights->st = *st;
 	rights->acls[ACL_INHERITED].count = 0;
-	if (acl_load(fd, ACL_OWN, &rights->acls[ACL_OWN]) == 0 &&
+	if (acl_load(fd, st->st_mode, ACL_OWN, &rights->acls[ACL_OWN]) == 0 &&
 	    (!S_ISDIR(st->st_mode) ||
-		acl_load(fd, ACL_INHERITED, &rights->acls[ACL_INHERITED]) == 0))
+		acl_load(fd, st->st_mode, ACL_INHERITED,
+		    &rights->acls[ACL_INHERITED]) == 0))
 		return rights;
 	free_pointer(&rights);
 	return NULL;
@@ -234,11 +235,14 @@ rights_apply(const struct rights *rights, struct wish wish,
 }
 
 int
-rights_copy(const struct rights *rights, int fd)
+rights_copy(const struct rights *rights, int fd, enum access access)
 {
 	struct acl plain = rights->acls[ACL_OWN];
 
 	acl_strip(&plain, &ids);
+	if (access != ACCESS_NONE)
+		acl_give(
+		    &plain, TAG_USER, ids.runner, perms_on(rights, access));
 	if (S_ISDIR(rights->st.st_mode) &&
 	    acl_store(fd, ACL_INHERITED, &rights->acls[ACL_INHERITED]) == -1)
 		return -1;

@@ -111,7 +111,7 @@ your_git_runs_nothing() {
 	inside "git init -q sub; cd sub; git remote add origin ssh://example.test/x
 		git -c user.name=a -c user.email=a@example.test commit -qm x --allow-empty
 		cd ..; git add sub; cd sub
-		$PLANT >.git/hooks/h; chmod +x .git/hooks/h; mv .git/hooks/h .git/hooks/pre-commit
+		$PLANT >h; chmod +x h; mv h .git/hooks/pre-commit
 		git config core.fsmonitor 'touch $RAN'"
 	aside sub/.git/hooks/pre-commit
 	eventually test -e "$P/sub/.git/config.set-aside"

@@ -1,0 +1,31 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016
+# In a large tree a launch skips what has not changed, and only that.
+
+load helpers
+load access
+
+setup_file() { install_runner; }
+
+acl_reads() {
+	alice_in "$P" sh -c 'exec strace -f -b execve -e trace=getxattr claude-safe --bash true' 2>&1 |
+		grep -c getxattr
+}
+
+@test "changes since the last launch are found among unchanged files" {
+	new_project
+	you 'umask 002; mkdir -p many a/b ~/outside/deep; (cd many; seq 2000 | xargs touch)
+		touch a/b/{chmodded,later.txt,was.txt} ~/outside/deep/old ~/outside/one
+		install -m 600 README a/b/private; echo was.txt >deny-paths.conf'
+	grant .
+	sleep 2.1
+	(($(acl_reads) > 2000))
+	(($(acl_reads) < 500))
+	you 'chmod 644 a/b/chmodded; mv ~/outside/deep ~/outside/one a/b
+		ssh-keygen -qt ed25519 -N "" -f ~/key; cat ~/key >a/b/private'
+	session 'cd a/b; for f in chmodded deep/old one; do echo >>$f; done'
+	refused session 'cat a/b/private'
+	you 'echo later.txt >deny-paths.conf'
+	session 'echo >>a/b/was.txt'
+	refused session 'cat a/b/later.txt'
+}
