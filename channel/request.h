@@ -33,6 +33,8 @@ enum view_kind {
 enum store_kind {
 	STORE_FOLDER,
 	STORE_FILE, /* replaced by `value' */
+	STORE_LINK, /* a symbolic link to `value'; or none, if that is empty */
+	STORE_JSON, /* an object, with the members of `value' laid over it */
 	STORE_KINDS
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/say.h"
 #include "checks/account.h"
+#include "checks/bash_sandbox.h"
 #include "checks/checks.h"
 #include "checks/host.h"
 #include "checks/programs.h"
@@ -21,6 +22,7 @@ const struct check checks[] = {
 	{ "runner-groups",   INSTALLER | AUDIT, { .account = true },     check_runner_groups },
 	{ "local-groups",    LAUNCHER,          { .account = true },     check_local_groups },
 	{ "runner-home",     EVERYONE,          { .account = true },     check_runner_home },
+	{ "bash-sandbox",    UNCONFINED,        { 0 },                   check_bash_sandbox },
 	{ 0 }
 };
 /* clang-format on */
@@ -29,7 +31,10 @@ bool
 check_applies(
     const struct check *check, enum checker checker, const struct walls *walls)
 {
-	return (check->checkers & checker) != 0 &&
+	const unsigned also =
+	    checker == LAUNCHER && !walls->confinement ? UNCONFINED : 0;
+
+	return (check->checkers & (checker | also)) != 0 &&
 	    (walls->account || !check->about.account) &&
 	    (walls->confinement || !check->about.confinement);
 }

@@ -27,7 +27,8 @@ struct finding {
 enum checker {
 	INSTALLER = 1 << 0,
 	LAUNCHER = 1 << 1, /* these run no program */
-	AUDIT = 1 << 2
+	AUDIT = 1 << 2,
+	UNCONFINED = 1 << 3 /* the launcher, when confinement is off */
 };
 
 struct check {

@@ -70,6 +70,10 @@ find_claude(void)
 		AUTO_FREE char *real =
 		    found != NULL ? realpath(found, NULL) : NULL;
 
+		/* These shims go by the name that they are called by. */
+		if (real != NULL &&
+		    words_have(WORDS("mise", "volta-shim"), path_name(real)))
+			return xstrdup(found);
 		/* People link that name to us. */
 		if (real != NULL && !equal(path_name(real), "claude-safe"))
 			return xstrdup(real);

@@ -63,11 +63,18 @@ plan_home_path(const struct plan *plan, const char *name)
 }
 
 void
-plan_home_file(struct plan *plan, const char *name, const char *text)
+plan_home_step(struct plan *plan, enum store_kind kind, const char *name,
+    const char *value)
 {
 	AUTO_FREE char *path = path_join(plan->home, name);
 
-	steps_add(&plan->request.store, STORE_FILE, path, text);
+	steps_add(&plan->request.store, kind, path, value);
+}
+
+void
+plan_home_file(struct plan *plan, const char *name, const char *text)
+{
+	plan_home_step(plan, STORE_FILE, name, text);
 }
 
 static void
@@ -164,12 +171,17 @@ plan_launch(struct plan *plan)
 	hide_other_grants(plan);
 	if (plan->project != NULL)
 		plan_tree(plan, plan->project, plan->writable);
+	plan_claude_variables(plan);
 	plan_environment(plan);
 	plan_home(plan);
 	plan_settings(plan);
 	plan_show(plan, helper_folder());
+	plan_toolchains(plan);
 	plan_program(plan);
 	plan_git_settings(plan);
+	/* Last: these go by the environment as the session will have it. */
+	plan_claude_setup(plan);
+	plan_claude_policy(plan);
 	sort_view(&plan->request.view);
 	if (!plan->walls.confinement)
 		plan->request.view.count = 0;

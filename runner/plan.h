@@ -34,10 +34,18 @@ bool plan_shows(const struct plan *, const char *path);
 void plan_tree(struct plan *, const char *path, bool writable);
 /* A path in the session's home. */
 NEVER_NULL char *plan_home_path(const struct plan *, const char *name);
+/* A step of the store, there. */
+void plan_home_step(
+    struct plan *, enum store_kind, const char *name, const char *value);
 /* Puts a file there, in place of what was there. */
 void plan_home_file(struct plan *, const char *name, const char *text);
 
 /* The parts, each in a file of its name. */
+void plan_claude_policy(struct plan *);
+void plan_claude_setup(struct plan *);
+/* In claude_setup.c: moves keys and the like from your settings to environ. */
+void plan_claude_variables(struct plan *);
 void plan_environment(struct plan *);
 void plan_program(struct plan *);
 void plan_system(struct plan *);
+void plan_toolchains(struct plan *);

@@ -2,12 +2,16 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/run.h"
 #include "base/say.h"
 #include "checks/programs.h"
-#include "runner/plan.h"
+#include "runner/installs.h"
+#include "runner/offer.h"
 #include "runner/program.h"
+
+#define OWN_BIN ".claude-safe/bin"
 
 /* As VS Code's process wrapper we are given its own Claude first. */
 static size_t
@@ -50,6 +54,60 @@ program_choose(const struct options *options, struct strings *argv)
 	return claude;
 }
 
+/* What has to be shown with it: its package, or a wrapper's. */
+static char *
+installation(const char *claude)
+{
+	for (const char *const *top = WORDS(
+		 "/node_modules/@anthropic-ai/claude-code/", "/.claude/local/");
+	     *top != NULL; top++) {
+		const char *within = strstr(claude, *top);
+
+		if (within != NULL)
+			return xstrndup(claude,
+			    (size_t)(within - claude) + strlen(*top) - 1);
+	}
+	return xstrdup(claude);
+}
+
+/* Your PATH may lack it, or have us under its name. */
+static void
+put_on_path(struct plan *plan)
+{
+	const char *path = request_getenv(&plan->request, "PATH");
+	AUTO_FREE char *first = find_program("claude", path);
+	AUTO_FREE char *real = first != NULL ? path_resolve(first) : NULL;
+
+	if (first != NULL && plan_shows(plan, first) &&
+	    (equal(first, plan->claude) || equal(real, plan->claude)))
+		return;
+
+	AUTO_FREE char *folder = plan_home_path(plan, OWN_BIN);
+	AUTO_FREE char *longer = format("%s:%s", folder, path);
+
+	plan_home_step(plan, STORE_LINK, OWN_BIN "/claude", plan->claude);
+	request_setenv(&plan->request, "PATH", longer);
+}
+
+/* It is about to be shown, so no project's link may have chosen it. */
+static void
+refuse_planted(const struct plan *plan)
+{
+	AUTO_STRINGS struct strings folders = { 0 };
+
+	strings_split(&folders, env("PATH") != NULL ? env("PATH") : "", ":");
+	for (size_t i = 0; i < folders.count; i++) {
+		AUTO_FREE char *found =
+		    find_program("claude", folders.items[i]);
+		AUTO_TRAIL struct trail trail = { 0 };
+
+		if (found != NULL && trail_follow(&trail, plan, found) &&
+		    trail.strayed && equal(trail.real, plan->claude))
+			die("%s is a project's link to %s; remove it", found,
+			    trail.real);
+	}
+}
+
 void
 plan_program(struct plan *plan)
 {
@@ -57,13 +115,11 @@ plan_program(struct plan *plan)
 	if (plan->claude == NULL)
 		return;
 
-	static const char package[] =
-	    "/node_modules/@anthropic-ai/claude-code/";
-	const char *within = strstr(plan->claude, package);
-	AUTO_FREE char *shown = xstrndup(plan->claude,
-	    within != NULL
-		? (size_t)(within - plan->claude) + strlen(package) - 1
-		: strlen(plan->claude));
+	AUTO_FREE char *shown = installation(plan->claude);
 
+	refuse_planted(plan);
+	/* An editor's PATH may lack the manager that a shim depends on. */
+	install_offer(plan, plan->claude, false);
 	plan_show(plan, shown);
+	put_on_path(plan);
 }

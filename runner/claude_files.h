@@ -1,0 +1,16 @@
+/* The files of your Claude set-up: shown read-only, linked from the home. */
+#pragma once
+
+#include <jansson.h>
+
+#include "runner/plan.h"
+
+/* A path in $CLAUDE_CONFIG_DIR, or ~/.claude. */
+NEVER_NULL char *claude_path(const char *name);
+
+/* CLAUDE.md, skills and the like. */
+void offer_claude_files(struct plan *);
+/* The scripts that any command in this part of a file of yours runs. */
+void offer_scripts(struct plan *, json_t *, const char *file);
+/* If you keep this file in the project, the session cannot write it there. */
+void protect_original(struct plan *, const char *path);

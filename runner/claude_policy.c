@@ -1,0 +1,276 @@
+/* The part of the plan that tells Claude what no project may overrule. */
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "base/state.h"
+#include "base/user.h"
+#include "checks/bash_sandbox.h"
+#include "runner/offer.h"
+#include "sync/settings-text.h"
+#include "sync/settings.h"
+
+#define MANAGED "/etc/claude-code"
+#define DROP_INS MANAGED "/managed-settings.d"
+/* Later names win. */
+#define OURS DROP_INS "/zz-claude-safe.json"
+
+static char *
+text_of(const json_t *settings)
+{
+	char *text = json_dumps(settings, JSON_COMPACT);
+
+	if (text == NULL)
+		die_of_memory();
+	return text;
+}
+
+/* Claude prefers the lower case, so each is pinned in both. */
+static void
+pin_proxies(const struct request *request, json_t *settings)
+{
+	static const char *const names[][2] = {
+		{ "https_proxy", "HTTPS_PROXY" },
+		{ "http_proxy", "HTTP_PROXY" },
+		{ "all_proxy", "ALL_PROXY" },
+		{ "no_proxy", "NO_PROXY" },
+	};
+	json_t *variables = json_object_at(settings, "env");
+
+	for (size_t i = 0; i < COUNT(names); i++) {
+		const char *value = request_getenv(request, names[i][0]);
+
+		if (value == NULL)
+			value = request_getenv(request, names[i][1]);
+		for (size_t j = 0; j < 2; j++)
+			json_put(variables, names[i][j],
+			    json_sprintf("%s", value != NULL ? value : ""));
+	}
+}
+
+/* It fails every command unless it can list the folders above the project. */
+static bool
+sandbox_works_alone(const struct plan *plan)
+{
+	AUTO_FREE char *folder =
+	    xstrdup(plan->project != NULL ? plan->project : "/");
+	struct stat st;
+
+	if (!bash_sandbox_can_run())
+		return false;
+	for (char *slash; (slash = strrchr(folder, '/')) != folder;) {
+		*slash = '\0';
+		if (stat(folder, &st) == -1 || st.st_uid == you()->uid ||
+		    (st.st_mode & S_IROTH) == 0) {
+			say("Claude's own sandbox is off too: it cannot run below %s, which %s may not list",
+			    folder, runner()->name);
+			return false;
+		}
+	}
+	return true;
+}
+
+static void
+set_sandbox(const struct plan *plan, json_t *settings)
+{
+	json_t *sandbox = json_object_at(settings, "sandbox");
+	const bool inner =
+	    plan->walls.confinement && plan->options.inner_sandbox;
+
+	json_put(sandbox, "enabled",
+	    json_boolean(
+		plan->walls.confinement ? inner : sandbox_works_alone(plan)));
+	if (!inner)
+		return;
+	json_put(sandbox, "failIfUnavailable", json_true());
+	json_put(sandbox, "allowUnsandboxedCommands", json_false());
+	/* Our proxy is the one that chooses. */
+	json_push(
+	    json_array_at(json_object_at(sandbox, "network"), "allowedDomains"),
+	    json_string("*"));
+}
+
+/* A copy, because Claude would go without a file that the runner cannot read.
+ */
+static void
+carry_settings(struct plan *plan, const char *path)
+{
+	AUTO_FREE char *text = read_file(path, SETTINGS_MAX, NULL);
+	AUTO_FREE char *error = NULL;
+
+	if (text == NULL)
+		return;
+
+	json_auto_t *settings =
+	    settings_parse(path, text, strlen(text), &error);
+
+	if (settings_sandbox_enabled(settings) && !plan->options.inner_sandbox)
+		die("%s requires Claude's own sandbox; use --inner-sandbox, or add inner-sandbox to your options file",
+		    path);
+	steps_add(&plan->request.view, VIEW_DATA, path, text);
+}
+
+static void
+carry_site_policy(struct plan *plan, const char *folder)
+{
+	AUTO_CLOSE int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	AUTO_STRINGS struct strings names = { 0 };
+
+	if (fd == -1 || list_folder(fd, &names) == -1)
+		return;
+	for (size_t i = 0; i < names.count; i++) {
+		AUTO_FREE char *path = path_join(folder, names.items[i]);
+		AUTO_FREE char *real = realpath(path, NULL);
+
+		if (equal(path, DROP_INS))
+			carry_site_policy(plan, path);
+		else if (ends_with(path, ".json") && !equal(path, OURS))
+			carry_settings(plan, path);
+		else if (real != NULL && !equal(path, OURS))
+			steps_add(&plan->request.view, VIEW_READ, path, real);
+	}
+}
+
+static void
+mount_policy(struct plan *plan, const json_t *settings)
+{
+	struct steps *view = &plan->request.view;
+	AUTO_FREE char *text = text_of(settings);
+
+	/* The link to the host's folder makes way for a folder of our own. */
+	for (size_t i = 0; i < view->count; i++)
+		if (equal(view->items[i].path, MANAGED))
+			view->items[i].kind = VIEW_EMPTY;
+	carry_site_policy(plan, MANAGED);
+	steps_add(view, VIEW_DATA, OURS, text);
+}
+
+/* Takes every --settings out of the arguments, and gives the last one. */
+static char *
+take_settings_option(const struct strings *argv, struct strings *rest)
+{
+	const char *value = NULL;
+	size_t i = 1;
+
+	for (; i < argv->count && !equal(argv->items[i], "--"); i++) {
+		if (equal(argv->items[i], "--settings") && i + 1 < argv->count)
+			value = argv->items[++i];
+		else if (after(argv->items[i], "--settings=") != NULL)
+			value = after(argv->items[i], "--settings=");
+		else
+			strings_add(rest, argv->items[i]);
+	}
+	strings_add_all(rest, strings_words(argv) + i);
+	return value != NULL ? xstrdup(value) : NULL;
+}
+
+static bool
+is_inline(const char *value)
+{
+	return value[strspn(value, " \t\r\n")] == '{';
+}
+
+static json_t *
+read_given(const struct plan *plan, const char *value)
+{
+	AUTO_FREE char *path = path_join(
+	    *value == '/' ? "" : plan->request.settings[SET_FOLDER], value);
+	AUTO_TRAIL struct trail trail = { 0 };
+	AUTO_FREE char *error = NULL;
+	json_t *settings;
+
+	if (is_inline(value))
+		settings =
+		    settings_parse("--settings", value, strlen(value), &error);
+	else if (!trail_follow(&trail, plan, path))
+		die("--settings %s: there is no such file", value);
+	else if (trail.strayed)
+		die("--settings %s: a link leads out of the project; name %s if you mean it",
+		    value, trail.real);
+	else
+		settings = settings_read(trail.real, &error);
+	if (settings == NULL)
+		die("%s", error);
+	return settings;
+}
+
+/* First, where it is not taken for an option of a subcommand. */
+static void
+put_first(struct strings *argv, const char *option, const char *value,
+    const struct strings *rest)
+{
+	struct strings words = { 0 };
+
+	strings_add_all(&words, WORDS(argv->items[0], option, value));
+	strings_add_all(&words, strings_words(rest));
+	strings_free(argv);
+	*argv = words;
+}
+
+/* Claude takes only the last --settings, so yours and ours become one. */
+static void
+pass_settings(struct plan *plan, json_t *settings, const struct strings *rest)
+{
+	AUTO_FREE char *text = text_of(settings);
+	AUTO_FREE char *name =
+	    format(".claude/given/%016" PRIx64 ".json", hash_text(text));
+	AUTO_FREE char *path = plan_home_path(plan, name);
+
+	/* In a file, since anyone can read a program's arguments. */
+	plan_home_file(plan, name, text);
+	put_first(&plan->request.argv, "--settings", path, rest);
+}
+
+/* Claude refuses --settings beside settings that the SDK sends on stdin. */
+static void
+pass_as_parent(struct plan *plan, json_t *settings, const struct strings *rest)
+{
+	/* A proxy's address may hold a password. */
+	json_object_del(settings, "env");
+
+	AUTO_FREE char *text = text_of(settings);
+
+	put_first(&plan->request.argv, "--managed-settings", text, rest);
+}
+
+static void
+add_policy(const struct plan *plan, json_t *settings)
+{
+	struct policy *policy = policy_load(plan->project);
+
+	settings_add_policy(settings, policy, plan->project);
+	policy_free(policy);
+	set_sandbox(plan, settings);
+	pin_proxies(&plan->request, settings);
+}
+
+void
+plan_claude_policy(struct plan *plan)
+{
+	AUTO_STRINGS struct strings rest = { 0 };
+	AUTO_FREE char *given = plan->options.bash
+	    ? NULL
+	    : take_settings_option(&plan->request.argv, &rest);
+	json_auto_t *yours =
+	    given != NULL ? read_given(plan, given) : json_object();
+
+	if (plan->walls.confinement) {
+		json_auto_t *managed = json_object();
+
+		add_policy(plan, managed);
+		mount_policy(plan, managed);
+		/* The view may lack your file. */
+		if (given != NULL && !is_inline(given))
+			pass_settings(plan, yours, &rest);
+	} else if (!plan->options.bash) {
+		add_policy(plan, yours);
+		if (given == NULL && strings_has(&rest, "--await-initialize"))
+			pass_as_parent(plan, yours, &rest);
+		else
+			pass_settings(plan, yours, &rest);
+	}
+}

@@ -1,0 +1,34 @@
+/*
+ * Showing a session things of yours, read-only. The way to them may lead
+ * through a project, where a session can have left any link it likes.
+ */
+#pragma once
+
+#include "runner/plan.h"
+
+#define AUTO_TRAIL __attribute__((cleanup(trail_free)))
+
+/* Where a path leads, and by which links. It starts as { 0 }. */
+struct trail {
+	char *real;
+	struct strings links;
+	bool strayed; /* a link in a project led out of that project */
+};
+
+/* False if nothing is there. */
+bool trail_follow(struct trail *, const struct plan *, const char *path);
+void trail_free(struct trail *);
+
+/* The granted folder that holds a resolved path, or NULL. */
+const char *project_holding(const struct plan *, const char *real);
+
+/*
+ * Shows what the path leads to, and the links on the way. False, and nothing
+ * is shown, if it is missing, personal or denied, or if its trail strays.
+ */
+bool offer(struct plan *, const char *path);
+/* Only the links. */
+void offer_links(struct plan *, const struct trail *);
+
+/* What matches a glob(3) pattern below a folder, whose name is no pattern. */
+void find_below(struct strings *, const char *folder, const char *pattern);

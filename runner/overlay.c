@@ -1,0 +1,98 @@
+#include <string.h>
+
+#include "base/say.h"
+#include "base/state.h"
+#include "base/text.h"
+#include "runner/overlay.h"
+
+#define BLANKS " \t\r\n"
+
+static void
+take_back(json_t *saved, json_t *before, const json_t *given)
+{
+	const char *key;
+	json_t *old;
+
+	json_object_foreach(before, key, old) {
+		json_t *member = json_object_get(saved, key);
+		const json_t *now = json_object_get(given, key);
+
+		take_back(member, old, now);
+		if (now == NULL && json_object_size(member) == 0)
+			json_object_del(saved, key);
+	}
+}
+
+char *
+overlay(const char *saved, const char *before, const char *given)
+{
+	json_error_t error;
+	json_auto_t *object = json_loads(saved, JSON_ALLOW_NUL, &error);
+	json_auto_t *old = json_loads(before != NULL ? before : "", 0, NULL);
+	json_auto_t *new = json_loads(given, 0, NULL);
+
+	/* JavaScript can write half a character, which jansson cannot read. */
+	if (object == NULL && after(error.text, "invalid Unicode") != NULL)
+		return xstrdup(saved);
+	if (!json_is_object(object))
+		return NULL;
+
+	json_auto_t *result = json_deep_copy(object);
+
+	take_back(result, old, new);
+	if (json_object_update_recursive(result, new) == -1)
+		return NULL;
+	if (json_equal(result, object))
+		return xstrdup(saved);
+
+	char *text = json_dumps(result, JSON_INDENT(2));
+
+	if (text == NULL)
+		die_of_memory();
+	return text;
+}
+
+/* From a string's opening quote to its closing one, or the end of the text. */
+static const char *
+string_end(const char *at)
+{
+	at += 1 + strcspn(at + 1, "\"\\");
+	while (*at == '\\' && at[1] != '\0')
+		at += 2 + strcspn(at + 2, "\"\\");
+	return at;
+}
+
+const char *
+member_text(const char *object, const char *key)
+{
+	json_auto_t *name = json_string(key);
+	AUTO_FREE char *quoted = json_dumps(name, JSON_ENCODE_ANY);
+	size_t depth = 1;
+
+	if (object == NULL || quoted == NULL ||
+	    *(object += strspn(object, BLANKS)) != '{')
+		return NULL;
+	for (const char *at = object + 1; depth > 0; at++) {
+		at += strcspn(at, "\"{}");
+		if (*at == '{' || *at == '}') {
+			depth = *at == '{' ? depth + 1 : depth - 1;
+			continue;
+		}
+
+		const char *rest = depth == 1 ? after(at, quoted) : NULL;
+
+		if (rest != NULL && *(rest += strspn(rest, BLANKS)) == ':')
+			return rest + 1;
+		if (*at == '\0' || *(at = string_end(at)) != '"')
+			break;
+	}
+	return NULL;
+}
+
+json_t *
+member_value(const char *text)
+{
+	return text == NULL
+	    ? NULL
+	    : json_loads(text, JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, NULL);
+}

@@ -1,0 +1,107 @@
+# What the launcher tells Claude, which neither a project nor a flag undoes.
+
+load helpers
+load daily
+
+setup_file() {
+	start_daily
+	put p/deny-paths.conf 'bash: uname *'
+}
+
+setup() {
+	start_mock "$(call Bash command 'echo "sandbox=$SANDBOX_RUNTIME mark=$MARK"')" \
+		"$(call Bash command 'uname -s')" "$(call Bash command 'date -u')"
+}
+
+teardown() {
+	stop_mock
+	rm -rf /etc/claude-code "$P/.claude" /home/alice/.config/claude-safe/config
+}
+
+site() {
+	mkdir -p /etc/claude-code/managed-settings.d
+	echo "$2" >"/etc/claude-code/$1"
+}
+
+@test "the deny list binds, and Claude's sandbox is off, whatever the project says" {
+	put p/.claude/settings.json '{"sandbox": {"enabled": true}, "permissions": {"allow": ["Bash(uname *)"]}}'
+	safe "${CLAUDE_GO[@]}" --setting-sources project
+	[[ $(call_result 0) == 'sandbox= mark=' ]]
+	call_failed 1
+	call_worked 2
+}
+
+@test "a project cannot set a proxy" {
+	local proxy=http://127.0.0.1:9 walls
+
+	put p/.claude/settings.json "$(jq -n --arg p $proxy '{env: {MARK: "m", NO_PROXY: "x", no_proxy: "x",
+		HTTP_PROXY: $p, http_proxy: $p, HTTPS_PROXY: $p, https_proxy: $p}}')"
+	for walls in --skip-checks --no-confine; do
+		: >"$MOCK/results"
+		alice_in "$P" CLAUDE_CODE_MAX_RETRIES=0 claude-safe "$walls" "${CLAUDE_GO[@]}" </dev/null
+		[[ $(call_result 0) == *mark=m ]]
+	done
+}
+
+@test "a site's policy holds beside ours" {
+	site managed-settings.json '{"permissions": {"deny": ["Bash(date *)"]}}'
+	site managed-settings.d/10.json '{"env": {"MARK": "site"}}'
+	site CLAUDE.md 'house rules'
+	safe "${CLAUDE_GO[@]}"
+	[[ $(call_result 0) == *mark=site ]]
+	call_failed 1
+	call_failed 2
+	[[ $(inside 'cat /etc/claude-code/CLAUDE.md') == 'house rules' ]]
+	run ! inside 'echo {} >/etc/claude-code/managed-settings.d/zzz.json'
+}
+
+@test "a site that requires Claude's sandbox is not overruled" {
+	site managed-settings.json '{"sandbox": {"enabled": true}}'
+	run -125 safe -v
+	[[ $output == *--inner-sandbox* ]]
+	safe --inner-sandbox -v
+}
+
+@test "your --settings and our rules both hold, with a view or without" {
+	local walls given
+
+	put mine.json '{"env": {"MARK": "mine"}}' 600
+	for walls in --skip-checks --no-confine; do
+		for given in /home/alice/mine.json "$(</home/alice/mine.json)"; do
+			: >"$MOCK/results"
+			safe "$walls" "${CLAUDE_GO[@]}" --settings "$given"
+			[[ $(call_result 0) == *mark=mine ]]
+			call_failed 1
+		done
+	done
+}
+
+@test "--settings does not follow a project's link out of it" {
+	put private.json '{}'
+	link /home/alice/private.json p/given.json
+	run -125 safe --settings given.json -v
+	[[ $output == *"leads out of the project"* ]]
+}
+
+@test "subcommands work without a view" {
+	safe --no-confine plugin list --json | jq -e 'type == "array"'
+	safe --no-confine auth status | jq -e .loggedIn
+}
+
+@test "without our confinement, the launcher checks sandbox.enabled" {
+	run -0 safe --current-user -v
+	[[ $output != *sandbox.enabled* ]]
+	put off/settings.json '{"sandbox": {"enabled": false}}'
+	USER_ENV+=(CLAUDE_CONFIG_DIR=/home/alice/off)
+	for walls in --current-user --no-confine; do
+		run -0 safe "$walls" -v
+		[[ $output == *"sandbox.enabled is not true"*sync-deny-paths* ]]
+		run -125 safe --strict "$walls" -v
+	done
+	run -0 safe -v
+	[[ $output != *sandbox.enabled* ]]
+	mv /usr/bin/socat /usr/bin/socat.away
+	run -0 safe --current-user -v
+	mv /usr/bin/socat.away /usr/bin/socat
+	[[ $output != *sandbox.enabled* ]]
+}
