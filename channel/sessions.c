@@ -18,7 +18,7 @@
 static char *own_name;
 
 int
-session_enter(const char *project)
+session_enter(const char *project, const struct strings *trees)
 {
 	AUTO_CLOSE int lock = state_lock(SESSIONS);
 	AUTO_CLOSE int folder = make_beneath(state_folder(), SESSIONS, 0700);
@@ -27,6 +27,9 @@ session_enter(const char *project)
 	own_name = random_name();
 	json_put(state, "pid", json_integer(getpid()));
 	json_put(state, "project", json_bytes(project != NULL ? project : ""));
+	for (size_t i = 0; i < trees->count; i++)
+		json_push(
+		    json_array_at(state, "trees"), json_bytes(trees->items[i]));
 
 	AUTO_FREE char *text = state_text(state);
 	const int fd = folder == -1
@@ -51,6 +54,20 @@ session_leave(int *held)
 	close_fd(held);
 }
 
+static bool
+is_near(const json_t *trees, const char *path)
+{
+	for (size_t i = 0; i < json_array_size(trees); i++) {
+		AUTO_FREE char *tree =
+		    json_bytes_value(json_array_get(trees, i));
+
+		if (tree != NULL &&
+		    (path_within(path, tree) || path_within(tree, path)))
+			return true;
+	}
+	return false;
+}
+
 static void
 describe(const char *file, const char *path, struct strings *descriptions)
 {
@@ -68,9 +85,7 @@ describe(const char *file, const char *path, struct strings *descriptions)
 	    json_bytes_value(json_object_get(state, "project"));
 	const bool placed = project != NULL && *project != '\0';
 
-	if (path == NULL ||
-	    (placed &&
-		(path_within(path, project) || path_within(project, path))))
+	if (path == NULL || is_near(json_object_get(state, "trees"), path))
 		strings_addf(descriptions, "pid %" JSON_INTEGER_FORMAT " in %s",
 		    json_integer_value(json_object_get(state, "pid")),
 		    placed ? project : "no project");

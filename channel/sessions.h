@@ -7,11 +7,11 @@
 #include "base/text.h"
 
 /* Enters this process. `project' may be NULL. The result holds the lock. */
-int session_enter(const char *project);
+int session_enter(const char *project, const struct strings *trees);
 void session_leave(int *lock);
 
 /*
- * Describes each live session in, above or below `path', or every one if it
- * is NULL. The caller's own is left out.
+ * Describes each live session with a tree in, above or below `path', or every
+ * one if it is NULL. The caller's own is left out.
  */
 void sessions_live(const char *path, struct strings *descriptions);

@@ -135,7 +135,7 @@ int
 launch(const struct plan *plan)
 {
 	struct keeper keeper = { .plan = plan,
-		.session = session_enter(plan->project) };
+		.session = session_enter(plan->project, &plan->trees) };
 
 	/* The helper changes folder itself, and we must not seem to use one. */
 	if (chdir("/") == -1)
