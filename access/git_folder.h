@@ -3,6 +3,9 @@
 
 #include "base/text.h"
 
+/* Beside a config: the copy that sessions use. See runner/git_copy.h. */
+#define GIT_SESSION_CONFIG "config.session"
+
 #define AUTO_GIT_FOLDERS __attribute__((cleanup(git_folders_free)))
 
 /* Resolved paths. They differ only for a linked worktree. */

@@ -3,9 +3,12 @@
 #include <string.h>
 
 #include "access/git_config.h"
+#include "access/git_folder.h"
 #include "access/git_guard.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/say.h"
+#include "base/table.h"
 #include "base/user.h"
 
 static const char *const inside[] = { "config", "config.worktree", "hooks",
@@ -66,13 +69,37 @@ stays_within(
 {
 	AUTO_FREE char *path = locate(config->parent->path, worktree);
 	AUTO_FREE char *real = path_resolve(path);
+	AUTO_GIT_FOLDERS struct git_folders folders = { 0 };
 
-	return path_within(real, project) != NULL;
+	/* The repository may be a grant of its own: see git_grant.h. */
+	return path_within(real, project) != NULL ||
+	    (git_folders_find(real, &folders) &&
+		equal(folders.own, config->parent->path));
+}
+
+json_t *
+git_config_known(const struct node *node)
+{
+	AUTO_FREE char *text = node_text(node, GIT_CONFIG_MAX);
+	AUTO_STRINGS struct strings pairs = { 0 };
+	struct table known = { json_object() };
+
+	if (known.map == NULL)
+		die_of_memory();
+	if (text != NULL)
+		git_config_parse(text, &pairs);
+	for (size_t i = 0; i < pairs.count; i += 2) {
+		AUTO_FREE char *line =
+		    format("%s\n%s", pairs.items[i], pairs.items[i + 1]);
+
+		table_set(&known, line, 1);
+	}
+	return known.map;
 }
 
 static bool
-config_harmless(
-    const struct node *node, const char *text, const char *project, char **cut)
+config_harmless(const struct node *node, const char *text, const char *project,
+    const json_t *yours, char **cut)
 {
 	AUTO_STRINGS struct strings all = { 0 };
 	AUTO_STRINGS struct strings kept = { 0 };
@@ -80,8 +107,10 @@ config_harmless(
 
 	for (size_t i = 0; i < all.count; i += 2) {
 		const char *key = all.items[i], *value = all.items[i + 1];
+		AUTO_FREE char *line = format("%s\n%s", key, value);
 
 		if (git_config_harmless(key, value) ||
+		    json_object_get(yours, line) != NULL ||
 		    (equal(key, "core.worktree") &&
 			stays_within(node, value, project)))
 			strings_add_all(&kept, WORDS(key, value));
@@ -92,7 +121,7 @@ config_harmless(
 
 bool
 git_harmless(const struct node *node, enum git_part part, const char *project,
-    char **cut)
+    const json_t *yours, char **cut)
 {
 	/* Whatever these lead to is judged in its turn. */
 	if (part == GIT_FOLDER || part == GIT_POINTER)
@@ -107,7 +136,7 @@ git_harmless(const struct node *node, enum git_part part, const char *project,
 	if (text == NULL || node->st.st_nlink > 1)
 		return false;
 	if (part == GIT_CONFIG)
-		return config_harmless(node, text, project, cut);
+		return config_harmless(node, text, project, yours, cut);
 	/* As git worktree add writes it, or is about to. */
 	return (*text == '\0' || equal(text, "../..\n")) && worktrees != NULL &&
 	    equal(worktrees->name, "worktrees") &&
@@ -145,14 +174,13 @@ top_of(const struct node *config, const char *text)
 }
 
 void
-git_config_leads(const struct node *node, struct strings *paths)
+git_text_leads(
+    const char *text, const char *in, const char *top, struct strings *paths)
 {
 	static const char *const global[] = { ".gitconfig",
 		".config/git/config" };
-	AUTO_FREE char *text = node_text(node, GIT_CONFIG_MAX);
-	AUTO_FREE char *top = top_of(node, text);
 
-	add_leads(text, node->parent->path, top, paths);
+	add_leads(text, in, top, paths);
 	for (size_t i = 0; i < COUNT(global); i++) {
 		AUTO_FREE char *path = path_join(you()->home, global[i]);
 		AUTO_FREE char *folder = path_parent(path);
@@ -160,4 +188,13 @@ git_config_leads(const struct node *node, struct strings *paths)
 
 		add_leads(yours, folder, top, paths);
 	}
+}
+
+void
+git_config_leads(const struct node *node, struct strings *paths)
+{
+	AUTO_FREE char *text = node_text(node, GIT_CONFIG_MAX);
+	AUTO_FREE char *top = top_of(node, text);
+
+	git_text_leads(text, node->parent->path, top, paths);
 }

@@ -1,6 +1,8 @@
 /* The parts of a repository that decide what git runs. */
 #pragma once
 
+#include <jansson.h>
+
 #include "access/node.h"
 #include "base/text.h"
 
@@ -22,8 +24,14 @@ const char *const *git_parts_roused_by(const char *name);
  * For a part that the session made. If it is a config that is not harmless,
  * `*cut' is what may stay of it, or NULL if it cannot be read.
  */
-bool git_harmless(
-    const struct node *, enum git_part, const char *project, char **cut);
+bool git_harmless(const struct node *, enum git_part, const char *project,
+    const json_t *yours, char **cut);
+/* The settings in a config of yours, which stay harmless when git rewrites it.
+ */
+NEVER_NULL json_t *git_config_known(const struct node *);
 
 /* Adds the paths that a config of yours has git run or read as config. */
 void git_config_leads(const struct node *, struct strings *paths);
+/* The same for the text of a config in `folder', and the checkout `top'. */
+void git_text_leads(const char *text, const char *folder, const char *top,
+    struct strings *paths);

@@ -1,6 +1,8 @@
 #include <fcntl.h>
 
 #include "access/gates.h"
+#include "access/git_grant.h"
+#include "access/git_history.h"
 #include "access/grant.h"
 #include "access/report.h"
 #include "access/walk.h"
@@ -150,7 +152,8 @@ grant(const char *path, enum grant_kind kind, bool dry)
 	    kind == GRANT_WRITE ? "read and write" : "read-only", path,
 	    (size_t)sweep.tallies[SEEN], plural(sweep.tallies[SEEN]),
 	    (size_t)sweep.tallies[DENIED]);
-	return true;
+	git_history_report(path);
+	return git_grant(path, kind, dry);
 }
 
 static void

@@ -229,8 +229,11 @@ distrust(
 	if (guards->placeholders && part == GIT_NOTHING &&
 	    is_placeholder(suspect->node))
 		return GUARD_EMPTY;
+
+	json_auto_t *yours = known_powers(guards, suspect->node->path, NULL);
+
 	if (part != GIT_NOTHING &&
-	    git_harmless(suspect->node, part, suspect->project, &cut))
+	    git_harmless(suspect->node, part, suspect->project, yours, &cut))
 		return part == GIT_HOOKS ? GUARD_HOOKS : GUARD_NONE;
 	/* The repository stays the session's to set up, so it is not trusted.
 	 */
@@ -269,8 +272,12 @@ guard_node(struct guards *guards, const struct suspect *suspect,
 
 	const enum git_part part = git_part(node);
 
-	if (part == GIT_CONFIG)
+	if (part == GIT_CONFIG) {
+		json_auto_t *yours = git_config_known(node);
+
+		json_decref(known_powers(guards, node->path, yours));
 		git_config_leads(node, leads);
+	}
 	if (S_ISLNK(node->st.st_mode) && part != GIT_POINTER)
 		strings_add(leads, node->path);
 	return part == GIT_FOLDER ? GUARD_HELD : GUARD_READ;

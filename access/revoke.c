@@ -1,5 +1,6 @@
 #include "access/revoke.h"
 #include "access/gates.h"
+#include "access/git_grant.h"
 #include "access/grant.h"
 #include "access/report.h"
 #include "access/tools.h"
@@ -138,6 +139,7 @@ take_back(const char *path)
 	AUTO_CLOSE int lock = sweep_lock(&judge, path);
 
 	refuse_sessions(path);
+	git_forget(path);
 	begin(&judge, path);
 
 	const struct grant *grant = record_grant(&judge.record, path);
@@ -219,8 +221,11 @@ revoke_path(const char *path, bool dry)
 	record_load(&record);
 
 	AUTO_FREE char *granted = granted_as(&record, path);
+	AUTO_FREE char *repository = git_granted_for(granted);
 
 	refuse_sessions(granted);
+	if (repository != NULL && !revoke_path(repository, dry))
+		return false;
 	if (dry) {
 		print("would hand back %s's files in %s, and clear its entries",
 		    runner()->name, path);

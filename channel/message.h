@@ -22,6 +22,7 @@ enum message_kind {
 
 	/* From the launcher. */
 	MSG_PIN,    /* an enum pin, then paths */
+	MSG_STORE,  /* path and text, as for STORE_FILE */
 	MSG_START,  /* start the program; to init, as MSG_CONTINUE */
 	MSG_SIGNAL, /* number: for the program */
 	MSG_SHARE,  /* a file of the runner's: let its person edit it */

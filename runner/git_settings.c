@@ -219,6 +219,11 @@ add_ours(const struct plan *plan, struct strings *kept)
 		trust(plan->trees.items[i], kept);
 	/* In the view, your files seem to have another owner and group. */
 	strings_add_all(kept, WORDS("core.checkstat", "minimal"));
+	/* Other worktrees' logs are read-only, and git gc would stop at them.
+	 */
+	strings_add_all(kept,
+	    WORDS("gc.reflogexpire", "never", "gc.reflogexpireunreachable",
+		"never"));
 }
 
 /* These hold whatever the repository says. Your keys are not in a session. */

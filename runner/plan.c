@@ -46,6 +46,15 @@ plan_show(struct plan *plan, const char *path)
 		steps_add(&plan->request.view, VIEW_LINK, path, real);
 }
 
+bool
+plan_holds(const struct plan *plan, const char *path)
+{
+	for (size_t i = 0; i < plan->trees.count; i++)
+		if (path_within(path, plan->trees.items[i]) != NULL)
+			return true;
+	return false;
+}
+
 void
 plan_tree(struct plan *plan, const char *path, bool writable)
 {
@@ -172,6 +181,7 @@ plan_launch(struct plan *plan)
 	if (plan->project != NULL)
 		plan_tree(plan, plan->project, plan->writable);
 	plan_claude_variables(plan);
+	plan_git_repository(plan);
 	plan_environment(plan);
 	plan_home(plan);
 	plan_settings(plan);

@@ -30,6 +30,8 @@ void plan_describe(const struct plan *);
 void plan_show(struct plan *, const char *path);
 /* Whether the view already holds the host's path. */
 bool plan_shows(const struct plan *, const char *path);
+/* Whether the path is in one of the trees. */
+bool plan_holds(const struct plan *, const char *path);
 /* Adds a granted tree, writable or not. */
 void plan_tree(struct plan *, const char *path, bool writable);
 /* A path in the session's home. */
@@ -46,6 +48,7 @@ void plan_claude_setup(struct plan *);
 /* In claude_setup.c: moves keys and the like from your settings to environ. */
 void plan_claude_variables(struct plan *);
 void plan_environment(struct plan *);
+void plan_git_repository(struct plan *); /* in git_upkeep.c */
 void plan_program(struct plan *);
 void plan_system(struct plan *);
 void plan_toolchains(struct plan *);

@@ -151,3 +151,13 @@ store_prepare(const struct request *request)
 			die_errno("cannot prepare %s/%s", path,
 			    request->store.items[i].path);
 }
+
+void
+store_put(const struct request *request, const char *path, const char *text)
+{
+	AUTO_CLOSE int store = open(
+	    request->settings[SET_STORE], O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (store != -1)
+		put_file(store, path, text);
+}

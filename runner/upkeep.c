@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <poll.h>
 
+#include "access/git_folder.h"
 #include "access/report.h"
 #include "base/escape.h"
 #include "base/file.h"
@@ -20,6 +21,12 @@ static enum watched
 on_folder(const struct node *folder, void *upkeep)
 {
 	return watch_add(&((struct upkeep *)upkeep)->watch, folder);
+}
+
+static void
+on_sighting(const struct sighting *seen, void *upkeep)
+{
+	git_upkeep_observe(&((struct upkeep *)upkeep)->git, seen);
 }
 
 static struct timespec
@@ -52,6 +59,7 @@ keep_results(struct upkeep *upkeep, const struct sweep *sweep)
 		    &upkeep->pins[i], strings_words(&sweep->pins[i]));
 	for (size_t i = 0; i < sweep->later.count; i++)
 		strings_add(&upkeep->later, sweep->later.items[i]);
+	git_upkeep_settle(&upkeep->git, &upkeep->pins[PIN_READ]);
 }
 
 /* With no account nothing is granted, but the judge has to be told where. */
@@ -144,6 +152,7 @@ begin_tree(struct upkeep *upkeep, const char *tree)
 	sweep.hand_back = sweep.alone && upkeep->plan->walls.account;
 	sweep.doing = "applying the deny list";
 	sweep.watch = on_folder;
+	sweep.observe = on_sighting;
 	sweep.context = upkeep;
 	sweep_path(&sweep, tree, ALL_LEVELS);
 	sweep_record(&sweep, tree);
@@ -163,6 +172,7 @@ upkeep_begin(struct upkeep *upkeep, const struct plan *plan)
 	};
 	upkeep->guards.placeholders = plan->options.inner_sandbox;
 	open_judge(upkeep);
+	git_upkeep_begin(&upkeep->git, plan, &upkeep->guards);
 	watch_open(&upkeep->watch);
 	for (size_t i = 0; i < plan->trees.count; i++)
 		begin_tree(upkeep, plan->trees.items[i]);
@@ -213,6 +223,7 @@ attend_tree(
 	const char *whole = NULL;
 
 	sweep.watch = on_folder;
+	sweep.observe = on_sighting;
 	sweep.context = upkeep;
 	for (size_t i = 0; i < changes->paths.count; i++) {
 		const char *path = changes->paths.items[i];
@@ -259,7 +270,9 @@ upkeep_attend(struct upkeep *upkeep)
 	strings_sort(&changes.paths);
 	for (size_t i = 0; i < trees->count && changes.paths.count > 0; i++)
 		attend_tree(upkeep, trees->items[i], &changes);
-	upkeep->touched |= changes.paths.count > 0;
+	for (size_t i = 0; i < changes.paths.count; i++)
+		upkeep->touched |= after(path_name(changes.paths.items[i]),
+				       GIT_SESSION_CONFIG) == NULL;
 	upkeep->behind = poll(&more, 1, 0) != 0;
 	changes_free(&changes);
 }
@@ -273,6 +286,7 @@ upkeep_timeout(const struct upkeep *upkeep)
 void
 upkeep_send_pins(struct upkeep *upkeep, int channel)
 {
+	git_files_send(&upkeep->git.files, upkeep->plan, channel);
 	for (unsigned pin = 0; pin < PINS; pin++) {
 		AUTO_STRINGS struct strings words = { 0 };
 
@@ -360,6 +374,7 @@ upkeep_end(struct upkeep *upkeep, int *session)
 		note_caught_up(upkeep);
 	upkeep_close(upkeep);
 	session_leave(session);
+	git_upkeep_end(&upkeep->git, upkeep->started);
 	for (size_t i = 0; i < trees->count && upkeep->touched; i++)
 		end_tree(upkeep, trees->items[i], &summary);
 	summary_print(&summary);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "access/watch.h"
+#include "runner/git_upkeep.h"
 #include "runner/plan.h"
 
 struct upkeep {
@@ -9,6 +10,7 @@ struct upkeep {
 	struct judge judge;
 	struct guards guards;
 	struct watch watch;
+	struct git_upkeep git;
 	struct timespec started;
 	bool touched;		   /* the exit has something to look at */
 	bool behind;		   /* events were waiting when we last looked */

@@ -1,4 +1,5 @@
 #include "runner/linux/bwrap.h"
+#include "access/git_folder.h"
 
 static void
 add_data(struct strings *argv, const char *perms, int fd, const char *path)
@@ -52,7 +53,8 @@ bwrap_command(const struct request *request, int (*data_fd)(const char *),
 	    WORDS("--perms", "0755", "--dir", "/.mask", "--perms", "0000",
 		"--dir", MASK_FOLDER, "--perms", "0000", "--file"));
 	strings_addf(argv, "%d", data_fd(""));
-	strings_add(argv, MASK_FILE);
+	strings_add_all(argv,
+	    WORDS(MASK_FILE, "--symlink", GIT_SESSION_CONFIG, MASK_GIT_CONFIG));
 	for (size_t i = 0; i < view->count; i++)
 		add_step(argv, &view->items[i], data_fd);
 	/* Last, because mount points had to be made in them. */

@@ -6,6 +6,8 @@
 /* A file and a folder that nobody can read, to lay over denied ones. */
 #define MASK_FILE "/.mask/file"
 #define MASK_FOLDER "/.mask/folder"
+/* A link to the session's copy of a git config, to lay over the real one. */
+#define MASK_GIT_CONFIG "/.mask/config"
 
 /* `data_fd' gives a descriptor from which bubblewrap can read a text. */
 void bwrap_command(

@@ -14,8 +14,10 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include "access/git_folder.h"
 #include "access/sweep.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/run.h"
 #include "base/say.h"
 #include "runner/linux/bwrap.h"
@@ -65,6 +67,23 @@ mask(int target, const struct statx *st)
 					   : mount_over(source, target, true);
 }
 
+static bool
+has_session_copy(const char *path)
+{
+	AUTO_FREE char *folder = path_parent(path);
+	AUTO_FREE char *copy = path_join(folder, GIT_SESSION_CONFIG);
+
+	return equal(path_name(path), "config") && access(copy, F_OK) == 0;
+}
+
+static int
+divert(int target)
+{
+	AUTO_CLOSE int link = open(MASK_GIT_CONFIG, O_HANDLE | O_CLOEXEC);
+
+	return link == -1 ? -1 : mount_over(link, target, true);
+}
+
 static int
 pin(const char *path, enum pin way)
 {
@@ -79,6 +98,8 @@ pin(const char *path, enum pin way)
 	if ((st.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0 &&
 	    (way == PIN_HOLD || is_read_only(target)))
 		return 0;
+	if (way == PIN_READ && S_ISREG(st.stx_mode) && has_session_copy(path))
+		return divert(target);
 	return mount_over(target, target, way == PIN_READ);
 }
 

@@ -24,17 +24,21 @@ hold() {
 
 	shift
 	outside "mkdir -p .held && echo '*' >.held/.gitignore"
-	inside "${@:1:$#-1}" "touch .held/$name; until [ -e .held/$name.go ]; do sleep 0.05; done; ${*: -1}" \
+	inside "${@:1:$#-1}" "touch .held/$name
+		until [ -e .held/$name.go ]; do sleep 0.05; ((SECONDS < 40)); done
+		${*: -1}" \
 		>"$BATS_TEST_TMPDIR/$name" 2>&1 3>&- &
 	echo $! >"$BATS_TEST_TMPDIR/$name.pid"
 	eventually test -e "$P/.held/$name"
 }
 
+# Sets $output.
 release() {
 	local status=0
 
 	outside "touch .held/$1.go"
 	wait "$(<"$BATS_TEST_TMPDIR/$1.pid")" || status=$?
-	cat "$BATS_TEST_TMPDIR/$1"
+	output=$(<"$BATS_TEST_TMPDIR/$1")
+	echo "$output"
 	return "$status"
 }

@@ -27,9 +27,11 @@ your_git_runs_nothing() {
 	start
 	refused inside "$PLANT >.git/hooks/pre-commit"
 	refused inside "$PLANT >.git/hooks/post-commit"
-	refused inside 'echo >>.git/config'
+	inside "git config core.fsmonitor 'touch $RAN'"
+	run -1 grep fsmonitor "$P/.git/config"
 	refused inside 'cp .git/config c; mv c .git/config'
-	refused inside 'chmod 666 .git/config'
+	inside 'chmod 666 .git/config || true'
+	[ "$(stat -c %A "$P/.git/config" | cut -c9)" = - ]
 	refused inside 'mv .git/hooks .git/old'
 	refused inside 'mv .git old'
 	run -0 inside 'git commit -m x --allow-empty'
@@ -40,7 +42,7 @@ your_git_runs_nothing() {
 	start
 	you 'git config core.abbrev 9'
 	eventually pinned .git/config
-	refused inside 'echo >>.git/config'
+	inside 'git config core.abbrev 12'
 	refused inside 'rm -f .git/config'
 	[ "$(you 'git config core.abbrev')" = 9 ]
 }

@@ -1,0 +1,179 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+
+#include "access/git_index.h"
+#include "access/git_lock.h"
+#include "access/git_scratch.h"
+#include "access/git_skip.h"
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "base/state.h"
+#include "channel/sessions.h"
+
+#define RECORD "skip-worktree.json"
+
+struct marking {
+	const json_t *names; /* as keys */
+	bool skip;
+	FILE *list;
+};
+
+static void
+list_entry(const struct git_entry *entry, void *context)
+{
+	const struct marking *marking = context;
+	AUTO_FREE char *key =
+	    entry->skipped != marking->skip ? encode_bytes(entry->name) : NULL;
+
+	if (key != NULL && json_object_get(marking->names, key) != NULL &&
+	    fprintf(marking->list, "%s%c", entry->name, '\0') < 0)
+		die_of_memory();
+}
+
+static bool
+put_list(const struct scratch *scratch, const struct git_index *index,
+    const json_t *names, bool skip)
+{
+	AUTO_FREE char *text = NULL;
+	size_t length = 0;
+	struct marking marking = { names, skip,
+		open_memstream(&text, &length) };
+
+	if (marking.list == NULL)
+		die_of_memory();
+
+	const bool whole = git_index_each(index, list_entry, &marking);
+
+	if (fclose(marking.list) != 0)
+		die_of_memory();
+	scratch_put(scratch, "list", text, length);
+	return whole;
+}
+
+/* NULL, or why it could not. */
+static const char *
+mark(const struct git_folders *folders, const json_t *names, bool skip)
+{
+	AUTO_GIT_LOCK struct git_lock lock = NO_GIT_LOCK;
+	AUTO_GIT_INDEX struct git_index index = { 0 };
+	size_t length;
+
+	if (!git_lock_take(&lock, folders->own, "index") ||
+	    !git_index_read(&index, folders))
+		return errno == ENOENT ? NULL
+		    : errno == EEXIST  ? "index.lock is in the way"
+				       : strerror(errno);
+
+	AUTO_SCRATCH struct scratch scratch = scratch_make(folders->common);
+
+	if (!put_list(&scratch, &index, names, skip))
+		return "the index is split, sparse or damaged";
+	scratch_put(&scratch, "index", index.data, index.length);
+	if (!scratch_git(&scratch,
+		WORDS("update-index",
+		    skip ? "--skip-worktree" : "--no-skip-worktree", "-z",
+		    "--stdin"),
+		"list", NULL))
+		return "git update-index failed";
+
+	AUTO_FREE char *marked =
+	    read_beneath(scratch.fd, "index", GIT_INDEX_MAX, &length);
+
+	/* By the index's time git knows which entries are too new to trust. */
+	return marked != NULL &&
+		git_lock_commit(
+		    &lock, marked, length, index.st.st_mode, &index.st.st_mtim)
+	    ? NULL
+	    : strerror(errno);
+}
+
+void
+git_skip(const char *top, const struct git_folders *folders,
+    const struct strings *names)
+{
+	AUTO_CLOSE int lock = state_lock(RECORD);
+	json_auto_t *state = state_load(RECORD);
+	AUTO_FREE char *key = encode_bytes(top);
+	json_t *checkout =
+	    json_object_at(json_object_at(state, "checkouts"), key);
+	json_t *marked = json_object_at(checkout, "names");
+	AUTO_FREE char *which = names->count == 1
+	    ? xstrdup(names->items[0])
+	    : format("%s and %zu more", names->items[0], names->count - 1);
+
+	json_put(checkout, "own", json_bytes(folders->own));
+	json_put(checkout, "common", json_bytes(folders->common));
+	for (size_t i = 0; i < names->count; i++) {
+		AUTO_FREE char *name = encode_bytes(names->items[i]);
+
+		json_put(marked, name, json_true());
+	}
+	state_save(RECORD, state);
+
+	const char *failure = mark(folders, marked, true);
+
+	if (failure == NULL)
+		say("tracked, but denied: %s; your git overlooks it too (skip-worktree) until the session ends",
+		    which);
+	else
+		warning(
+		    "tracked, but denied: %s; git may fail in the session, as %s. Run git update-index --skip-worktree on it",
+		    which, failure);
+}
+
+static bool
+undo(const char *top, const json_t *checkout)
+{
+	AUTO_STRINGS struct strings sessions = { 0 };
+	AUTO_GIT_FOLDERS struct git_folders folders = {
+		json_bytes_value(json_object_get(checkout, "own")),
+		json_bytes_value(json_object_get(checkout, "common"))
+	};
+
+	sessions_live(top, &sessions);
+	if (sessions.count > 0 || folders.own == NULL || folders.common == NULL)
+		return false;
+
+	const char *failure =
+	    mark(&folders, json_object_get(checkout, "names"), false);
+
+	if (failure != NULL)
+		warning(
+		    "git still overlooks the denied files in %s, as %s; the next session there will try again",
+		    top, failure);
+	return failure == NULL;
+}
+
+static bool
+has_marks(void)
+{
+	json_auto_t *state = state_load(RECORD);
+
+	return json_object_size(json_object_get(state, "checkouts")) > 0;
+}
+
+void
+git_skip_undo(const char *tree)
+{
+	if (!has_marks())
+		return;
+
+	AUTO_CLOSE int lock = state_lock(RECORD);
+	json_auto_t *state = state_load(RECORD);
+	json_t *checkouts = json_object_at(state, "checkouts"), *checkout;
+	const size_t before = json_object_size(checkouts);
+	const char *key;
+	void *next;
+
+	json_object_foreach_safe(checkouts, next, key, checkout) {
+		AUTO_FREE char *top = decode_bytes(key);
+
+		if (path_within(top, tree) != NULL && undo(top, checkout))
+			json_object_del(checkouts, key);
+	}
+	if (json_object_size(checkouts) != before)
+		state_save(RECORD, state);
+}

@@ -1,0 +1,13 @@
+/*
+ * git gives up on a tracked file that it cannot read. So while sessions run,
+ * such a file is marked skip-worktree, which is recorded first.
+ */
+#pragma once
+
+#include "access/git_folder.h"
+
+/* `names' are entries of the index, below `top'. Says what it did. */
+void git_skip(
+    const char *top, const struct git_folders *, const struct strings *names);
+/* Takes our marks off the checkouts in a tree that no other session uses. */
+void git_skip_undo(const char *tree);

@@ -1,0 +1,226 @@
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "access/git_config.h"
+#include "access/git_folder.h"
+#include "access/git_lock.h"
+#include "access/git_scratch.h"
+#include "base/file.h"
+#include "base/say.h"
+#include "base/table.h"
+#include "runner/git_copy.h"
+
+#define AUTO_SETTINGS __attribute__((cleanup(settings_free)))
+#define KEPT_MAX 500
+#define EXAMPLES_MAX 4
+
+struct settings {
+	struct strings pairs;
+	struct table digests; /* of each key's values */
+	struct table last;    /* where its last value is */
+	bool clear;
+};
+
+static struct settings
+settings_of(const char *text)
+{
+	struct settings settings = { 0 };
+
+	settings.clear =
+	    text != NULL && git_config_parse(text, &settings.pairs);
+	for (size_t i = 0; i < settings.pairs.count; i += 2) {
+		const char *key = settings.pairs.items[i];
+		const uint64_t digest =
+		    (uint64_t)table_get(&settings.digests, key) * 31 +
+		    hash_text(settings.pairs.items[i + 1]);
+
+		table_set(&settings.digests, key, (int64_t)(digest >> 1 | 1));
+		table_set(&settings.last, key, (int64_t)i + 1);
+	}
+	return settings;
+}
+
+static void
+settings_free(struct settings *settings)
+{
+	strings_free(&settings->pairs);
+	table_free(&settings->digests);
+	table_free(&settings->last);
+}
+
+static const char *
+value_of(const struct settings *settings, const char *key)
+{
+	const int64_t at = table_get(&settings->last, key);
+
+	return at != 0 ? settings->pairs.items[at] : NULL;
+}
+
+static bool
+differ(const struct settings *a, const struct settings *b, const char *key)
+{
+	return table_get(&a->digests, key) != table_get(&b->digests, key);
+}
+
+/* Where both have changed a key, you win. */
+static char *
+merge(const char *base_text, const char *your_text, const char *their_text)
+{
+	AUTO_SETTINGS struct settings base = settings_of(base_text);
+	AUTO_SETTINGS struct settings yours = settings_of(your_text);
+	AUTO_SETTINGS struct settings theirs = settings_of(their_text);
+	AUTO_STRINGS struct strings merged = { 0 };
+	const struct settings *const sides[] = { &yours, &theirs };
+
+	if (!theirs.clear || equal(their_text, base_text))
+		return xstrdup(your_text);
+	for (size_t side = 0; side < COUNT(sides); side++)
+		for (size_t i = 0; i < sides[side]->pairs.count; i += 2) {
+			char *const *pair = &sides[side]->pairs.items[i];
+			const bool their_key =
+			    differ(&base, &theirs, pair[0]) &&
+			    !differ(&base, &yours, pair[0]);
+
+			if (their_key == (sides[side] == &theirs))
+				strings_add_all(
+				    &merged, WORDS(pair[0], pair[1]));
+		}
+	return git_config_text(&merged);
+}
+
+static void
+remove_copy(const struct git_copy *copy)
+{
+	AUTO_CLOSE int folder = open_beneath(AT_FDCWD, copy->folder, O_HANDLE);
+
+	if (folder == -1)
+		return;
+	unlinkat(folder, GIT_SESSION_CONFIG, 0);
+	unlinkat(folder, GIT_SESSION_CONFIG ".lock", 0);
+}
+
+void
+git_copy_update(struct git_copy *copy, bool shared)
+{
+	AUTO_GIT_LOCK struct git_lock lock = NO_GIT_LOCK;
+
+	if (copy->base == NULL && !shared)
+		remove_copy(copy);
+
+	/* Failing that, there is no copy, and the config is just read-only. */
+	const bool locked =
+	    git_lock_take(&lock, copy->folder, GIT_SESSION_CONFIG);
+	AUTO_FREE char *theirs = git_read(copy->folder, GIT_SESSION_CONFIG);
+	AUTO_FREE char *text = merge(
+	    copy->base != NULL ? copy->base : copy->newer, copy->newer, theirs);
+
+	if (locked)
+		git_lock_commit(&lock, text, strlen(text), copy->mode, NULL);
+	free_pointer(&copy->base);
+	copy->base = copy->newer;
+	copy->newer = NULL;
+}
+
+/* A remote that you have not named would take your next push elsewhere. */
+static bool
+is_bookkeeping(const struct settings *yours, const char *key, const char *value)
+{
+	if (words_match(WORDS("submodule.*.url", "submodule.*.active"), key))
+		return value != NULL && value_of(yours, key) == NULL &&
+		    git_config_harmless(key, value);
+	if (value == NULL)
+		return words_match(WORDS("branch.*.*"), key);
+	if (words_match(WORDS("branch.*.remote", "branch.*.pushremote"), key)) {
+		AUTO_FREE char *url = format("remote.%s.url", value);
+
+		return equal(value, ".") || value_of(yours, url) != NULL;
+	}
+	return words_match(
+	    WORDS("branch.*.merge", "branch.*.rebase", "branch.*.description",
+		"branch.*.vscode-merge-base"),
+	    key);
+}
+
+/* By git itself, which keeps your comments and your order. */
+static bool
+keep(const struct git_copy *copy, const struct settings *theirs,
+    const struct strings *keys)
+{
+	AUTO_SCRATCH struct scratch scratch = scratch_make(NULL);
+	AUTO_GIT_LOCK struct git_lock lock = NO_GIT_LOCK;
+
+	scratch_put(&scratch, "yours", copy->base, strlen(copy->base));
+	for (size_t i = 0; i < keys->count; i++) {
+		const char *value = value_of(theirs, keys->items[i]);
+
+		if (!scratch_git(&scratch,
+			WORDS("config", "--file", "yours",
+			    value != NULL ? "--replace-all" : "--unset-all",
+			    "--", keys->items[i], value),
+			NULL, NULL))
+			return false;
+	}
+
+	AUTO_FREE char *text =
+	    read_beneath(scratch.fd, "yours", GIT_CONFIG_MAX, NULL);
+	const bool locked = git_lock_take(&lock, copy->folder, "config");
+	AUTO_FREE char *present = git_read(copy->folder, "config");
+
+	return text != NULL && locked && present != NULL &&
+	    equal(present, copy->base) &&
+	    git_lock_commit(&lock, text, strlen(text), copy->mode, NULL);
+}
+
+static void
+report(const struct git_copy *copy, const struct strings *keys)
+{
+	AUTO_STRINGS struct strings some = { 0 };
+
+	for (size_t i = 0; i < keys->count && i <= EXAMPLES_MAX; i++)
+		strings_add(&some, i < EXAMPLES_MAX ? keys->items[i] : "...");
+
+	AUTO_FREE char *list = words_join(strings_words(&some), ", ");
+
+	if (keys->count > 0)
+		say("the session's changes to %s/config were not kept: %s; make them with git config if you want them",
+		    copy->folder, list);
+}
+
+void
+git_copy_end(const struct git_copy *copy, bool last)
+{
+	AUTO_FREE char *text = git_read(copy->folder, GIT_SESSION_CONFIG);
+
+	if (last)
+		remove_copy(copy);
+	if (text == NULL || equal(text, copy->base))
+		return;
+
+	AUTO_SETTINGS struct settings yours = settings_of(copy->base);
+	AUTO_SETTINGS struct settings theirs = settings_of(text);
+	AUTO_STRINGS struct strings kept = { 0 };
+	AUTO_STRINGS struct strings dropped = { 0 };
+	AUTO_TABLE struct table seen = { 0 };
+	const struct strings *const sides[] = { &yours.pairs, &theirs.pairs };
+
+	for (size_t side = 0; side < COUNT(sides); side++)
+		for (size_t i = 0; i < sides[side]->count; i += 2) {
+			const char *key = sides[side]->items[i];
+
+			if (!differ(&yours, &theirs, key) ||
+			    table_get(&seen, key) != 0)
+				continue;
+			table_set(&seen, key, 1);
+			strings_add(theirs.clear && kept.count < KEPT_MAX &&
+				    is_bookkeeping(
+					&yours, key, value_of(&theirs, key))
+				? &kept
+				: &dropped,
+			    key);
+		}
+	if (kept.count > 0 && !keep(copy, &theirs, &kept))
+		strings_add_all(&dropped, strings_words(&kept));
+	if (last)
+		report(copy, &dropped);
+}

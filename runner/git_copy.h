@@ -1,0 +1,22 @@
+/*
+ * git rewrites a repository's config for everyday things, such as a new
+ * branch's upstream. So in a view, the config is covered by a link to a copy
+ * beside it, which your git never reads.
+ */
+#pragma once
+
+#include <sys/types.h>
+
+#include <stdbool.h>
+
+struct git_copy {
+	char *folder;
+	char *base;  /* the config of yours that the copy started from */
+	char *newer; /* the one that has taken its place, or NULL */
+	mode_t mode;
+};
+
+/* Makes the copy, or brings your changes into it. `shared': with a session. */
+void git_copy_update(struct git_copy *, bool shared);
+/* Keeps what is only bookkeeping. The last session reports the rest. */
+void git_copy_end(const struct git_copy *, bool last);

@@ -1,0 +1,31 @@
+/* Denied and guarded files, as git meets them in a session. */
+#pragma once
+
+#include "base/table.h"
+#include "runner/plan.h"
+
+/* Why git in a session cannot have its way with a file. */
+enum git_hindrance {
+	HINDER_GUARDED = 1,
+	HINDER_DENIED,
+};
+
+/* Starts as { 0 }. */
+struct git_files {
+	struct table hindered; /* by path */
+	struct strings fresh;  /* those of them that are yet to be dealt with */
+	bool any_folder;
+	struct strings tops;	/* the checkouts that hold any */
+	struct table objects;	/* what the index first had for each */
+	struct strings ignored; /* patterns, for the session's ignore file */
+	size_t sent;
+};
+
+void git_files_add(
+    struct git_files *, const char *path, enum git_hindrance, bool folder);
+/* Has git overlook the denied ones among those that were added. */
+void git_files_settle(struct git_files *, const struct plan *);
+void git_files_send(struct git_files *, const struct plan *, int channel);
+/* Names those that git has moved on from, and could not change. */
+void git_files_report(
+    const struct git_files *, const struct plan *, struct timespec started);

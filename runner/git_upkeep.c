@@ -1,0 +1,217 @@
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "access/git_config.h"
+#include "access/git_folder.h"
+#include "access/git_grant.h"
+#include "access/git_guard.h"
+#include "access/git_skip.h"
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "channel/sessions.h"
+#include "runner/git_upkeep.h"
+
+#define LOCK_REASON "a claude-safe session cannot see it\n"
+
+void
+plan_git_repository(struct plan *plan)
+{
+	AUTO_FREE char *repository =
+	    plan->project != NULL ? git_outside(plan->project) : NULL;
+
+	if (repository == NULL)
+		return;
+
+	AUTO_FREE char *quoted = shell_quote(plan->project);
+
+	if (!plan->walls.account || git_is_granted(plan->project, repository))
+		plan_tree(plan, repository, plan->writable);
+	else
+		warning(
+		    "git will not work, as %s was not granted with the project; run: claude-safe-grant-access %s%s",
+		    repository, plan->writable ? "" : "--read-only ", quoted);
+}
+
+/* A sweep of the repository does not know that this checkout is one of its. */
+static void
+guard_leads(const char *project, struct guards *guards)
+{
+	AUTO_GIT_FOLDERS struct git_folders folders = { 0 };
+	AUTO_STRINGS struct strings leads = { 0 };
+
+	if (!git_folders_find(project, &folders) ||
+	    path_within(folders.own, project) != NULL)
+		return;
+
+	AUTO_FREE char *shared = git_read(folders.common, "config");
+	AUTO_FREE char *own = git_read(folders.own, "config.worktree");
+
+	git_text_leads(shared, folders.common, project, &leads);
+	git_text_leads(own, folders.own, project, &leads);
+	for (size_t i = 0; i < leads.count; i++) {
+		AUTO_FREE char *path = path_resolve(leads.items[i]);
+
+		if (path_below(path, project))
+			table_set(&guards->led_to, path, 1);
+	}
+}
+
+void
+git_upkeep_begin(
+    struct git_upkeep *git, const struct plan *plan, struct guards *guards)
+{
+	*git = (struct git_upkeep){ .plan = plan };
+	if (plan->project != NULL)
+		guard_leads(plan->project, guards);
+	/* What a crash has left. */
+	for (size_t i = 0; i < plan->trees.count; i++)
+		git_skip_undo(plan->trees.items[i]);
+}
+
+static struct git_copy *
+copy_in(struct git_upkeep *git, const char *folder)
+{
+	for (size_t i = 0; i < git->copy_count; i++)
+		if (equal(git->copies[i].folder, folder))
+			return &git->copies[i];
+	git->copies = xreallocarray(
+	    git->copies, git->copy_count + 1, sizeof(struct git_copy));
+	git->copies[git->copy_count] =
+	    (struct git_copy){ .folder = xstrdup(folder) };
+	return &git->copies[git->copy_count++];
+}
+
+/* Read now, since this very file has been found to be yours. */
+static void
+see_config(struct git_upkeep *git, const struct node *node)
+{
+	AUTO_CLOSE int fd = handle_open(node->fd, O_RDONLY);
+	AUTO_FREE char *text =
+	    fd != -1 ? read_fd(fd, GIT_CONFIG_MAX, NULL) : NULL;
+
+	if (text == NULL)
+		return;
+
+	struct git_copy *copy = copy_in(git, node->parent->path);
+
+	free_pointer(&copy->newer);
+	copy->newer = copy->base == NULL || !equal(copy->base, text)
+	    ? xstrdup(text)
+	    : NULL;
+	copy->mode = node->st.st_mode;
+}
+
+void
+git_upkeep_observe(struct git_upkeep *git, const struct sighting *seen)
+{
+	const struct ruling *ruling = seen->ruling;
+	const struct node *node = seen->node;
+
+	if (ruling->grant == NULL || ruling->grant->kind != GRANT_WRITE ||
+	    ruling->inherited)
+		return;
+	if (ruling->access == ACCESS_DENY)
+		git_files_add(
+		    &git->files, node->path, HINDER_DENIED, is_folder(node));
+	if (ruling->access == ACCESS_DENY || seen->guard != GUARD_READ ||
+	    !S_ISREG(node->st.st_mode))
+		return;
+
+	const enum git_part part = git_part(node);
+
+	if (part == GIT_CONFIG && equal(node->name, "config") &&
+	    git->plan->walls.confinement)
+		see_config(git, node);
+	else if (part == GIT_POINTER && equal(node->name, "gitdir"))
+		strings_add_once(&git->worktrees, node->parent->path);
+	else if (part == GIT_NOTHING && strstr(node->path, ".git/") == NULL)
+		git_files_add(&git->files, node->path, HINDER_GUARDED, false);
+}
+
+static bool
+is_shared(const char *path)
+{
+	AUTO_STRINGS struct strings others = { 0 };
+
+	sessions_live(path, &others);
+	return others.count > 0;
+}
+
+static void
+lock_worktree(const char *folder)
+{
+	AUTO_FREE char *path = path_join(folder, "locked");
+	AUTO_FREE char *reason = git_read(folder, "locked");
+	AUTO_CLOSE int fd = open_beneath(AT_FDCWD, folder, O_HANDLE);
+
+	if (reason == NULL &&
+	    (fd == -1 ||
+		replace_file(fd, "locked", LOCK_REASON, strlen(LOCK_REASON),
+		    0644) == -1))
+		warning_errno(
+		    "git worktree prune could harm a worktree: %s", path);
+}
+
+static void
+unlock_worktree(const char *folder)
+{
+	AUTO_FREE char *reason = git_read(folder, "locked");
+
+	if (reason == NULL || !equal(reason, LOCK_REASON) || is_shared(folder))
+		return;
+
+	AUTO_CLOSE int fd = open_beneath(AT_FDCWD, folder, O_HANDLE);
+
+	if (fd == -1 || unlinkat(fd, "locked", 0) == -1)
+		warning_errno("run git worktree unlock: %s", folder);
+}
+
+/* git prunes a worktree that it cannot find. A pin is not in your way, as a
+ * lock is. */
+static void
+protect_worktree(
+    const struct plan *plan, const char *folder, struct strings *pins)
+{
+	AUTO_FREE char *checkout = git_worktree_of(folder);
+
+	if (checkout == NULL || plan_holds(plan, checkout) ||
+	    access(checkout, F_OK) == -1)
+		return;
+	if (plan->walls.confinement)
+		strings_add(pins, folder);
+	else
+		lock_worktree(folder);
+}
+
+void
+git_upkeep_settle(struct git_upkeep *git, struct strings *pins)
+{
+	for (size_t i = 0; i < git->copy_count; i++) {
+		struct git_copy *copy = &git->copies[i];
+
+		if (copy->newer != NULL)
+			git_copy_update(copy, is_shared(copy->folder));
+	}
+	for (size_t i = 0; i < git->worktrees.count; i++) {
+		protect_worktree(git->plan, git->worktrees.items[i], pins);
+		strings_add_once(&git->protected, git->worktrees.items[i]);
+	}
+	strings_free(&git->worktrees);
+	git_files_settle(&git->files, git->plan);
+}
+
+void
+git_upkeep_end(struct git_upkeep *git, struct timespec started)
+{
+	for (size_t i = 0; i < git->copy_count; i++)
+		git_copy_end(
+		    &git->copies[i], !is_shared(git->copies[i].folder));
+	for (size_t i = 0; i < git->protected.count; i++)
+		unlock_worktree(git->protected.items[i]);
+	for (size_t i = 0; i < git->plan->trees.count; i++)
+		git_skip_undo(git->plan->trees.items[i]);
+	git_files_report(&git->files, git->plan, started);
+}

@@ -1,0 +1,86 @@
+#!/usr/bin/env bats
+# Commands that write .git/config work, and only bookkeeping reaches yours.
+# shellcheck disable=SC2016
+
+load git
+
+with_remote() {
+	outside 'git clone -q --bare . remote.git
+		echo remote.git >.git/info/exclude
+		git -C remote.git branch theirs
+		git remote add origin "$PWD/remote.git"
+		git fetch -q
+		echo "# my comment" >>.git/config
+		git config core.pager less'
+	grant
+}
+
+nothing_left() {
+	[[ -z $(find "$P/.git" -name '*.lock' -o -name 'config.*') ]]
+}
+
+@test "checkout, push -u and branch -m and -d work, and upstreams are kept" {
+	for wall in "" --no-account --no-confine; do
+		P=$P$wall
+		[[ -z $wall ]] || make_project "$P"
+		with_remote
+		run -0 inside ${wall:+"$wall"} 'git config --global --add safe.directory "$PWD/remote.git"
+			git checkout -q theirs
+			git checkout -qb mine
+			git commit -q --allow-empty -m mine
+			git push -qu origin mine
+			git branch -m renamed
+			git branch -qd theirs
+			git pull -q'
+		[[ $output != *error* && $output != *warning* && $output != *"not kept"* ]]
+		[[ $(outside 'git rev-parse --abbrev-ref renamed@{u}') == origin/mine ]]
+		[[ $(outside 'git -C remote.git log -1 --format=%s mine') == mine ]]
+		run -1 grep -E 'branch "(theirs|mine)"' "$P/.git/config"
+		grep -q 'my comment' "$P/.git/config"
+		[[ $(outside 'git config core.pager') == less ]]
+		nothing_left
+	done
+}
+
+@test "any other setting lasts for the session, and is reported" {
+	with_remote
+	cp "$P/.git/config" "$BATS_TEST_TMPDIR/before"
+	run -0 inside 'git config core.fsmonitor "touch ran"
+		git remote add other https://example.test/x
+		git config branch.main.remote other
+		git remote set-url origin https://example.test/y
+		git remote get-url other
+		! rm .git/config'
+	[[ $output == *example.test/x*"not kept: "*core.fsmonitor* ]]
+	cmp "$P/.git/config" "$BATS_TEST_TMPDIR/before"
+	nothing_left
+}
+
+@test "what you set meanwhile reaches two sessions, and is kept" {
+	with_remote
+	hold one 'git checkout -q theirs; git config user.name'
+	hold two 'git config user.name; git push -qu origin main'
+	outside 'git config user.name Later'
+	eventually grep -q Later "$P/.git/config.session"
+	release one
+	[[ $output == *Later* ]]
+	release two
+	[[ $output == *Later* && $output != *"not kept"* ]]
+	[[ $(outside 'git config user.name; git config branch.main.remote; git config branch.theirs.remote') == $'Later\norigin\norigin' ]]
+	nothing_left
+}
+
+@test "submodules are set up and updated" {
+	make_project "$P/lib.src"
+	outside 'git config --global protocol.file.allow always
+		for name in old new; do git submodule -q add "$PWD/lib.src" $name; done
+		git commit -qm "Add submodules"
+		git submodule -q deinit new
+		rm -rf .git/modules/new'
+	grant
+	run -0 inside 'git submodule update --init; git -C old commit -q --allow-empty -m x; git submodule update'
+	[[ $output != *error* && $output != *warning* ]]
+	run -0 outside 'cat new/README; git submodule status'
+	[[ $output == hello* && $output != *$'\n'[-+]* ]]
+	nothing_left
+}
