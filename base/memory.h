@@ -8,7 +8,7 @@
 #define PRINTF(n) __attribute__((format(printf, n, (n) + 1)))
 #define VPRINTF(n) __attribute__((format(printf, n, 0)))
 #define NEVER_NULL __attribute__((returns_nonnull))
-#define AUTO_FREE __attribute__((cleanup(free_pointer)))
+#define AUTO_FREE __attribute__((cleanup(free_pointer), unused))
 #define AUTO_CLOSE __attribute__((cleanup(close_fd), unused))
 
 NEVER_NULL void *xcalloc(size_t count, size_t size);

@@ -6,7 +6,8 @@ load setup
 
 teardown() {
 	stop_terminal
-	uninstall_runner
+	# A session takes a moment to notice that its terminal is gone.
+	eventually uninstall_runner
 }
 
 # The host has no network, so apt-get and npm are stand-ins that note their
