@@ -34,6 +34,7 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
 CS_CFLAGS="-std=c11 -pthread"
 for flag in -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes \
     -Wmissing-prototypes -Wwrite-strings -Wvla -Wundef -Wpointer-arith \
+    -Wno-missing-field-initializers \
     -fstack-protector-strong -fstack-clash-protection -fcf-protection \
     -ftrivial-auto-var-init=zero -fPIE -D_FORTIFY_SOURCE=2; do
   CS_TRY_FLAG([CS_CFLAGS], [$flag])

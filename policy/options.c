@@ -128,13 +128,15 @@ set(struct options *options, const struct option *option, const char *value)
 {
 	if (option->shape == FLAG && value != NULL)
 		return format("%s takes no value", option->name);
-	if (option->shape != FLAG && (value == NULL || *value == '\0'))
+	if (option->shape == FLAG) {
+		*(bool *)field(options, option) = true;
+		return NULL;
+	}
+	if (value == NULL || *value == '\0')
 		return format("%s needs a %s", option->name, option->value);
 	if (option->shape == NUMBER || option->shape == SIZE)
 		return set_number(field(options, option), option, value);
-	if (option->shape == FLAG)
-		*(bool *)field(options, option) = true;
-	else if (option->shape == TEXT)
+	if (option->shape == TEXT)
 		set_text(field(options, option), value);
 	else
 		strings_add(field(options, option), value);
