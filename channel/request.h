@@ -32,9 +32,10 @@ enum view_kind {
 /* What the runner puts in its store first. `path' is relative to the store. */
 enum store_kind {
 	STORE_FOLDER,
-	STORE_FILE, /* replaced by `value' */
-	STORE_LINK, /* a symbolic link to `value'; or none, if that is empty */
-	STORE_JSON, /* an object, with the members of `value' laid over it */
+	STORE_FILE,  /* replaced by `value' */
+	STORE_LINK,  /* a symbolic link to `value'; or none, if that is empty */
+	STORE_JSON,  /* an object, with the members of `value' laid over it */
+	STORE_LOGIN, /* an object that shares its key with the file `value' */
 	STORE_KINDS
 };
 

@@ -39,8 +39,9 @@ protect_original(struct plan *plan, const char *path)
 		steps_add(&plan->request.view, VIEW_READ, real, NULL);
 }
 
+/* Follows the links in a resolved folder, and hides what is denied there. */
 static void
-offer_links_below(struct plan *plan, const char *folder, unsigned levels)
+survey(struct plan *plan, const char *folder, unsigned levels)
 {
 	AUTO_CLOSE int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	AUTO_STRINGS struct strings names = { 0 };
@@ -50,16 +51,20 @@ offer_links_below(struct plan *plan, const char *folder, unsigned levels)
 		return;
 	for (size_t i = 0; i < names.count; i++) {
 		const char *name = names.items[i];
-
-		if (*name == '.' || equal(name, "node_modules") ||
-		    fstatat(fd, name, &st, AT_SYMLINK_NOFOLLOW) == -1 ||
-		    S_ISREG(st.st_mode))
-			continue;
-
 		AUTO_FREE char *path = path_join(folder, name);
 
-		if (S_ISDIR(st.st_mode) || offer(plan, path))
-			offer_links_below(plan, path, levels - 1);
+		if (words_have(WORDS(".git", ".venv", "node_modules"), name) ||
+		    fstatat(fd, name, &st, AT_SYMLINK_NOFOLLOW) == -1)
+			continue;
+		if (S_ISLNK(st.st_mode)
+			? !offer(plan, path)
+			: offer_hides(plan, path, S_ISDIR(st.st_mode)) ||
+			    S_ISREG(st.st_mode))
+			continue;
+
+		AUTO_FREE char *real = path_resolve(path);
+
+		survey(plan, real, levels - 1);
 	}
 }
 
@@ -161,7 +166,7 @@ offer_claude_files(struct plan *plan)
 		if (*real == '\0')
 			continue;
 		protect_original(plan, real);
-		offer_links_below(plan, real, LEVELS);
+		survey(plan, real, LEVELS);
 		if (equal(*name, "CLAUDE.md"))
 			offer_imports(plan, path, IMPORT_HOPS);
 	}

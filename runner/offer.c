@@ -122,16 +122,34 @@ sealed_paths(const struct plan *plan)
 }
 
 static bool
-is_denied(const char *path, bool is_folder)
+matches_rule(const char *path, bool is_folder)
 {
 	static struct policy *policy;
-	AUTO_FREE char *parent = path_parent(path);
 
 	if (policy == NULL)
 		policy = policy_load(NULL);
+	return policy_match(policy, RULE_DENY, path, is_folder) != NULL;
+}
+
+static bool
+is_denied(const char *path, bool is_folder)
+{
+	AUTO_FREE char *parent = path_parent(path);
+
 	return !equal(path, "/") &&
-	    (policy_match(policy, RULE_DENY, path, is_folder) != NULL ||
-		is_denied(parent, true));
+	    (matches_rule(path, is_folder) || is_denied(parent, true));
+}
+
+bool
+offer_hides(struct plan *plan, const char *real, bool is_folder)
+{
+	/* A project's are looked after, and may be granted by name. */
+	if (!matches_rule(real, is_folder) ||
+	    project_holding(plan, real) != NULL)
+		return false;
+	steps_add(&plan->request.view, is_folder ? VIEW_EMPTY : VIEW_DATA, real,
+	    is_folder ? NULL : "");
+	return true;
 }
 
 static bool

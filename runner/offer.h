@@ -27,6 +27,8 @@ const char *project_holding(const struct plan *, const char *real);
  * is shown, if it is missing, personal or denied, or if its trail strays.
  */
 bool offer(struct plan *, const char *path);
+/* Covers a resolved path in what is shown, if it is denied, and says so. */
+bool offer_hides(struct plan *, const char *real, bool is_folder);
 /* Only the links. */
 void offer_links(struct plan *, const struct trail *);
 

@@ -109,6 +109,8 @@ plan_home(struct plan *plan)
 	request_set(&plan->request, SET_STORE, plan->store);
 	add_store_folder(plan, plan->home, "HOME");
 	add_store_folder(plan, LOGIN, "CLAUDE_SECURESTORAGE_CONFIG_DIR");
+	plan_home_step(
+	    plan, STORE_LOGIN, ".claude.json", LOGIN "/console.json");
 }
 
 /* A grant under /opt or /usr would otherwise come with the system. */

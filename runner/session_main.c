@@ -158,5 +158,9 @@ main(int argc, char **argv)
 	sandbox_start(&session.sandbox, &session.request);
 	greet(&session, launcher);
 	serve(&session);
-	return sandbox_end(&session.sandbox);
+
+	const int status = sandbox_end(&session.sandbox);
+
+	store_finish(&session.request);
+	return status;
 }

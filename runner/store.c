@@ -15,6 +15,9 @@
 #include "runner/store.h"
 
 #define JSON_MAX ((size_t)64 << 20)
+#define GIVEN ".given"
+#define GIVEN_LOGIN ".login"
+#define KEY "primaryApiKey"
 
 static int
 move_aside(int folder, const char *name)
@@ -92,9 +95,9 @@ put_link(int folder, const char *name, const char *target)
 
 /* What was laid over the file last time is kept beside it. */
 static int
-put_json(int folder, const char *name, const char *given)
+put_json(int folder, const char *name, const char *given, const char *suffix)
 {
-	AUTO_FREE char *record = format("%s.given", name);
+	AUTO_FREE char *record = format("%s%s", name, suffix);
 
 	if (clear_way(folder, name, S_IFREG, S_IRUSR | S_IWUSR) == -1)
 		return -1;
@@ -109,6 +112,29 @@ put_json(int folder, const char *name, const char *given)
 	if (put_file(folder, name, text != NULL ? text : given) == -1)
 		return -1;
 	return put_file(folder, record, given);
+}
+
+/* A Console login is a key in ~/.claude.json. This is an object of it alone. */
+static char *
+login_in(int store, const char *path)
+{
+	AUTO_FREE char *text = read_beneath(store, path, JSON_MAX, NULL);
+	json_auto_t *key = member_value(member_text(text, KEY));
+	json_auto_t *login =
+	    json_pack("{sO*}", KEY, json_is_string(key) ? key : NULL);
+	char *result = json_dumps(login, 0);
+
+	if (result == NULL)
+		die_of_memory();
+	return result;
+}
+
+static int
+put_login(int store, int folder, const char *name, const char *shared)
+{
+	AUTO_FREE char *login = login_in(store, shared);
+
+	return put_json(folder, name, login, GIVEN_LOGIN);
 }
 
 static int
@@ -127,7 +153,9 @@ take_step(int store, const struct step *step)
 	case STORE_LINK:
 		return put_link(folder, name, step->value);
 	case STORE_JSON:
-		return put_json(folder, name, step->value);
+		return put_json(folder, name, step->value, GIVEN);
+	case STORE_LOGIN:
+		return put_login(store, folder, name, step->value);
 	default:
 		return 0;
 	}
@@ -160,4 +188,35 @@ store_put(const struct request *request, const char *path, const char *text)
 
 	if (store != -1)
 		put_file(store, path, text);
+}
+
+/* Only a login or a logout in this session changes what is shared. */
+static void
+share_login(int store, const struct step *step)
+{
+	AUTO_FREE char *record = format("%s" GIVEN_LOGIN, step->path);
+	AUTO_FREE char *text = read_beneath(store, step->path, JSON_MAX, NULL);
+
+	/* To lose the file is not to log out. */
+	if (member_text(text, "hasCompletedOnboarding") == NULL)
+		return;
+
+	AUTO_FREE char *before = login_in(store, record);
+	AUTO_FREE char *now = login_in(store, step->path);
+
+	if (!equal(before, now) &&
+	    take_step(store, &(struct step){ STORE_FILE, step->value, now }) ==
+		-1)
+		warning_errno("other projects will not have this login");
+}
+
+void
+store_finish(const struct request *request)
+{
+	AUTO_CLOSE int store = open(
+	    request->settings[SET_STORE], O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	for (size_t i = 0; store != -1 && i < request->store.count; i++)
+		if (request->store.items[i].kind == STORE_LOGIN)
+			share_login(store, &request->store.items[i]);
 }

@@ -8,3 +8,5 @@
 void store_prepare(const struct request *);
 /* Replaces one file later on. If it cannot, the session has itself to blame. */
 void store_put(const struct request *, const char *path, const char *text);
+/* After the session. */
+void store_finish(const struct request *);

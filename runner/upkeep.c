@@ -170,7 +170,8 @@ upkeep_begin(struct upkeep *upkeep, const struct plan *plan)
 	*upkeep = (struct upkeep){
 		.plan = plan, .judge = NO_JUDGE, .guards = NO_GUARDS
 	};
-	upkeep->guards.placeholders = plan->options.inner_sandbox;
+	upkeep->guards.placeholders =
+	    plan->options.inner_sandbox || !plan->walls.confinement;
 	open_judge(upkeep);
 	git_upkeep_begin(&upkeep->git, plan, &upkeep->guards);
 	watch_open(&upkeep->watch);

@@ -105,3 +105,19 @@ site() {
 	mv /usr/bin/socat.away /usr/bin/socat
 	[[ $output != *sandbox.enabled* ]]
 }
+
+@test "--inner-sandbox sandboxes Claude's commands, and a project cannot stop it" {
+	put p/.claude/settings.json '{"sandbox": {"enabled": false}}'
+	safe --inner-sandbox "${CLAUDE_GO[@]}"
+	[[ $(call_result 0) == 'sandbox=1 mark=' ]]
+}
+
+@test "without a view, Claude's sandbox is on wherever it can run" {
+	install -d -o alice /srv/q
+	alice claude-safe-grant-access /srv/q
+	put /srv/q/.claude/settings.json '{"sandbox": {"enabled": false}}'
+	alice_in /srv/q claude-safe --no-confine "${CLAUDE_GO[@]}" </dev/null
+	[[ $(call_result 0) == 'sandbox=1 mark=' ]]
+	run -0 safe --no-confine "${CLAUDE_GO[@]}"
+	[[ $output == *"sandbox is off too"* && $(call_result 0) == 'sandbox= mark=' ]]
+}

@@ -94,6 +94,8 @@ loaded() {
 	put .claude/history.jsonl SECRET
 	put .claude/projects/x/y.jsonl SECRET
 	put .claude/plugins/data/x SECRET
+	safe -v
+	put .claude/skills/first/lib/api/.env SECRET
 	put .claude.json '{"theme": "light", "primaryApiKey": "SECRET", "oauthAccount": {"x": "SECRET"},
 		"projects": {"/other": {"mcpServers": {"SECRET": {}}}}}'
 	link ../projects .claude/skills/transcripts

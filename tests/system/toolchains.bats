@@ -22,7 +22,9 @@ no_secret() {
 	local folder folders=(.nvm/versions/node/v20/bin .nodenv/shims .volta/bin .bun/bin
 		.local/share/fnm/node-versions/v18/installation/bin .pyenv/shims .rbenv/shims
 		.cargo/bin go/bin sdk/go1.22/bin .sdkman/candidates/java/21/bin .asdf/shims
-		.local/share/mise/shims .linuxbrew/bin miniforge3/bin .deno/bin .local/bin bin)
+		.local/share/mise/shims .linuxbrew/bin miniforge3/bin .deno/bin .local/bin bin
+		.local/share/pnpm .npm-global/bin .goenv/shims .virtualenvs/a/bin .conda/envs/a/bin
+		.cache/pypoetry/virtualenvs/a/bin .local/share/pipx/venvs/a/bin)
 
 	for folder in "${folders[@]}"; do program "$folder/tool" "$folder"; done
 	path "${folders[@]}"
@@ -132,6 +134,6 @@ claude_is() { [[ $(safe) == "$1" && $(inside claude) == "$1" ]]; }
 	path p/node_modules/.bin
 	run -125 safe
 	[[ $output == *"a project's link"* ]]
-	rm $P/node_modules/.bin/claude
+	rm "$P"/node_modules/.bin/claude
 	safe -v
 }
