@@ -1,3 +1,4 @@
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "access/gates.h"
@@ -74,6 +75,8 @@ gates_sweep(struct sweep *sweep, const char *former)
 		AUTO_FREE char *blocker =
 		    path != NULL ? survey(path, &gates) : NULL;
 	}
+	for (size_t i = 0; i < record->loans.count; i++)
+		free(survey(record->loans.items[i].grant.path, &gates));
 	strings_sort(&gates);
 	sweep->outside = true;
 	for (size_t i = gates.count; i > 0; i--)

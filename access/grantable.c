@@ -1,13 +1,16 @@
 #include "access/gates.h"
 #include "access/grant.h"
+#include "access/loans.h"
 #include "access/walk.h"
+#include "base/escape.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
 
-void
-refuse_personal(const char *path)
+/* `spared' is a sealed folder that the path may hold, or "". */
+static void
+refuse_sealed(const char *path, const char *spared)
 {
 	static const char *const sealed[] = { ".ssh", ".gnupg",
 		".config/claude-safe", ".local/state/claude-safe",
@@ -26,10 +29,17 @@ refuse_personal(const char *path)
 		AUTO_FREE char *name = path_join(you()->home, sealed[i]);
 		AUTO_FREE char *real = path_resolve(name);
 
-		if (path_within(path, real) || path_within(real, path))
+		if (path_within(path, real) ||
+		    (path_within(real, path) && !equal(real, spared)))
 			die("%s cannot be granted: sessions are kept out of %s",
 			    path, real);
 	}
+}
+
+void
+refuse_personal(const char *path)
+{
+	refuse_sealed(path, "");
 }
 
 static void
@@ -55,6 +65,16 @@ refuse_unfit(struct node *node, void *context)
 	}
 }
 
+static void
+refuse_blocked(const char *path)
+{
+	AUTO_FREE char *blocker = gates_blocker(path);
+
+	if (blocker != NULL)
+		die("%s cannot pass through %s, which is not yours; its owner can run: setfacl -m u:%s:x %s",
+		    runner()->name, blocker, runner()->name, blocker);
+}
+
 void
 grant_check(const char *path)
 {
@@ -65,10 +85,68 @@ grant_check(const char *path)
 	if (!walk_to(path, refuse_unfit, policy))
 		die("%s is gone", path);
 	policy_free(policy);
+	refuse_blocked(path);
+}
 
-	AUTO_FREE char *blocker = gates_blocker(path);
+/* The session has its own of these, or must have none. */
+static void
+refuse_system(const char *path)
+{
+	if (words_match(WORDS("/dev", "/etc", "/proc", "/proc/*", "/run",
+			    "/run/user", "/run/user/*", "/sys", "/sys/*",
+			    "/tmp", "/var", "/var/tmp"),
+		path))
+		die("%s belongs to the system, and cannot be allowed", path);
+}
 
-	if (blocker != NULL)
-		die("%s cannot pass through %s, which is not yours; its owner can run: setfacl -m u:%s:x %s",
-		    runner()->name, blocker, runner()->name, blocker);
+/* A walk begins to judge at a grant, so the folders above are judged here. */
+static void
+refuse_denied(const char *path, bool folder, const struct record *record,
+    const struct policy *policy)
+{
+	const struct grant *grant = record_grant(record, path);
+	const struct denial *denial = denial_at(&record->denials, path);
+	const struct rule *rule = policy_match(policy, RULE_DENY, path, folder);
+	const bool by_name = grant != NULL && grant->kind != GRANT_TOOL;
+	AUTO_FREE char *parent = path_parent(path);
+	AUTO_FREE char *quoted = shell_quote(path);
+
+	if (denial != NULL && denial->named)
+		die("%s is restricted; to lift that, run: claude-safe-grant-access %s",
+		    path, quoted);
+	if (rule != NULL && !by_name)
+		die("%s is denied by the rule %s (%s:%u), which allowing it does not lift",
+		    path, rule->text, rule->file, rule->line);
+	if (!by_name && !equal(path, "/"))
+		refuse_denied(parent, true, record, policy);
+}
+
+/*
+ * Our own folder may lie directly in a loan, where it is denied and pinned.
+ * Deeper down, a folder above it could be renamed.
+ */
+void
+loan_check(const char *path, enum grant_kind kind, bool account)
+{
+	AUTO_FREE char *configs = path_parent(you()->config);
+	AUTO_RECORD struct record record = NO_RECORD;
+	struct policy *policy = policy_load(NULL);
+	struct stat st;
+
+	refuse_sealed(path, equal(path, configs) ? you()->config : "");
+	refuse_system(path);
+	if (lstat(path, &st) == -1)
+		die_errno("%s", path);
+	if (!S_ISDIR(st.st_mode) && !S_ISREG(st.st_mode))
+		die("%s is neither a folder nor a regular file", path);
+	record_load(&record);
+	refuse_denied(path, S_ISDIR(st.st_mode), &record, policy);
+	if (account) {
+		rights_between(you()->uid, runner()->uid, runner()->gid);
+		/* What everyone may read needs no entry. */
+		if (kind == GRANT_WRITE || (st.st_mode & S_IROTH) == 0)
+			walk_to(path, refuse_unfit, policy);
+		refuse_blocked(path);
+	}
+	policy_free(policy);
 }

@@ -12,6 +12,7 @@ struct scope {
 	const struct grant *grant;
 	const struct policy *policy; /* NULL away from the judge's trees */
 	bool leaving; /* being revoked: only its guard rules still count */
+	bool lent;
 };
 
 bool
@@ -62,6 +63,16 @@ bears_on(const struct grant *grant, const struct strings *trees)
 	return false;
 }
 
+static void
+add_scope(struct judge *judge, const struct grant *grant, bool lent)
+{
+	if (grant_present(grant))
+		judge->scopes[judge->count++] = (struct scope){ grant,
+			bears_on(grant, &judge->trees) ? policy_of(grant)
+						       : NULL,
+			grant->phase == PHASE_REVOKING, lent };
+}
+
 void
 judge_update(struct judge *judge)
 {
@@ -70,18 +81,13 @@ judge_update(struct judge *judge)
 		record_outdated(&judge->record)))
 		record_load(&judge->record);
 	free(judge->scopes);
-	judge->scopes = xcalloc(judge->record.count, sizeof(struct scope));
+	judge->scopes = xcalloc(judge->record.count + judge->record.loans.count,
+	    sizeof(struct scope));
 	judge->count = 0;
-	for (size_t i = 0; i < judge->record.count; i++) {
-		const struct grant *grant = &judge->record.grants[i];
-
-		if (grant_present(grant))
-			judge->scopes[judge->count++] = (struct scope){ grant,
-				bears_on(grant, &judge->trees)
-				    ? policy_of(grant)
-				    : NULL,
-				grant->phase == PHASE_REVOKING };
-	}
+	for (size_t i = 0; i < judge->record.count; i++)
+		add_scope(judge, &judge->record.grants[i], false);
+	for (size_t i = 0; i < judge->record.loans.count; i++)
+		add_scope(judge, &judge->record.loans.items[i].grant, true);
 }
 
 void
@@ -206,7 +212,8 @@ grant_at(
 	for (size_t i = 0; i < judge->count; i++) {
 		const struct grant *grant = judge->scopes[i].grant;
 
-		if (judge->scopes[i].leaving || !equal(grant->path, path))
+		if (judge->scopes[i].leaving || judge->scopes[i].lent ||
+		    !equal(grant->path, path))
 			continue;
 		/* A tool overrules nothing that the person has said. */
 		if (grant->kind == GRANT_TOOL && ruling->reason != BY_DEFAULT &&
@@ -215,6 +222,31 @@ grant_at(
 		return grant;
 	}
 	return NULL;
+}
+
+static struct ruling
+ruling_by(const struct grant *grant)
+{
+	return (struct ruling){ .reason = BY_GRANT,
+		.grant = grant,
+		.access =
+		    grant->kind == GRANT_WRITE ? ACCESS_WRITE : ACCESS_READ };
+}
+
+/* A loan only adds to what is granted, and lifts no denial. */
+static void
+add_loans(const struct judge *judge, struct ruling *ruling, const char *path)
+{
+	if (ruling->reason != BY_DEFAULT && ruling->reason != BY_SHIELD &&
+	    ruling->reason != BY_GRANT)
+		return;
+	for (size_t i = judge->count; i > 0 && judge->scopes[i - 1].lent; i--) {
+		const struct scope *scope = &judge->scopes[i - 1];
+
+		if (!scope->leaving && equal(scope->grant->path, path) &&
+		    ruling_by(scope->grant).access > ruling->access)
+			*ruling = ruling_by(scope->grant);
+	}
 }
 
 static bool
@@ -275,10 +307,8 @@ judge_node(const struct judge *judge, const struct ruling *parent,
 	const struct grant *grant = grant_at(judge, &ruling, node->path);
 
 	if (grant != NULL)
-		ruling = (struct ruling){ .reason = BY_GRANT,
-			.grant = grant,
-			.access = grant->kind == GRANT_WRITE ? ACCESS_WRITE
-							     : ACCESS_READ };
+		ruling = ruling_by(grant);
+	add_loans(judge, &ruling, node->path);
 	if (!ruling.inherited || ruling.grant == NULL)
 		tighten(judge, &ruling, node,
 		    grant != NULL && grant->kind != GRANT_TOOL);

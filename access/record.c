@@ -29,20 +29,54 @@ choice(const char *const *words, const char *word)
 	damaged(word);
 }
 
-static void
-read_grant(struct record *record, const char *key, json_t *value)
+/* The result borrows the path. */
+static struct grant
+unpack_grant(char *path, json_t *value)
 {
-	AUTO_FREE char *path = decode_bytes(key);
 	const char *kind, *phase;
 	json_int_t folder, settled = 0, basis = 0;
 
 	if (*path != '/' ||
 	    json_unpack(value, "{sssssIs?Is?I}", "kind", &kind, "phase", &phase,
 		"folder", &folder, "settled", &settled, "basis", &basis) == -1)
-		damaged(key);
-	record_put_grant(record,
-	    &(struct grant){ path, choice(kinds, kind), choice(phases, phase),
-		(ino_t)folder, (time_t)settled, (uint32_t)basis });
+		damaged(path);
+	return (struct grant){ path, choice(kinds, kind), choice(phases, phase),
+		(ino_t)folder, (time_t)settled, (uint32_t)basis };
+}
+
+static void
+read_grant(struct record *record, const char *key, json_t *value)
+{
+	AUTO_FREE char *path = decode_bytes(key);
+	const struct grant grant = unpack_grant(path, value);
+
+	record_put_grant(record, &grant);
+}
+
+static void
+read_loans(struct record *record, const char *session, json_t *loans)
+{
+	const char *key;
+	json_t *value;
+
+	json_object_foreach(loans, key, value) {
+		AUTO_FREE char *path = decode_bytes(key);
+		const struct grant grant = unpack_grant(path, value);
+
+		loans_add(&record->loans, &grant, session);
+	}
+}
+
+static void
+put_grant(json_t *grants, const struct grant *grant)
+{
+	AUTO_FREE char *key = encode_bytes(grant->path);
+
+	json_put(grants, key,
+	    json_pack("{sssssIsIsI}", "kind", kinds[grant->kind], "phase",
+		phases[grant->phase], "folder", (json_int_t)grant->folder,
+		"settled", (json_int_t)grant->settled, "basis",
+		(json_int_t)grant->basis));
 }
 
 static void
@@ -64,19 +98,14 @@ to_json(const struct record *record)
 {
 	json_t *state = json_object();
 	json_t *grants = json_object_at(state, "grants");
+	json_t *loans = json_object_at(state, "loans");
 	json_t *denials = json_object_at(state, "denials");
 
-	for (size_t i = 0; i < record->count; i++) {
-		const struct grant *grant = &record->grants[i];
-		AUTO_FREE char *key = encode_bytes(grant->path);
-
-		json_put(grants, key,
-		    json_pack("{sssssIsIsI}", "kind", kinds[grant->kind],
-			"phase", phases[grant->phase], "folder",
-			(json_int_t)grant->folder, "settled",
-			(json_int_t)grant->settled, "basis",
-			(json_int_t)grant->basis));
-	}
+	for (size_t i = 0; i < record->count; i++)
+		put_grant(grants, &record->grants[i]);
+	for (size_t i = 0; i < record->loans.count; i++)
+		put_grant(json_object_at(loans, record->loans.items[i].session),
+		    &record->loans.items[i].grant);
 	for (size_t i = 0; i < record->denials.count; i++) {
 		const struct denial *denial = &record->denials.items[i];
 		AUTO_FREE char *key = encode_bytes(denial->path);
@@ -110,10 +139,13 @@ record_load(struct record *record)
 	json_object_del(record->loaded, "version");
 
 	json_t *grants = json_object_at(record->loaded, "grants");
+	json_t *loans = json_object_at(record->loaded, "loans");
 	json_t *denials = json_object_at(record->loaded, "denials");
 
 	json_object_foreach(grants, key, value)
 		read_grant(record, key, value);
+	json_object_foreach(loans, key, value)
+		read_loans(record, key, value);
 	json_object_foreach(denials, key, value)
 		read_denial(record, key, value);
 	record->originals =
@@ -156,6 +188,7 @@ record_free(struct record *record)
 	for (size_t i = 0; i < record->count; i++)
 		free(record->grants[i].path);
 	free(record->grants);
+	loans_free(&record->loans);
 	denials_free(&record->denials);
 	json_decref(record->originals);
 	json_decref(record->loaded);

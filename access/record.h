@@ -37,9 +37,21 @@ struct grant {
 	uint32_t basis;
 };
 
+/* A grant for one session: see loans.h. Several may have one path. */
+struct loan {
+	struct grant grant;
+	char *session;
+};
+
+struct loans {
+	struct loan *items;
+	size_t count;
+};
+
 struct record {
 	struct grant *grants; /* sorted by path */
 	size_t count;
+	struct loans loans;
 	struct denials denials;
 	json_t *originals; /* see struct originals */
 	json_t *loaded;
@@ -58,3 +70,10 @@ void record_free(struct record *);
 struct grant *record_grant(const struct record *, const char *path);
 void record_put_grant(struct record *, const struct grant *);
 void record_drop_grant(struct record *, const char *path);
+
+void loans_add(struct loans *, const struct grant *, const char *session);
+/* The widest one in force for this very path, or NULL. */
+const struct grant *loans_at(const struct loans *, const char *path);
+/* Drops the one with the same path and session. */
+void loans_drop(struct loans *, const struct loan *);
+void loans_free(struct loans *);

@@ -2,6 +2,7 @@
 #include "access/gates.h"
 #include "access/git_grant.h"
 #include "access/grant.h"
+#include "access/loans.h"
 #include "access/report.h"
 #include "access/tools.h"
 #include "access/walk.h"
@@ -155,6 +156,37 @@ take_back(const char *path)
 	return true;
 }
 
+/* Files that a session may be using stay the runner's until it has ended. */
+static bool
+clear_in_use(struct judge *judge, const char *path)
+{
+	struct guards guards = NO_GUARDS;
+	AUTO_SWEEP struct sweep sweep = SWEEP(judge, &guards);
+
+	sweep_path(&sweep, path, ALL_LEVELS);
+	sweep_record(&sweep, NULL);
+	report_set_aside(&guards);
+	guards_free(&guards);
+	return report_failures(&sweep) && sweep.tallies[RUNNERS] == 0;
+}
+
+bool
+revoke_loan(struct judge *judge, const struct grant *loan)
+{
+	AUTO_STRINGS struct strings sessions = { 0 };
+
+	sessions_live(loan->path, &sessions);
+	if (sessions.count > 0)
+		return clear_in_use(judge, loan->path);
+
+	AUTO_FREE char *around = loan->folder != 0 && !grant_present(loan)
+	    ? surroundings(loan)
+	    : NULL;
+
+	return clear(judge, loan->path, false) &&
+	    (around == NULL || clear(judge, around, true));
+}
+
 static void
 list_grants(const struct record *record, bool tools, struct strings *paths)
 {
@@ -232,6 +264,7 @@ revoke_path(const char *path, bool dry)
 		return true;
 	}
 	reach_helpers();
+	loans_end();
 	if ((!equal(granted, path) && !take_back(path)) ||
 	    !take_back(granted) || !drop_tools()) {
 		AUTO_FREE char *quoted = shell_quote(granted);
@@ -288,6 +321,6 @@ revoke_all(bool dry)
 		return true;
 	}
 	reach_helpers();
-	return take_back_each(&projects) && clear_strays(&places) &&
-	    drop_tools();
+	return loans_end() && take_back_each(&projects) &&
+	    clear_strays(&places) && drop_tools();
 }

@@ -382,6 +382,19 @@ deny_target(const struct stop *stop)
 		sweep_note(stop->sweep, &stop->sweep->again, target);
 }
 
+/* A read-only mount does not stop a connection to a server of yours. */
+static bool
+is_lent_socket(const struct stop *stop)
+{
+	const mode_t mode = stop->node->st.st_mode;
+
+	return (S_ISSOCK(mode) || S_ISFIFO(mode)) &&
+	    stop->sweep->judge->accountless &&
+	    !stop->sweep->guards->in_session &&
+	    loans_at(&stop->sweep->judge->record.loans,
+		stop->ruling.grant->path) == stop->ruling.grant;
+}
+
 void
 settle_notes(struct stop *stop)
 {
@@ -412,4 +425,6 @@ settle_notes(struct stop *stop)
 		sweep_note(sweep, &sweep->pins[PIN_READ], node->path);
 	} else if (stop->guard == GUARD_HELD)
 		sweep_note(sweep, &sweep->pins[PIN_HOLD], node->path);
+	else if (is_lent_socket(stop))
+		sweep_note(sweep, &sweep->pins[PIN_MASK], node->path);
 }

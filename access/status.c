@@ -7,6 +7,7 @@
 #include "base/escape.h"
 #include "base/path.h"
 #include "base/state.h"
+#include "channel/sessions.h"
 
 struct survey {
 	const char *path;
@@ -128,6 +129,25 @@ survey_grant(
 						       : "ok"));
 }
 
+static void
+survey_loans(struct survey *survey, struct judge *judge)
+{
+	for (size_t i = 0; i < judge->record.loans.count; i++) {
+		const struct loan *loan = &judge->record.loans.items[i];
+		const char *path = loan->grant.path;
+		AUTO_FREE char *key = encode_bytes(path);
+
+		if (!path_within(path, survey->path) &&
+		    !path_within(survey->path, path))
+			continue;
+		survey_grant(survey, judge, &loan->grant);
+		json_put(json_object_at(survey->lines, key), "allowed",
+		    json_string(session_is_live(loan->session)
+			    ? "for a running session"
+			    : "for a session that is over, until the next launch"));
+	}
+}
+
 static json_t *
 sorted(json_t *lines)
 {
@@ -170,6 +190,7 @@ status_list(const char *path)
 		    path_within(path, grant->path))
 			survey_grant(&survey, &judge, grant);
 	}
+	survey_loans(&survey, &judge);
 	return sorted(lines);
 }
 

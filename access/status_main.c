@@ -38,6 +38,8 @@ cause(const json_t *line)
 		return format("%s: %s, %s:%" JSON_INTEGER_FORMAT, reason,
 		    field(line, "rule"), field(line, "file"),
 		    number(line, "line"));
+	if (*field(line, "allowed") != '\0')
+		return format("allowed %s", field(line, "allowed"));
 	if (equal(field(line, "granted"), "tool"))
 		return xstrdup("a tool that sessions use");
 	if (equal(reason, "shield"))

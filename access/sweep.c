@@ -411,6 +411,9 @@ sweep_lock(const struct judge *judge, const char *path)
 	for (size_t i = 0; i < judge->record.count; i++)
 		if (path_within(path, judge->record.grants[i].path))
 			path = judge->record.grants[i].path;
+	for (size_t i = 0; i < judge->record.loans.count; i++)
+		if (path_within(path, judge->record.loans.items[i].grant.path))
+			path = judge->record.loans.items[i].grant.path;
 
 	AUTO_FREE char *name = format("tree-%02" PRIx64, hash_text(path) % 256);
 

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "base/text.h"
@@ -41,7 +42,12 @@ you(void)
 		home = entry->pw_dir;
 	if ((person.home = realpath(home, NULL)) == NULL)
 		die_errno("your home, %s", home);
-	person.config = path_join(person.home, ".config/claude-safe");
+
+	/* Resolved, so that a walk knows the folder when it comes to it. */
+	AUTO_FREE char *named = path_join(person.home, ".config");
+	AUTO_FREE char *configs = path_resolve(named);
+
+	person.config = path_join(configs, "claude-safe");
 	person.state = path_join(person.home, ".local/state/claude-safe");
 	return &person;
 }

@@ -7,8 +7,9 @@
 #include "base/text.h"
 
 enum setting {
-	SET_FOLDER, /* where the program starts */
-	SET_STORE,  /* the folder that holds the runner's homes */
+	SET_FOLDER,    /* where the program starts */
+	SET_STORE,     /* the folder that holds the runner's homes */
+	SET_LINK_LIST, /* see home_links.h */
 	SET_UMASK,
 	SET_PERSON,  /* uid; set if there is an account wall */
 	SET_CONFINE, /* set if there is a view */
@@ -56,6 +57,7 @@ struct request {
 	struct strings environment;
 	struct steps view;
 	struct steps store;
+	struct steps links; /* in the store, for this session; of no kind */
 };
 
 void request_set(struct request *, enum setting, const char *);

@@ -68,6 +68,23 @@ is_near(const json_t *trees, const char *path)
 	return false;
 }
 
+const char *
+session_name(void)
+{
+	return own_name;
+}
+
+bool
+session_is_live(const char *name)
+{
+	AUTO_FREE char *path = path_join(SESSIONS, name);
+	AUTO_CLOSE int fd = open_beneath(state_folder(), path, O_RDONLY);
+
+	if (fd == -1 && errno != ENOENT)
+		die_errno("%s/%s", you()->state, path);
+	return fd != -1 && flock(fd, LOCK_SH | LOCK_NB) == -1;
+}
+
 static void
 describe(const char *file, const char *path, struct strings *descriptions)
 {

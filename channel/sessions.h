@@ -10,6 +10,10 @@
 int session_enter(const char *project, const struct strings *trees);
 void session_leave(int *lock);
 
+/* The name under which this process has entered. */
+const char *session_name(void);
+bool session_is_live(const char *name);
+
 /*
  * Describes each live session with a tree in, above or below `path', or every
  * one if it is NULL. The caller's own is left out.

@@ -14,6 +14,7 @@ enum shape {
 	FLAG,	/* a bool */
 	TEXT,	/* a char *; the last one given counts */
 	LIST,	/* a struct strings */
+	PATHS,	/* the same; a file may hold no relative one */
 	NUMBER, /* a uint64_t above 0 */
 	SIZE,	/* the same, written with a unit */
 };
@@ -33,6 +34,14 @@ struct option {
 static const struct option table[] = {
 	{ "bash", FLAG, FIELD(bash), true, "[COMMAND]",
 	    "run a command, or a shell, in place of Claude" },
+	{ "allow", PATHS, FIELD(allow), false, "PATH",
+	    "read and write this too, for one session" },
+	{ "ro-allow", PATHS, FIELD(ro_allow), false, "PATH",
+	    "the same, but only read" },
+	{ "profile", LIST, FIELD(profiles), false, "NAME",
+	    "add the options of a profile" },
+	{ "list-profiles", FLAG, FIELD(list_profiles), true, "",
+	    "print each profile, and what it opens" },
 	{ "pass-env", LIST, FIELD(pass_env), false, "NAME",
 	    "let one more variable into the session" },
 	{ "max-processes", NUMBER, FIELD(max_processes), false, "NUMBER",
@@ -57,6 +66,10 @@ static const struct option table[] = {
 	    "do not check the host" },
 	{ "dry-run", FLAG, FIELD(dry_run), true, "",
 	    "print the plan, and start nothing" },
+	{ "print-profile", FLAG, FIELD(print_profile), true, "",
+	    "print the sandbox, and start nothing" },
+	{ "check-profile", FLAG, FIELD(check_profile), true, "",
+	    "start the sandbox empty, to see that it works" },
 	{ "debug-launch", FLAG, FIELD(debug_launch), false, "",
 	    "tell each step of the launch" },
 	{ "help", FLAG, FIELD(help), true, "", "this text; Claude's is -- --help" },
@@ -178,6 +191,16 @@ options_from_words(struct options *options, const char *const *words)
 	return NULL;
 }
 
+const char *
+options_in_home(const char *path)
+{
+	const char *rest = *path == '~' ? path + 1 : after(path, "$HOME");
+
+	return rest != NULL && (*rest == '/' || *rest == '\0')
+	    ? rest + strspn(rest, "/")
+	    : NULL;
+}
+
 /* "name value", and as people also write it: "--name value", "Name = value". */
 static char *
 take_line(struct options *options, char *line)
@@ -198,7 +221,16 @@ take_line(struct options *options, char *line)
 		return format("unknown option %.*s", (int)length, name);
 	if (option->once)
 		return format("%s belongs on the command line", option->name);
-	return set(options, option, *value != '\0' ? unquote(value) : NULL);
+	if (*value == '\0')
+		return set(options, option, NULL);
+	value = unquote(value);
+	/* It would depend on the folder, and so on what a project holds. */
+	if (option->shape == PATHS && *value != '/' &&
+	    options_in_home(value) == NULL)
+		return format(
+		    "%s needs a path that starts with / or ~/, not %s",
+		    option->name, value);
+	return set(options, option, value);
 }
 
 char *
@@ -257,9 +289,11 @@ options_free(struct options *options)
 	for (size_t i = 0; i < COUNT(table); i++) {
 		if (table[i].shape == TEXT)
 			free_pointer(field(options, &table[i]));
-		if (table[i].shape == LIST)
+		if (table[i].shape == LIST || table[i].shape == PATHS)
 			strings_free(field(options, &table[i]));
 	}
+	strings_free(&options->allow_patterns);
+	strings_free(&options->ro_allow_patterns);
 	free(options->bash_command);
 	strings_free(&options->arguments);
 	*options = (struct options){ 0 };

@@ -11,6 +11,9 @@ struct options {
 	bool bash;
 	char *bash_command; /* NULL for a shell */
 	uint64_t max_processes, max_memory, max_open_files; /* 0 if unset */
+	bool list_profiles, print_profile, check_profile;
+	struct strings allow, ro_allow, profiles;
+	struct strings allow_patterns, ro_allow_patterns; /* from profiles */
 	struct strings pass_env;
 	struct strings arguments; /* for Claude */
 };
@@ -22,6 +25,9 @@ struct options {
 char *options_from_words(struct options *, const char *const *words);
 char *options_from_text(
     struct options *, const char *file, const char *text, size_t length);
+
+/* What follows "~/" or "$HOME/"; NULL if the path starts otherwise. */
+const char *options_in_home(const char *path);
 
 /* Your options file, which may be missing. */
 NEVER_NULL char *options_path(void);

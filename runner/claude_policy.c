@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/escape.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
@@ -237,6 +238,19 @@ pass_as_parent(struct plan *plan, json_t *settings, const struct strings *rest)
 	put_first(&plan->request.argv, "--managed-settings", text, rest);
 }
 
+/* Otherwise Claude asks before each read there, and its sandbox refuses. */
+static void
+add_allowed(const struct loans *loans, json_t *settings)
+{
+	for (size_t i = 0; i < loans->count; i++)
+		if (loans->items[i].grant.folder != 0 &&
+		    is_utf8(loans->items[i].grant.path))
+			json_push(json_array_at(
+				      json_object_at(settings, "permissions"),
+				      "additionalDirectories"),
+			    json_string(loans->items[i].grant.path));
+}
+
 static void
 add_policy(const struct plan *plan, json_t *settings)
 {
@@ -244,6 +258,7 @@ add_policy(const struct plan *plan, json_t *settings)
 
 	settings_add_policy(settings, policy, plan->project);
 	policy_free(policy);
+	add_allowed(&plan->loans, settings);
 	set_sandbox(plan, settings);
 	pin_proxies(&plan->request, settings);
 }

@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "access/loans.h"
 #include "access/owner.h"
 #include "access/tools.h"
 #include "base/file.h"
@@ -15,6 +16,7 @@
 #include "channel/sessions.h"
 #include "channel/socket.h"
 #include "channel/sudo.h"
+#include "runner/allow.h"
 #include "runner/keeper.h"
 #include "runner/launch.h"
 #include "runner/status.h"
@@ -140,6 +142,11 @@ launch(const struct plan *plan)
 	/* The helper changes folder itself, and we must not seem to use one. */
 	if (chdir("/") == -1)
 		die_errno("/");
+	allowed_prepare(plan);
+	if (plan->walls.account) {
+		loans_end();
+		loans_begin(&plan->loans);
+	}
 	trace(plan, "granting tools, and shielding the folders above");
 	if (plan->walls.account)
 		grant_tools(&plan->tools);
@@ -159,6 +166,8 @@ launch(const struct plan *plan)
 		close_fd(&keeper.channel);
 		wait_for(helper.pid);
 		session_leave(&keeper.session);
+		if (plan->walls.account)
+			loans_end();
 		return OUR_FAILURE;
 	}
 	trace(plan, "started");

@@ -71,11 +71,10 @@ plan_limits(struct plan *plan)
 	request_set(&plan->request, SET_LIMITS, text);
 }
 
-void
-limits_apply(const struct request *request)
+static void
+decode(const struct request *request, struct rlimit limits[RLIM_NLIMITS])
 {
 	AUTO_STRINGS struct strings words = { 0 };
-	struct rlimit given;
 	uint64_t soft, hard;
 
 	if (request->settings[SET_LIMITS] != NULL)
@@ -85,11 +84,42 @@ limits_apply(const struct request *request)
 		    !parse_number(words.items[2 * i], UINT64_MAX, &soft) ||
 		    !parse_number(words.items[2 * i + 1], UINT64_MAX, &hard))
 			die("malformed request");
-		/* Only root could raise a hard limit. */
-		if (getrlimit((int)i, &given) == -1 ||
-		    setrlimit((int)i,
-			&(struct rlimit){ lesser(soft, given.rlim_max),
-			    lesser(hard, given.rlim_max) }) == -1)
-			die_errno("cannot set the session's limits");
+		limits[i] = (struct rlimit){ soft, hard };
 	}
+}
+
+static void
+print_limit(const char *name, const struct rlimit *limit)
+{
+	if (limit->rlim_cur == RLIM_INFINITY)
+		print("limit     %s unlimited", name);
+	else
+		print("limit     %s %ju", name, (uintmax_t)limit->rlim_cur);
+}
+
+void
+limits_describe(const struct request *request)
+{
+	struct rlimit limits[RLIM_NLIMITS];
+
+	decode(request, limits);
+	print_limit("processes", &limits[RLIMIT_NPROC]);
+	print_limit("memory", &limits[RLIMIT_DATA]);
+	print_limit("open-files", &limits[RLIMIT_NOFILE]);
+}
+
+/* Only root could raise a hard limit. */
+void
+limits_apply(const struct request *request)
+{
+	struct rlimit limits[RLIM_NLIMITS], given;
+
+	decode(request, limits);
+	for (int i = 0; i < RLIM_NLIMITS; i++)
+		if (getrlimit(i, &given) == -1 ||
+		    setrlimit(i,
+			&(struct rlimit){
+			    lesser(limits[i].rlim_cur, given.rlim_max),
+			    lesser(limits[i].rlim_max, given.rlim_max) }) == -1)
+			die_errno("cannot set the session's limits");
 }

@@ -6,5 +6,7 @@
 /* Call it before any walk, which raises a limit of this process. */
 void plan_limits(struct plan *);
 
+void limits_describe(const struct request *);
+
 /* For init. sudo has put its own limits in the place of yours. */
 void limits_apply(const struct request *);

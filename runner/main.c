@@ -5,28 +5,59 @@
 #include "base/command.h"
 #include "base/say.h"
 #include "base/user.h"
+#include "policy/profiles.h"
 #include "runner/environment.h"
 #include "runner/launch.h"
 #include "runner/limits.h"
 #include "runner/program.h"
 #include "runner/project.h"
+#include "runner/sandbox.h"
 #include "runner/status.h"
 
+static bool
+only_prints(const struct options *options)
+{
+	return options->help || options->version || options->list_profiles;
+}
+
+static void
+read_words(struct options *options, char **argv)
+{
+	AUTO_FREE char *error =
+	    options_from_words(options, (const char *const *)argv + 1);
+
+	if (error != NULL)
+		die("%s; see claude-safe --help", error);
+}
+
+static void
+read_files(struct options *options, const struct strings *profiles)
+{
+	AUTO_FREE char *path = options_path();
+	AUTO_FREE char *error = options_from_file(options, path);
+
+	strings_add_all(&options->profiles, strings_words(profiles));
+	if (error != NULL || (error = profiles_apply(options)) != NULL)
+		die("%s", error);
+}
+
+/* The command line names profiles, and also has the last word. */
 static void
 read_options(struct options *options, char **argv)
 {
-	AUTO_FREE char *path = options_path();
-	AUTO_FREE char *bad_file = options_from_file(options, path);
-	AUTO_FREE char *bad_word =
-	    options_from_words(options, (const char *const *)argv + 1);
+	struct options typed = { 0 };
 
-	if (bad_word != NULL)
-		die("%s; see claude-safe --help", bad_word);
-	if (bad_file != NULL && !options->help && !options->version)
-		die("%s", bad_file);
+	read_words(&typed, argv);
+	if (!only_prints(&typed))
+		read_files(options, &typed.profiles);
+	options_free(&typed);
+	read_words(options, argv);
 	if (options->no_account && options->no_confine &&
 	    !options->current_user)
 		die("--no-account with --no-confine leaves no wall; if you mean that, use --current-user");
+	if (options->current_user && options->check_profile)
+		die("--current-user has no sandbox to check");
+	options->dry_run |= options->print_profile;
 }
 
 static int
@@ -55,6 +86,26 @@ run_as_you(const struct options *options)
 	die_errno("%s", argv.items[0]);
 }
 
+static int
+check_sandbox(const struct plan *plan)
+{
+	if (launch(plan) != 0)
+		die("the sandbox does not start; see claude-safe --debug-launch --check-profile");
+	print("the sandbox starts");
+	return finish(0);
+}
+
+static int
+describe(const struct plan *plan)
+{
+	if (plan->options.print_profile)
+		sandbox_describe(&plan->request);
+	else
+		plan_describe(plan);
+	limits_describe(&plan->request);
+	return finish(0);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -70,7 +121,9 @@ main(int argc, char **argv)
 		options_print_help();
 	else if (options->version)
 		print("claude-safe %s", PACKAGE_VERSION);
-	if (options->help || options->version)
+	else if (options->list_profiles)
+		profiles_print();
+	if (only_prints(options))
 		return finish(0);
 
 	plan.walls.account = !options->current_user && !options->no_account;
@@ -82,8 +135,7 @@ main(int argc, char **argv)
 	plan_limits(&plan);
 	project_choose(&plan);
 	plan_launch(&plan);
-	if (!options->dry_run)
-		return launch(&plan);
-	plan_describe(&plan);
-	return finish(0);
+	if (options->dry_run)
+		return describe(&plan);
+	return options->check_profile ? check_sandbox(&plan) : launch(&plan);
 }

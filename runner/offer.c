@@ -168,24 +168,6 @@ may_show(const struct plan *plan, const char *real)
 	return !is_denied(real, S_ISDIR(st.st_mode));
 }
 
-/* The folder brings its own links, and none can be made in it. */
-static void
-drop_links_below(struct steps *view, const char *folder)
-{
-	size_t kept = 0;
-
-	for (size_t i = 0; i < view->count; i++) {
-		struct step *step = &view->items[i];
-
-		if (step->kind == VIEW_LINK && path_below(step->path, folder)) {
-			free(step->path);
-			free(step->value);
-		} else
-			view->items[kept++] = *step;
-	}
-	view->count = kept;
-}
-
 void
 offer_links(struct plan *plan, const struct trail *trail)
 {
@@ -211,7 +193,7 @@ offer(struct plan *plan, const char *path)
 	if (!plan_shows(plan, trail.real)) {
 		if (!may_show(plan, trail.real))
 			return false;
-		drop_links_below(&plan->request.view, trail.real);
+		plan_uncover(plan, VIEW_LINK, trail.real);
 		plan_show(plan, trail.real);
 	}
 	offer_links(plan, &trail);

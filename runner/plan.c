@@ -9,6 +9,7 @@
 #include "base/say.h"
 #include "base/user.h"
 #include "channel/sudo.h"
+#include "runner/allow.h"
 #include "runner/git_settings.h"
 #include "runner/plan.h"
 
@@ -53,6 +54,24 @@ plan_holds(const struct plan *plan, const char *path)
 		if (path_within(path, plan->trees.items[i]) != NULL)
 			return true;
 	return false;
+}
+
+void
+plan_uncover(struct plan *plan, enum view_kind kind, const char *folder)
+{
+	struct steps *view = &plan->request.view;
+	size_t kept = 0;
+
+	for (size_t i = 0; i < view->count; i++) {
+		struct step *step = &view->items[i];
+
+		if (step->kind == kind && path_below(step->path, folder)) {
+			free(step->path);
+			free(step->value);
+		} else
+			view->items[kept++] = *step;
+	}
+	view->count = kept;
 }
 
 void
@@ -193,6 +212,7 @@ plan_launch(struct plan *plan)
 	plan_git_settings(plan);
 	/* Last: these go by the environment as the session will have it. */
 	plan_claude_setup(plan);
+	plan_allowed(plan);
 	plan_claude_policy(plan);
 	sort_view(&plan->request.view);
 	if (!plan->walls.confinement)

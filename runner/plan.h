@@ -17,6 +17,7 @@ struct plan {
 	char *home;  /* the session's, relative to the store */
 	struct strings trees; /* granted, and looked after while it runs */
 	struct strings tools; /* what the runner has to be able to read */
+	struct loans loans;   /* those of the trees that are only allowed */
 	struct request request;
 };
 
@@ -32,6 +33,8 @@ void plan_show(struct plan *, const char *path);
 bool plan_shows(const struct plan *, const char *path);
 /* Whether the path is in one of the trees. */
 bool plan_holds(const struct plan *, const char *path);
+/* Drops the stand-ins below a folder that is about to bring the real ones. */
+void plan_uncover(struct plan *, enum view_kind, const char *folder);
 /* Adds a granted tree, writable or not. */
 void plan_tree(struct plan *, const char *path, bool writable);
 /* A path in the session's home. */

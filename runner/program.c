@@ -39,6 +39,10 @@ program_choose(const struct options *options, struct strings *argv)
 	    ? realpath(arguments[0], NULL)
 	    : find_claude();
 
+	if (options->check_profile) {
+		strings_add_all(argv, WORDS("/bin/sh", "-c", ":"));
+		return claude;
+	}
 	if (options->bash) {
 		strings_take(argv, system_program("bash"));
 		if (argv->items[0] == NULL)

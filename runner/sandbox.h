@@ -13,6 +13,9 @@ struct sandbox {
 	bool ending; /* init has hung up, and its status is on the way */
 };
 
+/* For the launcher: prints the sandbox that the request would get. */
+void sandbox_describe(const struct request *);
+
 /* For the session helper. All of these die if they fail. */
 
 /* Returns when init runs, in the view if the request has one. */

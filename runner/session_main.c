@@ -16,6 +16,7 @@
 #include "channel/socket.h"
 #include "channel/sudo.h"
 #include "runner/calls.h"
+#include "runner/home_links.h"
 #include "runner/job.h"
 #include "runner/sandbox.h"
 #include "runner/status.h"
@@ -154,7 +155,9 @@ main(int argc, char **argv)
 	request_receive(launcher, &session.request);
 	rights_between(person, getuid(), getgid());
 	session.calls.person = person;
+	home_links_clear(&session.request);
 	store_prepare(&session.request);
+	home_links_make(&session.request);
 	sandbox_start(&session.sandbox, &session.request);
 	greet(&session, launcher);
 	serve(&session);

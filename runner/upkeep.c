@@ -2,6 +2,7 @@
 #include <poll.h>
 
 #include "access/git_folder.h"
+#include "access/loans.h"
 #include "access/report.h"
 #include "base/escape.h"
 #include "base/file.h"
@@ -73,9 +74,15 @@ open_judge(struct upkeep *upkeep)
 	if (!plan->walls.account) {
 		judge->accountless = true;
 		record_load(&judge->record);
+		loans_free(&judge->record.loans);
+		for (size_t i = 0; i < plan->loans.count; i++)
+			loans_add(&judge->record.loans,
+			    &plan->loans.items[i].grant, "");
 		for (size_t i = 0; i < plan->trees.count; i++)
 			if (record_grant(
 				&judge->record, plan->trees.items[i]) == NULL &&
+			    loans_at(&plan->loans, plan->trees.items[i]) ==
+				NULL &&
 			    lstat(plan->trees.items[i], &st) == 0)
 				record_put_grant(&judge->record,
 				    &(struct grant){
@@ -207,7 +214,8 @@ lock_tree(struct upkeep *upkeep, const char *tree)
 	const int lock = sweep_lock(&upkeep->judge, tree);
 	struct stat st;
 
-	if (lstat(tree, &st) == -1)
+	if (loans_at(&upkeep->plan->loans, tree) == NULL &&
+	    lstat(tree, &st) == -1)
 		die_errno("ending the session: %s", tree);
 	if (!upkeep->judge.accountless &&
 	    record_outdated(&upkeep->judge.record))
@@ -378,6 +386,8 @@ upkeep_end(struct upkeep *upkeep, int *session)
 	git_upkeep_end(&upkeep->git, upkeep->started);
 	for (size_t i = 0; i < trees->count && upkeep->touched; i++)
 		end_tree(upkeep, trees->items[i], &summary);
+	if (upkeep->plan->walls.account)
+		loans_end();
 	summary_print(&summary);
 	summary_set_aside(&upkeep->guards);
 }

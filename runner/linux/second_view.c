@@ -48,16 +48,22 @@ allow_view(const struct landlock *landlock, const struct steps *view)
  * Any rule about files forbids mounting, which an inner sandbox needs; and
  * before Linux 5.19 it forbids every rename into another folder.
  */
+struct ruleset
+second_view_rules(const struct request *request)
+{
+	const struct ruleset known = landlock_known();
+	const bool files = request->settings[SET_NESTING] == NULL &&
+	    (known.files & MAY_REFER) != 0;
+
+	return (struct ruleset){ files ? known.files : 0, 0, known.scopes };
+}
+
 void
 second_view_enforce(const struct request *request)
 {
-	const bool files = request->settings[SET_NESTING] == NULL &&
-	    (landlock_known().files & MAY_REFER) != 0;
-	struct landlock landlock =
-	    landlock_begin((struct ruleset){ .files = files ? MAY_ALL : 0,
-		.scopes = SCOPE_ABSTRACT_SOCKETS | SCOPE_SIGNALS });
+	struct landlock landlock = landlock_begin(second_view_rules(request));
 
-	if (files)
+	if (landlock.handled.files != 0)
 		allow_view(&landlock, &request->view);
 	landlock_enforce(&landlock);
 }

@@ -66,6 +66,9 @@ eventually() {
 	done
 }
 
+# none_running PGREP-ARGUMENT...
+none_running() { ! pgrep "$@" >/dev/null; }
+
 # --- The mock API
 
 MOCK=/run/mock
