@@ -90,7 +90,7 @@ mark(const struct git_folders *folders, const json_t *names, bool skip)
 	    : strerror(errno);
 }
 
-void
+const char *
 git_skip(const char *top, const struct git_folders *folders,
     const struct strings *names)
 {
@@ -100,9 +100,6 @@ git_skip(const char *top, const struct git_folders *folders,
 	json_t *checkout =
 	    json_object_at(json_object_at(state, "checkouts"), key);
 	json_t *marked = json_object_at(checkout, "names");
-	AUTO_FREE char *which = names->count == 1
-	    ? xstrdup(names->items[0])
-	    : format("%s and %zu more", names->items[0], names->count - 1);
 
 	json_put(checkout, "own", json_bytes(folders->own));
 	json_put(checkout, "common", json_bytes(folders->common));
@@ -112,16 +109,7 @@ git_skip(const char *top, const struct git_folders *folders,
 		json_put(marked, name, json_true());
 	}
 	state_save(RECORD, state);
-
-	const char *failure = mark(folders, marked, true);
-
-	if (failure == NULL)
-		say("tracked, but denied: %s; your git overlooks it too (skip-worktree) until the session ends",
-		    which);
-	else
-		warning(
-		    "tracked, but denied: %s; git may fail in the session, as %s. Run git update-index --skip-worktree on it",
-		    which, failure);
+	return mark(folders, marked, true);
 }
 
 static bool

@@ -6,8 +6,9 @@
 
 #include "access/git_folder.h"
 
-/* `names' are entries of the index, below `top'. Says what it did. */
-void git_skip(
+/* `names' are entries of the index, below `top'. Gives NULL, or why it could
+ * not. */
+const char *git_skip(
     const char *top, const struct git_folders *, const struct strings *names);
 /* Takes our marks off the checkouts in a tree that no other session uses. */
 void git_skip_undo(const char *tree);

@@ -12,12 +12,10 @@
 
 /* One checkout's index, held against the hindered files. */
 struct comparison {
-	const struct git_files *files;
+	struct git_files *files;
 	const char *top;
-	struct table *objects;
 	struct table present;
 	struct strings names;
-	struct timespec started;
 };
 
 void
@@ -84,17 +82,76 @@ hindrance(const struct git_files *files, const char *top, const char *path)
 	return table_get(&files->hindered, path);
 }
 
+static bool
+is_untouched(const struct git_files *files, const char *path, struct stat *st)
+{
+	return lstat(path, st) == 0 && !is_later(st->st_mtim, files->started);
+}
+
+static bool
+is_left_behind(const struct git_files *files, const char *path,
+    const struct git_entry *entry)
+{
+	struct stat st;
+
+	return table_get(&files->objects, path) != (int64_t)entry->object &&
+	    is_untouched(files, path, &st) &&
+	    (entry->mtime != (uint32_t)st.st_mtime ||
+		entry->size != (uint32_t)st.st_size);
+}
+
 static void
 note_entry(const struct git_entry *entry, void *context)
 {
 	struct comparison *comparison = context;
+	struct git_files *files = comparison->files;
 	AUTO_FREE char *path = path_join(comparison->top, entry->name);
-	const int64_t why = hindrance(comparison->files, comparison->top, path);
+	const int64_t why = hindrance(files, comparison->top, path);
 
-	if (why != 0 && table_get(comparison->objects, path) == 0)
-		table_set(comparison->objects, path, (int64_t)entry->object);
-	if (why == HINDER_DENIED && !entry->skipped)
+	if (why == 0)
+		return;
+	if (table_get(&files->objects, path) == 0)
+		table_set(&files->objects, path, (int64_t)entry->object);
+	if (is_left_behind(files, path, entry))
+		table_set(&files->left_behind, path, 1);
+	if (why != HINDER_GUARDED && !entry->skipped &&
+	    table_get(&files->marked, path) == 0)
 		strings_add(&comparison->names, entry->name);
+}
+
+static void
+announce(const struct comparison *comparison, const char *failure)
+{
+	const struct strings *names = &comparison->names;
+	AUTO_FREE char *more = names->count > 1
+	    ? format(" and %zu more", names->count - 1)
+	    : xstrdup("");
+
+	if (failure == NULL)
+		say("%s/%s%s: tracked, but denied, so marked skip-worktree; your git overlooks that too until the session ends",
+		    comparison->top, names->items[0], more);
+	else
+		warning(
+		    "%s/%s%s: tracked, but denied, and %s; git may fail in the session unless you run git update-index --skip-worktree on that",
+		    comparison->top, names->items[0], more, failure);
+}
+
+static void
+mark(const struct comparison *comparison, const struct git_folders *folders)
+{
+	const char *failure =
+	    git_skip(comparison->top, folders, &comparison->names);
+
+	for (size_t i = 0; i < comparison->names.count && failure == NULL;
+	     i++) {
+		AUTO_FREE char *path =
+		    path_join(comparison->top, comparison->names.items[i]);
+
+		table_set(&comparison->files->marked, path, 1);
+	}
+	/* Later on, the screen is Claude's. */
+	if (comparison->files->started.tv_sec == 0)
+		announce(comparison, failure);
 }
 
 static void
@@ -103,16 +160,16 @@ settle_checkout(
 {
 	AUTO_GIT_FOLDERS struct git_folders folders = { 0 };
 	AUTO_GIT_INDEX struct git_index index = { 0 };
-	struct comparison comparison = {
-		.files = files, .top = top, .objects = &files->objects
-	};
+	struct comparison comparison = { .files = files, .top = top };
 
+	strings_add_once(&files->tops, top);
 	if (!open_checkout(plan, top, &folders, &index))
 		return;
-	strings_add_once(&files->tops, top);
-	git_index_each(&index, note_entry, &comparison);
-	if (comparison.names.count > 0)
-		git_skip(top, &folders, &comparison.names);
+
+	const bool whole = git_index_each(&index, note_entry, &comparison);
+
+	if (comparison.names.count > 0 && (whole || files->started.tv_sec == 0))
+		mark(&comparison, &folders);
 	strings_free(&comparison.names);
 }
 
@@ -121,6 +178,9 @@ git_files_settle(struct git_files *files, const struct plan *plan)
 {
 	AUTO_STRINGS struct strings tops = { 0 };
 
+	if (files->reindexed)
+		strings_add_all(&tops, strings_words(&files->tops));
+	files->reindexed = false;
 	for (size_t i = 0; i < files->fresh.count; i++) {
 		const char *path = files->fresh.items[i];
 		AUTO_FREE char *top = top_of(plan, path);
@@ -158,35 +218,29 @@ git_files_send(struct git_files *files, const struct plan *plan, int channel)
 	}
 }
 
-static bool
-is_untouched(const char *path, struct timespec started, struct stat *st)
-{
-	return lstat(path, st) == 0 && !is_later(st->st_mtim, started);
-}
-
 static void
 check_entry(const struct git_entry *entry, void *context)
 {
 	struct comparison *comparison = context;
+	const struct git_files *files = comparison->files;
 	AUTO_FREE char *path = path_join(comparison->top, entry->name);
-	const int64_t before = table_get(&comparison->files->objects, path);
-	struct stat st;
 
-	if (before == 0)
+	if (table_get(&files->objects, path) == 0)
 		return;
 	table_set(&comparison->present, path, 1);
-	if (before == (int64_t)entry->object ||
-	    !is_untouched(path, comparison->started, &st) ||
-	    (entry->mtime == (uint32_t)st.st_mtime &&
-		entry->size == (uint32_t)st.st_size))
-		return;
 
 	AUTO_FREE char *quoted = shell_quote(path);
 
-	warning(
-	    "git could not update %s in the session, so it is as you left it. "
-	    "See git diff -R %s, and take git's version with git restore %s",
-	    entry->name, quoted, quoted);
+	if (is_left_behind(files, path, entry))
+		warning(
+		    "git could not update %s in the session, so it is as you left it. "
+		    "See git diff -R %s, and take git's version with git restore %s",
+		    entry->name, quoted, quoted);
+	else if (table_get(&files->left_behind, path) != 0)
+		warning(
+		    "git could not update %s when the session changed branch. "
+		    "See that no commit has put the old version back: git log -p --all -- %s",
+		    entry->name, quoted);
 }
 
 static void
@@ -203,7 +257,7 @@ check_leftovers(const struct comparison *comparison, const struct plan *plan)
 		    table_get(&comparison->present, path) == 0 &&
 		    table_get(&comparison->files->hindered, path) ==
 			HINDER_GUARDED &&
-		    is_untouched(path, comparison->started, &st))
+		    is_untouched(comparison->files, path, &st))
 			warning(
 			    "git no longer tracks %s, and could not remove it in the session; remove it if you do not want it",
 			    path);
@@ -211,16 +265,14 @@ check_leftovers(const struct comparison *comparison, const struct plan *plan)
 }
 
 void
-git_files_report(const struct git_files *files, const struct plan *plan,
-    struct timespec started)
+git_files_report(struct git_files *files, const struct plan *plan)
 {
 	for (size_t i = 0;
 	     i < files->tops.count && table_size(&files->objects) > 0; i++) {
 		AUTO_GIT_FOLDERS struct git_folders folders = { 0 };
 		AUTO_GIT_INDEX struct git_index index = { 0 };
 		struct comparison comparison = { .files = files,
-			.top = files->tops.items[i],
-			.started = started };
+			.top = files->tops.items[i] };
 
 		if (open_checkout(plan, comparison.top, &folders, &index) &&
 		    git_index_each(&index, check_entry, &comparison))

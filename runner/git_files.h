@@ -7,6 +7,7 @@
 /* Why git in a session cannot have its way with a file. */
 enum git_hindrance {
 	HINDER_GUARDED = 1,
+	HINDER_SET_ASIDE, /* git would commit its removal */
 	HINDER_DENIED,
 };
 
@@ -19,13 +20,16 @@ struct git_files {
 	struct table objects;	/* what the index first had for each */
 	struct strings ignored; /* patterns, for the session's ignore file */
 	size_t sent;
+	struct table marked;	  /* each only once: you may take a mark off */
+	struct table left_behind; /* git has had another version of them */
+	bool reindexed;		  /* an index has been written */
+	struct timespec started;  /* zero until the session runs */
 };
 
 void git_files_add(
     struct git_files *, const char *path, enum git_hindrance, bool folder);
-/* Has git overlook the denied ones among those that were added. */
+/* Has git overlook those that it would trip over. */
 void git_files_settle(struct git_files *, const struct plan *);
 void git_files_send(struct git_files *, const struct plan *, int channel);
 /* Names those that git has moved on from, and could not change. */
-void git_files_report(
-    const struct git_files *, const struct plan *, struct timespec started);
+void git_files_report(struct git_files *, const struct plan *);

@@ -4,6 +4,7 @@
 
 #include "access/git_config.h"
 #include "access/git_folder.h"
+#include "access/guard.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/user.h"
@@ -173,7 +174,8 @@ read_yours(struct reading *reading, const char *path, unsigned depth,
 
 /* A session could turn a file in its project into a link to a secret. */
 static void
-copy_file(struct plan *plan, const char *path, const char *name)
+copy_file(
+    struct plan *plan, const char *path, const char *name, const char *ours)
 {
 	AUTO_FREE char *real = realpath(path, NULL);
 	const bool direct = real != NULL && equal(real, path);
@@ -183,8 +185,10 @@ copy_file(struct plan *plan, const char *path, const char *name)
 			path_name(real)))
 	    ? read_beneath(AT_FDCWD, real, GIT_CONFIG_MAX, NULL)
 	    : NULL;
+	AUTO_FREE char *whole =
+	    format("%s\n%s", text != NULL ? text : "", ours);
 
-	plan_home_file(plan, name, text != NULL ? text : "");
+	plan_home_file(plan, name, whole);
 }
 
 /* Outside a view, a repository could be another user's, so each is named. */
@@ -281,8 +285,9 @@ plan_git_settings(struct plan *plan)
 	strings_add(&kept, "core.excludesfile");
 	strings_take(&kept, plan_home_path(plan, GIT_IGNORE_FILE));
 	put_settings(plan, ".gitconfig", &kept);
-	copy_file(plan, reading.ignore, GIT_IGNORE_FILE);
-	copy_file(plan, reading.attributes, ".config/git/attributes");
+	copy_file(
+	    plan, reading.ignore, GIT_IGNORE_FILE, "*" SET_ASIDE_SUFFIX "\n");
+	copy_file(plan, reading.attributes, ".config/git/attributes", "");
 	overrule(&plan->request);
 	pass_identity(&plan->request);
 	git_folders_free(&reading.folders);

@@ -63,12 +63,19 @@ void
 git_upkeep_begin(
     struct git_upkeep *git, const struct plan *plan, struct guards *guards)
 {
-	*git = (struct git_upkeep){ .plan = plan };
+	*git = (struct git_upkeep){ .plan = plan, .guards = guards };
 	if (plan->project != NULL)
 		guard_leads(plan->project, guards);
 	/* What a crash has left. */
 	for (size_t i = 0; i < plan->trees.count; i++)
 		git_skip_undo(plan->trees.items[i]);
+}
+
+void
+git_upkeep_start(struct git_upkeep *git, struct timespec now)
+{
+	git->files.started = now;
+	git->set_aside = git->guards->set_aside.count;
 }
 
 static struct git_copy *
@@ -113,6 +120,7 @@ git_upkeep_observe(struct git_upkeep *git, const struct sighting *seen)
 	if (ruling->grant == NULL || ruling->grant->kind != GRANT_WRITE ||
 	    ruling->inherited)
 		return;
+	git->files.reindexed |= equal(node->name, "index");
 	if (ruling->access == ACCESS_DENY)
 		git_files_add(
 		    &git->files, node->path, HINDER_DENIED, is_folder(node));
@@ -186,6 +194,19 @@ protect_worktree(
 		lock_worktree(folder);
 }
 
+/* As when the session checks out a branch, or a worktree, that has one. */
+static void
+see_set_aside(struct git_upkeep *git)
+{
+	const struct strings *pairs = &git->guards->set_aside;
+
+	for (; git->set_aside < pairs->count; git->set_aside += 2)
+		if (git->files.started.tv_sec != 0 &&
+		    access(pairs->items[git->set_aside], F_OK) == -1)
+			git_files_add(&git->files, pairs->items[git->set_aside],
+			    HINDER_SET_ASIDE, false);
+}
+
 void
 git_upkeep_settle(struct git_upkeep *git, struct strings *pins)
 {
@@ -200,11 +221,12 @@ git_upkeep_settle(struct git_upkeep *git, struct strings *pins)
 		strings_add_once(&git->protected, git->worktrees.items[i]);
 	}
 	strings_free(&git->worktrees);
+	see_set_aside(git);
 	git_files_settle(&git->files, git->plan);
 }
 
 void
-git_upkeep_end(struct git_upkeep *git, struct timespec started)
+git_upkeep_end(struct git_upkeep *git)
 {
 	for (size_t i = 0; i < git->copy_count; i++)
 		git_copy_end(
@@ -213,5 +235,5 @@ git_upkeep_end(struct git_upkeep *git, struct timespec started)
 		unlock_worktree(git->protected.items[i]);
 	for (size_t i = 0; i < git->plan->trees.count; i++)
 		git_skip_undo(git->plan->trees.items[i]);
-	git_files_report(&git->files, git->plan, started);
+	git_files_report(&git->files, git->plan);
 }

@@ -7,6 +7,8 @@
 
 struct git_upkeep {
 	const struct plan *plan;
+	const struct guards *guards;
+	size_t set_aside; /* how far their list has been read */
 	struct git_files files;
 	struct git_copy *copies;
 	size_t copy_count;
@@ -17,8 +19,10 @@ struct git_upkeep {
 /* Before the first sweep. */
 void git_upkeep_begin(
     struct git_upkeep *, const struct plan *, struct guards *);
+/* After the sweeps of the launch. */
+void git_upkeep_start(struct git_upkeep *, struct timespec now);
 void git_upkeep_observe(struct git_upkeep *, const struct sighting *);
 /* After each sweep. Adds the paths that a view has to pin read-only. */
 void git_upkeep_settle(struct git_upkeep *, struct strings *pins);
 /* When the session has been struck off the list. */
-void git_upkeep_end(struct git_upkeep *, struct timespec started);
+void git_upkeep_end(struct git_upkeep *);

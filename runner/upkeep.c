@@ -193,6 +193,7 @@ upkeep_begin(struct upkeep *upkeep, const struct plan *plan)
 	upkeep->touched |= upkeep->watch.full;
 	upkeep->started = upkeep->guards.fresh = now();
 	upkeep->guards.in_session = true;
+	git_upkeep_start(&upkeep->git, upkeep->started);
 	/* Another launch may know rules that were added after this one. */
 	upkeep->judge.cautious = true;
 }
@@ -383,7 +384,7 @@ upkeep_end(struct upkeep *upkeep, int *session)
 		note_caught_up(upkeep);
 	upkeep_close(upkeep);
 	session_leave(session);
-	git_upkeep_end(&upkeep->git, upkeep->started);
+	git_upkeep_end(&upkeep->git);
 	for (size_t i = 0; i < trees->count && upkeep->touched; i++)
 		end_tree(upkeep, trees->items[i], &summary);
 	if (upkeep->plan->walls.account)

@@ -93,3 +93,21 @@ WORK='echo $RANDOM >>README; git add -A; git commit -qam one
 	[[ $output == *"no longer tracks $P/.exrc"* && $output != *.nvim.lua* ]]
 	[[ $(outside 'cat .mcp.json .exrc; git restore .mcp.json; cat .mcp.json') == $'1\n1\n22' ]]
 }
+
+@test "so it does when the session has since committed your version" {
+	outside 'echo 1 >.mcp.json; git add .; git commit -qm one
+		git checkout -qb other; echo 2 >.mcp.json; git commit -qam two; git checkout -q main'
+	grant
+	run -0 inside 'git checkout -q other || true; sleep 1; git commit -qam three'
+	[[ $output == *"could not update .mcp.json when the session changed branch"* ]]
+}
+
+@test "a guarded file that is set aside in a new worktree stays in its commits" {
+	outside 'echo 1 >.mcp.json; git add .; git commit -qm one'
+	grant
+	run -0 inside 'git worktree add -q tree; cd tree
+		until git ls-files -t | grep -q ^S; do sleep 0.05; ((SECONDS < 20)); done
+		echo x >new; git add -A; git commit -qm two'
+	[[ $output == *"set aside"* && $(outside 'git diff --name-status main tree --') == $'A\tnew' ]]
+	[[ $(outside 'git -C tree ls-files -t') != *'S '* ]]
+}

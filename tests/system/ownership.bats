@@ -77,3 +77,10 @@ mode_is() { [[ $(alice stat -c %A "$P/$1") == $2 ]]; }
 	release one
 	[[ $(grep -rl edited "$P"/{before,during}* | wc -l) == 12 ]]
 }
+
+@test "a program that saves by rename may give the new file the old owner" {
+	grant
+	quietly 'echo new >saved; chown --reference README saved; chgrp --reference README saved
+		mv saved README; ! chown 0 README 2>/dev/null'
+	[[ $(stat -c %U "$P/README") == alice ]]
+}
