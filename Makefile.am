@@ -1,4 +1,5 @@
 AM_CPPFLAGS = -I$(srcdir) -include config.h \
+	-include base/$(PLATFORM)/platform.h \
 	-DBINDIR='"$(bindir)"' -DPKGLIBEXECDIR='"$(pkglibexecdir)"' \
 	-DPKGDATADIR='"$(pkgdatadir)"' -DSYSCONFDIR='"$(sysconfdir)"' \
 	-DLOCALSTATEDIR='"$(localstatedir)"' \

@@ -15,19 +15,29 @@ AC_PROG_SED
 MKDIR_P='$(SHELL) $(top_srcdir)/installer/mkdir-p'
 
 AC_CANONICAL_HOST
-AS_CASE([$host_os], [linux*], [],
-  [AC_MSG_ERROR([claude-safe runs on Linux only, not on $host_os])])
+AS_CASE([$host_os], [linux*], [PLATFORM=linux], [darwin*], [PLATFORM=darwin],
+  [AC_MSG_ERROR([claude-safe runs on Linux and macOS, not on $host_os])])
+AS_IF([test $PLATFORM = darwin && test "$cross_compiling" != yes],
+  [AC_MSG_ERROR([claude-safe does not run on macOS yet])])
+AC_SUBST([PLATFORM])
+AM_CONDITIONAL([LINUX], [test $PLATFORM = linux])
+AM_CONDITIONAL([DARWIN], [test $PLATFORM = darwin])
 
 m4_ifndef([PKG_PROG_PKG_CONFIG], [m4_fatal([pkg-config is missing. Install pkgconf.])])
 PKG_PROG_PKG_CONFIG
-CS_LIBRARY([ACL], [libacl],
-  [libacl1-dev], [libacl-devel], [acl], [libacl-devel], [acl-dev])
+AS_IF([test $PLATFORM = linux], [
+  CS_LIBRARY([ACL], [libacl],
+    [libacl1-dev], [libacl-devel], [acl], [libacl-devel], [acl-dev])
+  CS_LIBRARY([SECCOMP], [libseccomp >= 2.5],
+    [libseccomp-dev], [libseccomp-devel], [libseccomp], [libseccomp-devel], [libseccomp-dev])
+], [
+  # The system has libcurl, but no file to tell pkg-config so.
+  : "${CURL_CFLAGS:= }" "${CURL_LIBS:=-lcurl}"
+])
 CS_LIBRARY([JANSSON], [jansson >= 2.13],
   [libjansson-dev], [jansson-devel], [jansson], [libjansson-devel], [jansson-dev])
 CS_LIBRARY([CURL], [libcurl],
   [libcurl4-openssl-dev], [libcurl-devel], [curl], [libcurl-devel], [curl-dev])
-CS_LIBRARY([SECCOMP], [libseccomp >= 2.5],
-  [libseccomp-dev], [libseccomp-devel], [libseccomp], [libseccomp-devel], [libseccomp-dev])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
   [AC_MSG_NOTICE([make check needs cmocka: libcmocka-dev or libcmocka-devel])])
 

@@ -1,5 +1,3 @@
-#include <sys/resource.h>
-
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
@@ -9,6 +7,7 @@
 #include <unistd.h>
 
 #include "access/walk.h"
+#include "base/descriptors.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
@@ -36,7 +35,6 @@ static void
 prepare(void)
 {
 	const long cores = sysconf(_SC_NPROCESSORS_ONLN);
-	struct rlimit files;
 
 	/* These fill caches, which threads must not do at once. */
 	(void)you();
@@ -45,11 +43,7 @@ prepare(void)
 	    pthread_attr_setstacksize(&attributes, STACK_SIZE) == 0)
 		idle_cores =
 		    (int)(cores < THREADS_MAX ? cores : THREADS_MAX) - 1;
-	if (getrlimit(RLIMIT_NOFILE, &files) == -1)
-		die_errno("getrlimit");
-	files.rlim_cur = files.rlim_max;
-	if (setrlimit(RLIMIT_NOFILE, &files) == -1)
-		die_errno("setrlimit");
+	raise_descriptor_limit();
 }
 
 /* False if it is gone or out of reach. Anything else must not be missed. */

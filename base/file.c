@@ -20,23 +20,24 @@ open_step(int dir, const char *name, int flags, mode_t make)
 	}
 	if (make != 0 && mkdirat(dir, name, make) == -1 && errno != EEXIST)
 		return -1;
-	return openat(dir, name, flags | O_NOFOLLOW | O_CLOEXEC, 0600);
+	if ((flags & O_HANDLE) != O_HANDLE)
+		flags |= O_NOFOLLOW;
+	return openat(dir, name, flags | O_CLOEXEC, 0600);
 }
 
 static int
 descend(int dir, const char *path, int flags, mode_t make)
 {
 	AUTO_STRINGS struct strings names = { 0 };
-	const int through = O_PATH | O_DIRECTORY;
 
 	strings_split(&names, path, "/");
 	int fd = open_step(dir, *path == '/' ? "/" : ".",
-	    names.count > 0 ? through : flags, 0);
+	    names.count > 0 ? O_THROUGH : flags, 0);
 	for (size_t i = 0; i < names.count && fd != -1; i++) {
 		AUTO_CLOSE int parent = fd;
 
 		fd = open_step(parent, names.items[i],
-		    i + 1 < names.count ? through : flags, make);
+		    i + 1 < names.count ? O_THROUGH : flags, make);
 	}
 	return fd;
 }

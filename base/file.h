@@ -7,9 +7,6 @@
 
 #include "base/text.h"
 
-/* Opens a name without opening the file: enough for fstat(2) and *at(). */
-#define O_HANDLE (O_PATH | O_NOFOLLOW)
-
 /*
  * openat(2) that follows no link in any component, refuses "..", and has no
  * limit on length. An absolute path ignores `dir'; "" is `dir' itself.

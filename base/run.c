@@ -140,13 +140,6 @@ run(const char *const *argv, const struct run_options *how)
 	return wait_for(spawn(argv, how));
 }
 
-void
-make_pipe(int fds[2])
-{
-	if (pipe2(fds, O_CLOEXEC) == -1)
-		die_errno("pipe");
-}
-
 int
 capture(const char *const *argv, const struct run_options *how, char **output,
     size_t *length)

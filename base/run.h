@@ -3,11 +3,8 @@
 
 #include <sys/types.h>
 
+#include "base/descriptors.h"
 #include "base/text.h"
-
-/* Where set-up finds its programs, whatever the user's PATH says. */
-#define SYSTEM_PATH \
-	"/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 
 /* Zero or NULL in any field inherits. Signals start at their defaults. */
 struct run_options {
@@ -40,5 +37,3 @@ int capture(const char *const *argv, const struct run_options *, char **output,
     size_t *length);
 
 int shell_status(int wait_status);
-/* A pipe that closes on exec. */
-void make_pipe(int fds[2]);

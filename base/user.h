@@ -7,7 +7,6 @@
 
 #include "base/memory.h"
 
-#define RUNNER_NAME "claude-runner"
 /* The runner's comment in the user database says whose it is. */
 #define RUNNER_COMMENT "claude-safe runner of uid %u"
 

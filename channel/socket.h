@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+int socket_new(int family);
 void socket_pair(int fds[2]);
 int socket_listen(const char *path);
 int socket_connect(const char *path);

@@ -95,8 +95,7 @@ int
 change_apply(const struct change *change)
 {
 	AUTO_FREE char *parent = path_parent(change->target);
-	AUTO_CLOSE int dir =
-	    open_beneath(AT_FDCWD, parent, O_PATH | O_DIRECTORY);
+	AUTO_CLOSE int dir = open_beneath(AT_FDCWD, parent, O_THROUGH);
 	const char *name = path_name(change->target);
 
 	if (dir == -1)

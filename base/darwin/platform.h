@@ -1,0 +1,20 @@
+/* How macOS spells things. Automake puts this before every source file. */
+#pragma once
+
+#define RUNNER_NAME "_claude-runner"
+
+/* Not /usr/local: Homebrew gives that to a person, and root searches here. */
+#define SYSTEM_PATH "/usr/sbin:/usr/bin:/sbin:/bin"
+
+/*
+ * The nearest thing to O_PATH. It takes the right to read, and fails on a
+ * socket. O_SYMLINK opens a link itself, unless O_NOFOLLOW is added.
+ */
+#define O_HANDLE (O_EVTONLY | O_SYMLINK | O_NONBLOCK | O_NOCTTY)
+#define O_THROUGH O_SEARCH
+
+#define st_atim st_atimespec
+#define st_ctim st_ctimespec
+#define st_mtim st_mtimespec
+
+extern char **environ;

@@ -1,0 +1,13 @@
+/* How Linux spells things. Automake puts this before every source file. */
+#pragma once
+
+#define RUNNER_NAME "claude-runner"
+
+/* Where set-up finds its programs, whatever the user's PATH says. */
+#define SYSTEM_PATH \
+	"/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+
+/* Opens a name without opening the file: enough for fstat(2) and *at(). */
+#define O_HANDLE (O_PATH | O_NOFOLLOW)
+/* Opens a folder for *at() alone, which takes no right to list it. */
+#define O_THROUGH (O_PATH | O_DIRECTORY)

@@ -1,0 +1,87 @@
+#include <sys/socket.h>
+
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/say.h"
+#include "channel/socket.h"
+
+/*
+ * The kernel's most for one message. It installs them all, even those that the
+ * receiver has no room to hear of.
+ */
+#define PASSED_MAX 512
+
+static int
+close_on_exec(int fd)
+{
+	if (fd != -1 && fcntl(fd, F_SETFD, FD_CLOEXEC) == -1)
+		close_fd(&fd);
+	return fd;
+}
+
+int
+socket_new(int family)
+{
+	return close_on_exec(socket(family, SOCK_STREAM, 0));
+}
+
+void
+socket_pair(int fds[2])
+{
+	if (socketpair(AF_UNIX, SOCK_STREAM, 0, fds) == -1 ||
+	    close_on_exec(fds[0]) == -1 || close_on_exec(fds[1]) == -1)
+		die_errno("socketpair");
+}
+
+/* It would otherwise inherit O_NONBLOCK from the listener. */
+int
+socket_accept(int listener)
+{
+	int fd = close_on_exec(accept(listener, NULL, NULL));
+
+	if (fd != -1 && fcntl(fd, F_SETFL, 0) == -1)
+		close_fd(&fd);
+	return fd;
+}
+
+int
+socket_peer(int socket, uid_t *uid)
+{
+	gid_t gid;
+
+	return getpeereid(socket, uid, &gid);
+}
+
+ssize_t
+socket_receive(int socket, void *data, size_t length, int *fd)
+{
+	struct iovec part = { data, length };
+	union {
+		struct cmsghdr head;
+		char space[CMSG_SPACE(PASSED_MAX * sizeof(int))];
+	} control = { .space = { 0 } };
+	struct msghdr header = { .msg_iov = &part,
+		.msg_iovlen = 1,
+		.msg_control = &control,
+		.msg_controllen = sizeof(control) };
+	const ssize_t got = recvmsg(socket, &header, 0);
+
+	if (got == -1 || control.head.cmsg_level != SOL_SOCKET ||
+	    control.head.cmsg_type != SCM_RIGHTS)
+		return got;
+	for (size_t at = CMSG_LEN(0);
+	     at + sizeof(int) <= control.head.cmsg_len &&
+	     at + sizeof(int) <= header.msg_controllen;
+	     at += sizeof(int)) {
+		int received;
+
+		memcpy(&received, control.space + at, sizeof(received));
+		if (*fd == -1)
+			*fd = close_on_exec(received);
+		else
+			close_fd(&received);
+	}
+	return got;
+}
