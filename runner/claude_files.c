@@ -80,7 +80,6 @@ mirror(struct plan *plan, const char *path)
 
 	if (!offer(plan, path) || name == NULL || strstr(name, "..") != NULL)
 		return;
-	protect_original(plan, real);
 
 	AUTO_FREE char *top = xstrndup(name, strcspn(name, "/"));
 	AUTO_FREE char *link = path_join(within != NULL ? ".claude" : "", name);

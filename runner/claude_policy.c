@@ -11,6 +11,7 @@
 #include "base/state.h"
 #include "base/user.h"
 #include "checks/bash_sandbox.h"
+#include "runner/claude_policy.h"
 #include "runner/offer.h"
 #include "sync/settings-text.h"
 #include "sync/settings.h"
@@ -28,6 +29,42 @@ text_of(const json_t *settings)
 	if (text == NULL)
 		die_of_memory();
 	return text;
+}
+
+json_t *
+site_variables(void)
+{
+	AUTO_STRINGS struct strings files = { 0 };
+	json_t *variables = json_object();
+
+	strings_add(&files, MANAGED "/managed-settings.json");
+	find_below(&files, DROP_INS, "*.json");
+	for (size_t i = 0; i < files.count; i++) {
+		AUTO_FREE char *error = NULL;
+		json_auto_t *settings = settings_read(files.items[i], &error);
+
+		json_object_update(variables, json_object_get(settings, "env"));
+	}
+	return variables;
+}
+
+/* The launcher has acted on the site's, and may have put its own in place. */
+static void
+pin_site_variables(const struct request *request, json_t *settings)
+{
+	json_auto_t *site = site_variables();
+	const char *name;
+	json_t *value;
+
+	json_object_foreach(site, name, value) {
+		const char *inside = request_getenv(request, name);
+
+		if (inside != NULL && env(name) != NULL &&
+		    json_is_string(value) &&
+		    equal(env(name), json_string_value(value)))
+			json_put(json_object_at(settings, "env"), name,
+			    json_sprintf("%s", inside));
+	}
 }
 
 /* Claude prefers the lower case, so each is pinned in both. */
@@ -277,6 +314,7 @@ plan_claude_policy(struct plan *plan)
 		json_auto_t *managed = json_object();
 
 		add_policy(plan, managed);
+		pin_site_variables(&plan->request, managed);
 		mount_policy(plan, managed);
 		/* The view may lack your file. */
 		if (given != NULL && !is_inline(given))

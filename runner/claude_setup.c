@@ -9,6 +9,7 @@
 #include "base/state.h"
 #include "base/user.h"
 #include "runner/claude_files.h"
+#include "runner/claude_policy.h"
 #include "runner/environment.h"
 #include "runner/offer.h"
 #include "runner/overlay.h"
@@ -77,13 +78,21 @@ is_for_launcher(const char *name)
 		name);
 }
 
-void
-plan_claude_variables(struct plan *plan)
+/* These would open the network wall, or show a file. */
+static bool
+widens(const char *name)
 {
-	AUTO_FREE char *path = claude_path("settings.json");
-	AUTO_FREE char *real = path_resolve(path);
-	const bool writable = project_holding(plan, real) != NULL;
-	json_t *variables = json_object_get(your_settings(plan), "env");
+	return words_match(
+	    WORDS("*URL*", "*_PROXY", "*_proxy", "*CERT*", "*CLIENT_KEY",
+		"*CA_BUNDLE", "*CAINFO", "TERMINFO", "AWS_*", "GOOGLE_*",
+		"*_USE_*", "*_RESOURCE"),
+	    name);
+}
+
+/* `suspect' names their file, if a session could have written it. */
+static void
+take_variables(json_t *variables, const char *suspect)
+{
 	const char *name;
 	json_t *value;
 	void *next;
@@ -95,20 +104,26 @@ plan_claude_variables(struct plan *plan)
 
 		if (!is_for_launcher(name))
 			continue;
-		/* These would open the network wall, or show a file. */
-		if (writable &&
-		    words_match(
-			WORDS("*URL*", "*_PROXY", "*_proxy", "*CERT*",
-			    "*CLIENT_KEY", "*CA_BUNDLE", "*CAINFO", "TERMINFO",
-			    "AWS_*", "GOOGLE_*", "*_USE_*", "*_RESOURCE"),
-			name))
+		if (suspect != NULL && widens(name))
 			warning(
 			    "%s is not taken from %s, which lies in a project; export it instead",
-			    name, real);
+			    name, suspect);
 		else if (text == NULL || setenv(name, text, 1) == -1)
-			die_errno("%s: env: %s", path, name);
+			die_errno("%s, under env in Claude's settings", name);
 		json_object_del(variables, name);
 	}
+}
+
+void
+plan_claude_variables(struct plan *plan)
+{
+	AUTO_FREE char *path = claude_path("settings.json");
+	AUTO_FREE char *real = path_resolve(path);
+	json_auto_t *site = site_variables();
+
+	take_variables(json_object_get(your_settings(plan), "env"),
+	    project_holding(plan, real) != NULL ? real : NULL);
+	take_variables(site, NULL);
 }
 
 static void

@@ -128,10 +128,14 @@ offer_loose(struct plan *plan, const char *folder)
 			    !words_have(WORDS("env", "env.fish", "__pycache__"),
 				names.items[i]);
 	}
-	if (!mixed)
-		offer(plan, folder);
-	for (size_t i = 0; i < programs.count && mixed; i++)
-		offer(plan, programs.items[i]);
+
+	const bool whole = !mixed && offer(plan, folder);
+
+	for (size_t i = 0; i < programs.count; i++)
+		if (whole)
+			offer_hides(plan, programs.items[i], false);
+		else
+			offer(plan, programs.items[i]);
 }
 
 /* Shows an entry of the PATH if it may be, and gives its name inside. */

@@ -55,6 +55,13 @@ site() {
 	run ! inside 'echo {} >/etc/claude-code/managed-settings.d/zzz.json'
 }
 
+@test "the endpoint and key that a site sets are the ones used" {
+	site managed-settings.json "$(jq -n --arg url "http://127.0.0.1:$MOCK_PORT" \
+		'{env: {ANTHROPIC_BASE_URL: $url, ANTHROPIC_API_KEY: "of-the-site"}}')"
+	alice_in "$P" ANTHROPIC_BASE_URL=http://127.0.0.1:9 claude-safe -p go </dev/null
+	jq -es 'any(.headers["x-api-key"] == "of-the-site")' "$MOCK/requests"
+}
+
 @test "a site that requires Claude's sandbox is not overruled" {
 	site managed-settings.json '{"sandbox": {"enabled": true}}'
 	run -125 safe -v

@@ -42,6 +42,8 @@ no_secret() {
 		.local/share/uv/credentials/x .linuxbrew/var/db; do
 		put "$file" SECRET
 	done
+	program go/bin/deploy SECRET
+	alice sh -c "echo '~/go/bin/deploy' >>.config/claude-safe/deny-paths.conf"
 	put .config/mise/config.toml $'[env]\nKEY = "SECRET"\n[tools]\nnode = "20"'
 	path .cargo/bin .nvm/versions/node/v20/bin .nodenv/shims .rbenv/shims go/bin bin \
 		.linuxbrew/bin .local/share/mise/shims
