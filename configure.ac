@@ -36,7 +36,7 @@ AS_IF([test $PLATFORM = linux], [
 ])
 CS_LIBRARY([JANSSON], [jansson >= 2.13],
   [libjansson-dev], [jansson-devel], [jansson], [libjansson-devel], [jansson-dev])
-CS_LIBRARY([CURL], [libcurl],
+CS_LIBRARY([CURL], [libcurl >= 7.77],
   [libcurl4-openssl-dev], [libcurl-devel], [curl], [libcurl-devel], [curl-dev])
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
   [AC_MSG_NOTICE([make check needs cmocka: libcmocka-dev or libcmocka-devel])])

@@ -38,6 +38,14 @@ enum message_kind {
 	MSG_STOPPED,  /* signal: it stopped the program */
 	MSG_CONTINUE, /* 1 to take the terminal first, or 0 */
 
+	/* To and from the proxy: see network/control.h. */
+	MSG_NETWORK,  /* a socket to it, on its way to the helper or to init */
+	MSG_SETTINGS, /* one word for each enum proxy_setting */
+	MSG_ALLOW,    /* all the rules */
+	MSG_LISTEN,   /* port, and its listener */
+	MSG_DIAL,     /* port; in reply, a socket to it if it is open */
+	MSG_REFUSED,  /* host:port, and the address if that was the reason */
+
 	MSG_KINDS
 };
 

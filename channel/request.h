@@ -15,6 +15,8 @@ enum setting {
 	SET_CONFINE, /* set if there is a view */
 	SET_NESTING, /* set if a sandbox is to start inside it */
 	SET_LIMITS,  /* each resource's soft and hard limit */
+	SET_NETWORK, /* set if the proxy is the only way out */
+	SET_FORWARD, /* ports, with commas */
 	SET_DEBUG,
 	SETTINGS
 };

@@ -13,6 +13,7 @@ static const struct step *const steps[] = {
 	&step_claude,
 	&step_ptrace,
 	&step_deny_list,
+	&step_hosts,
 	&step_settings,
 	&step_account,
 	&step_runner_home,

@@ -52,6 +52,18 @@ static const struct option table[] = {
 	    "open files for each process" },
 	{ "inner-sandbox", FLAG, FIELD(inner_sandbox), false, "",
 	    "leave room for Claude's own sandbox, and turn it on" },
+	{ "network-allow", LIST, FIELD(network_allow), false, "HOST",
+	    "allow HOST[:PORT] or *.DOMAIN[:PORT]" },
+	{ "network-whitelist", LIST, FIELD(network_whitelist), false, "FILE",
+	    "allow the hosts that its patterns match" },
+	{ "network-unrestricted", FLAG, FIELD(network_unrestricted), false, "",
+	    "no network wall; the API key is visible" },
+	{ "publish", LIST, FIELD(publish), false, "PORT",
+	    "let this machine reach a server in the session" },
+	{ "forward", LIST, FIELD(forward), false, "PORT",
+	    "let the session reach a server of yours" },
+	{ "ide", FLAG, FIELD(ide), false, "",
+	    "link to your editor, which acts as you" },
 	{ "no-project", FLAG, FIELD(no_project), true, "",
 	    "a session with no project, as for logging in" },
 	{ "no-account", FLAG, FIELD(no_account), false, "",
@@ -159,6 +171,7 @@ set(struct options *options, const struct option *option, const char *value)
 char *
 options_from_words(struct options *options, const char *const *words)
 {
+	strings_add_all(&options->words, words);
 	for (const char *name;
 	     *words != NULL && (name = after(*words, "--")) != NULL;) {
 		const size_t length = strcspn(name, "=");
@@ -262,11 +275,23 @@ options_from_file(struct options *options, const char *path)
 	size_t length;
 	AUTO_FREE char *text = read_file(path, LINES_MAX_FILE, &length);
 
-	if (text == NULL)
-		return errno == ENOENT
-		    ? NULL
-		    : format("%s: %s", path, strerror(errno));
-	return options_from_text(options, path, text, length);
+	if (text == NULL && errno != ENOENT)
+		return format("%s: %s", path, strerror(errno));
+	strings_add_once(&options->files, path);
+	return text != NULL ? options_from_text(options, path, text, length)
+			    : NULL;
+}
+
+char *
+options_again(const struct options *old, struct options *fresh)
+{
+	char *error = NULL;
+
+	for (size_t i = 0; i < old->files.count && error == NULL; i++)
+		error = options_from_file(fresh, old->files.items[i]);
+	return error != NULL
+	    ? error
+	    : options_from_words(fresh, strings_words(&old->words));
 }
 
 void
@@ -296,5 +321,7 @@ options_free(struct options *options)
 	strings_free(&options->ro_allow_patterns);
 	free(options->bash_command);
 	strings_free(&options->arguments);
+	strings_free(&options->files);
+	strings_free(&options->words);
 	*options = (struct options){ 0 };
 }

@@ -15,7 +15,10 @@ struct options {
 	struct strings allow, ro_allow, profiles;
 	struct strings allow_patterns, ro_allow_patterns; /* from profiles */
 	struct strings pass_env;
-	struct strings arguments; /* for Claude */
+	bool network_unrestricted, ide;
+	struct strings network_allow, network_whitelist, publish, forward;
+	struct strings arguments;    /* for Claude */
+	struct strings files, words; /* where all this came from */
 };
 
 /*
@@ -32,6 +35,8 @@ const char *options_in_home(const char *path);
 /* Your options file, which may be missing. */
 NEVER_NULL char *options_path(void);
 char *options_from_file(struct options *, const char *path);
+/* Reads the same files and words afresh, for a session that is running. */
+char *options_again(const struct options *, struct options *fresh);
 
 void options_print_help(void);
 void options_free(struct options *);

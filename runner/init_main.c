@@ -16,6 +16,7 @@
 #include "base/say.h"
 #include "base/signals.h"
 #include "runner/limits.h"
+#include "runner/network-inside.h"
 #include "runner/sandbox.h"
 #include "runner/status.h"
 
@@ -122,6 +123,9 @@ main(int argc, char **argv)
 	signals_set(SIGNALS(SIGTTOU), SIG_IGN);
 	request_receive(helper, &request);
 	sandbox_greet(helper, &request);
+
+	const int proxy = inside_listen(helper, &request);
+
 	if (message_receive(helper, &go, REPLY_MAX) != 1 ||
 	    go.kind != MSG_START || !message_number(&go, 0, 1, &foreground))
 		return OUR_FAILURE;
@@ -134,6 +138,8 @@ main(int argc, char **argv)
 	limits_apply(&request);
 
 	const int signals = signals_catch(SIGNALS(SIGCHLD));
+	const pid_t program = start(&request, foreground != 0);
 
-	supervise(start(&request, foreground != 0), helper, signals);
+	inside_publish(proxy);
+	supervise(program, helper, signals);
 }

@@ -17,6 +17,8 @@ enum {
 	LIFELINE,
 	CHANNEL,
 	WATCH,
+	PROXY,
+	OPTIONS,
 	SOURCES
 };
 
@@ -74,11 +76,14 @@ serve(struct keeper *keeper, int lifeline)
 		[LIFELINE] = { .fd = lifeline, .events = POLLIN },
 		[CHANNEL] = { .fd = keeper->channel, .events = POLLIN },
 		[WATCH] = { .fd = keeper->upkeep.watch.fd, .events = POLLIN },
+		[PROXY] = { .events = POLLIN },
+		[OPTIONS] = { .fd = keeper->network.changes, .events = POLLIN },
 	};
 
 	for (;;) {
 		const int timeout = upkeep_timeout(&keeper->upkeep);
 
+		sources[PROXY].fd = keeper->network.proxy;
 		if (poll(sources, SOURCES, timeout) == -1 && errno != EINTR)
 			die_errno("poll");
 		/* First, so that a relayed call finds its file settled. */
@@ -89,6 +94,10 @@ serve(struct keeper *keeper, int lifeline)
 		if (sources[LIFELINE].revents != 0 &&
 		    !hear_launcher(keeper, lifeline))
 			return;
+		if (sources[PROXY].revents != 0)
+			network_hear(&keeper->network);
+		if (sources[OPTIONS].revents != 0)
+			network_reload(&keeper->network);
 		upkeep_send_pins(&keeper->upkeep, keeper->channel);
 	}
 }
@@ -113,6 +122,7 @@ keeper_main(struct keeper *keeper, int lifeline)
 	drain(keeper->channel);
 	drain(lifeline);
 	owner_use(-1);
+	network_end(&keeper->network);
 	upkeep_end(&keeper->upkeep, &keeper->session);
 	exit(0);
 }

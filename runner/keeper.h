@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "runner/network.h"
 #include "runner/upkeep.h"
 
 struct keeper {
@@ -11,6 +12,7 @@ struct keeper {
 	int session; /* see session_enter() */
 	int channel; /* to the session helper */
 	struct upkeep upkeep;
+	struct network network;
 };
 
 /* The lifeline brings signals. When it closes, the session is ended. */

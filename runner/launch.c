@@ -35,10 +35,11 @@ trace(const struct plan *plan, const char *step)
 static void
 announce(const struct plan *plan)
 {
-	say("%s as %s, %s",
+	say("%s as %s, %s%s",
 	    plan->project != NULL ? plan->project : "no project,",
 	    plan->walls.account ? runner()->name : you()->name,
-	    plan->walls.confinement ? "confined" : "not confined");
+	    plan->walls.confinement ? "confined" : "not confined",
+	    plan->network.walled ? "" : ", network unrestricted");
 }
 
 /*
@@ -68,7 +69,8 @@ start(struct keeper *keeper)
 	int owner = -1;
 
 	if (request_send(keeper->channel, &keeper->plan->request) == -1 ||
-	    message_answer(keeper->channel, &owner) != 0)
+	    message_answer(keeper->channel, &owner) != 0 ||
+	    network_start(&keeper->network, keeper->channel) == -1)
 		return false;
 	owner_use(owner);
 	upkeep_send_pins(&keeper->upkeep, keeper->channel);
@@ -123,6 +125,7 @@ attend(struct keeper *keeper, pid_t helper)
 
 	close_fd(&keeper->channel);
 	upkeep_close(&keeper->upkeep);
+	network_close(&keeper->network);
 	owner_use(-1);
 
 	const int status = await(helper, signals, pid, ends[0]);
@@ -142,6 +145,7 @@ launch(const struct plan *plan)
 	/* The helper changes folder itself, and we must not seem to use one. */
 	if (chdir("/") == -1)
 		die_errno("/");
+	network_open(&keeper.network, plan);
 	allowed_prepare(plan);
 	if (plan->walls.account) {
 		loans_end();

@@ -208,6 +208,7 @@ plan_launch(struct plan *plan)
 	plan_settings(plan);
 	plan_show(plan, helper_folder());
 	plan_toolchains(plan);
+	plan_network(plan);
 	plan_program(plan);
 	plan_git_settings(plan);
 	/* Last: these go by the environment as the session will have it. */
@@ -260,5 +261,6 @@ plan_describe(const struct plan *plan)
 		print("variable  %.*s",
 		    (int)strcspn(request->environment.items[i], "="),
 		    request->environment.items[i]);
+	plan_describe_network(plan);
 	print_view(&request->view);
 }

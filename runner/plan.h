@@ -6,6 +6,15 @@
 #include "checks/checks.h"
 #include "policy/options.h"
 
+struct network_plan {
+	bool walled;
+	struct strings needed; /* the rules that Claude itself needs */
+	struct strings rules;  /* those, and the ones from the options */
+	struct strings files;  /* whitelists */
+	struct strings forwarded, published;
+	struct strings settings; /* for the proxy alone: keys are among them */
+};
+
 struct plan {
 	struct options options;
 	struct walls walls;
@@ -19,6 +28,7 @@ struct plan {
 	struct strings tools; /* what the runner has to be able to read */
 	struct loans loans;   /* those of the trees that are only allowed */
 	struct request request;
+	struct network_plan network;
 };
 
 /* Fills in all that follows from the options, the walls and the project. */
@@ -52,6 +62,9 @@ void plan_claude_setup(struct plan *);
 void plan_claude_variables(struct plan *);
 void plan_environment(struct plan *);
 void plan_git_repository(struct plan *); /* in git_upkeep.c */
+void plan_network(struct plan *);
+void plan_describe_network(const struct plan *);
+void plan_ssh(struct plan *);
 void plan_program(struct plan *);
 void plan_system(struct plan *);
 void plan_toolchains(struct plan *);

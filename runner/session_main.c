@@ -18,6 +18,7 @@
 #include "runner/calls.h"
 #include "runner/home_links.h"
 #include "runner/job.h"
+#include "runner/network-inside.h"
 #include "runner/sandbox.h"
 #include "runner/status.h"
 #include "runner/store.h"
@@ -37,6 +38,7 @@ struct session {
 	struct sandbox sandbox;
 	struct job job;
 	struct calls calls;
+	pid_t proxy;
 	struct pollfd peers[PEERS];
 };
 
@@ -56,6 +58,8 @@ from_launcher(struct session *session, const struct message *message)
 	else if (message->kind == MSG_STORE && message->words.count == 2)
 		store_put(&session->request, message->words.items[0],
 		    message->words.items[1]);
+	else if (message->kind == MSG_NETWORK)
+		session->proxy = proxy_start(message->fd, init);
 	else if (message->kind == MSG_START)
 		message_send_number(
 		    init, MSG_START, session->job.foreground, -1);
@@ -161,6 +165,7 @@ main(int argc, char **argv)
 	sandbox_start(&session.sandbox, &session.request);
 	greet(&session, launcher);
 	serve(&session);
+	proxy_stop(session.proxy);
 
 	const int status = sandbox_end(&session.sandbox);
 

@@ -10,7 +10,7 @@ PACKAGES=(
 	bats libcmocka-dev clang libclang-rt-dev
 	clang-format clang-tidy mandoc shellcheck
 	attr cmake curl iproute2 jq openssh-client procps python3 python3-venv
-	gdb openssl patch strace tmux
+	gdb openssh-server openssl patch python3-pip strace tmux
 )
 JOBS=$(nproc)
 BUILD=$PWD/build-tests

@@ -18,7 +18,7 @@ add_step(
 		[VIEW_LINK] = "--symlink" };
 
 	if (step->kind == VIEW_DATA)
-		add_data(argv, "0444", data_fd(step->value), step->path);
+		add_data(argv, "0400", data_fd(step->value), step->path);
 	else if (step->kind == VIEW_EMPTY)
 		strings_add_all(argv, WORDS("--tmpfs", step->path));
 	else if (step->kind == VIEW_SCRATCH)
@@ -49,6 +49,8 @@ bwrap_command(const struct request *request, int (*data_fd)(const char *),
 		"--unshare-uts", "--unshare-cgroup-try", "--die-with-parent",
 		"--as-pid-1", "--cap-drop", "ALL", "--proc", "/proc", "--dev",
 		"/dev"));
+	if (request->settings[SET_NETWORK] != NULL)
+		strings_add(argv, "--unshare-net");
 	strings_add_all(argv,
 	    WORDS("--perms", "0755", "--dir", "/.mask", "--perms", "0000",
 		"--dir", MASK_FOLDER, "--perms", "0000", "--file"));

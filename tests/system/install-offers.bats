@@ -38,12 +38,15 @@ stand_in() {
 	press Enter
 	wait_for_text 'Install the package socat?'
 	type_line n
+	wait_for_text 'Let sessions reach'
+	type_line n
 	wait_for_text 'sandbox on there?'
 	type_line n
 	wait_for_text ended-0
 	mv /mnt/socat /usr/bin/socat
 	screen_has 'not installed: socat'
 	[[ ! -s /mnt/apt-get && ! -e /home/alice/.claude/settings.json ]]
+	[ ! -e /home/alice/.config/claude-safe/config ]
 }
 
 @test "Claude Code comes from npm; without it, set-up fails and says so" {

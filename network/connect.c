@@ -1,0 +1,87 @@
+/* connect HOST PORT: ssh's ProxyCommand in a session. */
+#include <sys/socket.h>
+
+#include <errno.h>
+#include <pthread.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/say.h"
+#include "network/settings.h"
+#include "network/tcp.h"
+
+#define ANSWER_MAX 2048
+
+static int proxy;
+
+/* A byte at a time, because what follows is the server's. */
+static void
+await_tunnel(void)
+{
+	char answer[ANSWER_MAX] = "";
+
+	for (size_t i = 0; !ends_with(answer, "\r\n\r\n"); i++)
+		if (i + 1 == sizeof(answer) || read(proxy, answer + i, 1) != 1)
+			die("the session's proxy does not answer");
+	answer[strcspn(answer, "\r")] = '\0';
+	if (after(answer, "HTTP/1.1 200 ") != NULL)
+		return;
+
+	const char *reason = strstr(answer, ": ");
+
+	die("%s", reason != NULL ? reason + strlen(": ") : answer);
+}
+
+static int
+copy(int from, int to)
+{
+	char data[1 << 16];
+	ssize_t got;
+
+	while ((got = read(from, data, sizeof(data))) != 0)
+		if (got == -1 ? errno != EINTR
+			      : write_all(to, data, (size_t)got) == -1)
+			return -1;
+	return 0;
+}
+
+/* The other direction tells how it ended. */
+static void *
+send_input(void *unused)
+{
+	(void)copy(STDIN_FILENO, proxy);
+	(void)shutdown(proxy, SHUT_WR);
+	return unused;
+}
+
+int
+main(int argc, char **argv)
+{
+	struct target target;
+	pthread_t sender;
+
+	say_as("claude-safe", 1);
+	if (argc != 3)
+		die("usage: connect HOST PORT");
+
+	AUTO_FREE char *given = strchr(argv[1], ':') != NULL
+	    ? format("[%s]:%s", argv[1], argv[2])
+	    : format("%s:%s", argv[1], argv[2]);
+
+	if (!target_parse(given, 0, &target))
+		die("%s is not a host and port", given);
+
+	AUTO_FREE char *request =
+	    format("CONNECT %s:%u HTTP/1.1\r\n\r\n", target.host, target.port);
+
+	proxy = loopback_connect(PROXY_PORT);
+	if (proxy == -1 || write_all(proxy, request, strlen(request)) == -1)
+		die_errno("cannot reach the session's proxy");
+	await_tunnel();
+	if (pthread_create(&sender, NULL, send_input, NULL) != 0)
+		die("cannot start a thread");
+	if (copy(proxy, STDOUT_FILENO) == -1)
+		die_errno("%s", given);
+	return 0;
+}

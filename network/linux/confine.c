@@ -1,0 +1,149 @@
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/syscall.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/landlock.h>
+#include <sched.h>
+#include <seccomp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "base/say.h"
+#include "base/text.h"
+#include "network/confine.h"
+
+/* Declared here because the kernel's headers may be older than the kernel. */
+struct ruleset {
+	uint64_t files, network, scopes;
+};
+
+#define FILE_RIGHTS_ABI_1 ((UINT64_C(1) << 13) - 1)
+#define NETWORK_BIND 1
+#define SCOPE_SIGNAL 2
+
+/* What the resolver's modules and the TLS library load as they go. */
+static const char *const readable[] = { "/etc", "/usr", "/lib", "/lib64",
+	"/nix/store", "/var/lib/ca-certificates", "/var/lib/sss/mc" };
+
+/* Names that an architecture lacks are skipped. */
+static const char calls[] =
+    "accept accept4 access bind brk clock_gettime clock_gettime64 "
+    "clock_nanosleep close connect epoll_create1 epoll_ctl epoll_pwait "
+    "epoll_wait eventfd2 exit exit_group faccessat faccessat2 fcntl fcntl64 "
+    "fstat fstat64 fstatat64 futex futex_time64 getdents64 getegid geteuid "
+    "getgid getpeername getpid getrandom getsockname getsockopt gettid "
+    "gettimeofday getuid _llseek lseek madvise mmap mmap2 mprotect mremap "
+    "munmap nanosleep newfstatat pipe pipe2 poll ppoll ppoll_time64 pread64 "
+    "read readv recv recvfrom recvmsg restart_syscall rseq rt_sigaction "
+    "rt_sigprocmask rt_sigreturn sched_getaffinity sched_yield send sendmmsg "
+    "sendmsg sendto set_robust_list setsockopt shutdown socketpair stat "
+    "stat64 statx sysinfo timerfd_create timerfd_settime uname write writev";
+
+void
+proxy_hide(void)
+{
+	if (prctl(PR_SET_DUMPABLE, 0, 0, 0, 0) == -1)
+		die_errno("cannot protect the proxy's memory");
+}
+
+static void
+allow_reading(int ruleset, const char *folder)
+{
+	AUTO_CLOSE int fd = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	const struct landlock_path_beneath_attr rule = { .parent_fd = fd,
+		.allowed_access = LANDLOCK_ACCESS_FS_READ_FILE |
+		    LANDLOCK_ACCESS_FS_READ_DIR };
+
+	if (fd != -1 &&
+	    syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH,
+		&rule, 0) == -1)
+		die_errno("Landlock: %s", folder);
+}
+
+static void
+limit_files(void)
+{
+	const long abi = syscall(SYS_landlock_create_ruleset, NULL, 0,
+	    LANDLOCK_CREATE_RULESET_VERSION);
+	const struct ruleset handled = { FILE_RIGHTS_ABI_1,
+		abi >= 4 ? NETWORK_BIND : 0, abi >= 6 ? SCOPE_SIGNAL : 0 };
+
+	/* Without Landlock, seccomp still lets nothing be written or run. */
+	if (abi < 1)
+		return;
+
+	AUTO_CLOSE int ruleset = (int)syscall(
+	    SYS_landlock_create_ruleset, &handled, sizeof(handled), 0);
+	/* Often a link to a file under /run that is replaced at times. */
+	AUTO_FREE char *resolver = realpath("/etc/resolv.conf", NULL);
+	AUTO_FREE char *folder =
+	    path_parent(resolver != NULL ? resolver : "/etc/resolv.conf");
+
+	if (ruleset == -1)
+		die_errno("Landlock");
+	for (size_t i = 0; i < COUNT(readable); i++)
+		allow_reading(ruleset, readable[i]);
+	allow_reading(ruleset, folder);
+	if (syscall(SYS_landlock_restrict_self, ruleset, 0) == -1)
+		die_errno("Landlock");
+}
+
+static void
+must(int error)
+{
+	if (error != 0)
+		die("seccomp: %s", strerror(-error));
+}
+
+static void
+allow_if(scmp_filter_ctx filter, int call, unsigned argument, uint32_t mask,
+    uint32_t value)
+{
+	must(seccomp_rule_add(filter, SCMP_ACT_ALLOW, call, 1,
+	    SCMP_CMP(argument, SCMP_CMP_MASKED_EQ, mask, value)));
+}
+
+static void
+limit_calls(void)
+{
+	static const uint32_t families[] = { AF_INET, AF_INET6, AF_UNIX,
+		AF_NETLINK };
+	const uint32_t writing = O_ACCMODE | O_CREAT | O_TRUNC;
+	/* ENOSYS makes libc fall back, as from clone3, whose flags we cannot
+	 * see. */
+	scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
+	AUTO_STRINGS struct strings names = { 0 };
+
+	if (filter == NULL)
+		die("seccomp is not available");
+	strings_split(&names, calls, " ");
+	for (size_t i = 0; i < names.count; i++) {
+		const int call = seccomp_syscall_resolve_name(names.items[i]);
+
+		if (call != __NR_SCMP_ERROR)
+			must(seccomp_rule_add(filter, SCMP_ACT_ALLOW, call, 0));
+	}
+	for (size_t i = 0; i < COUNT(families); i++)
+		allow_if(filter, SCMP_SYS(socket), 0, UINT32_MAX, families[i]);
+	allow_if(filter, SCMP_SYS(open), 1, writing, O_RDONLY);
+	allow_if(filter, SCMP_SYS(openat), 2, writing, O_RDONLY);
+	allow_if(filter, SCMP_SYS(ioctl), 1, UINT32_MAX, FIONREAD);
+	allow_if(filter, SCMP_SYS(ioctl), 1, UINT32_MAX, FIONBIO);
+	allow_if(filter, SCMP_SYS(clone), 0, CLONE_THREAD, CLONE_THREAD);
+	must(seccomp_load(filter));
+	seccomp_release(filter);
+}
+
+void
+proxy_confine(void)
+{
+	if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == -1)
+		die_errno("cannot confine the proxy");
+	limit_files();
+	limit_calls();
+}

@@ -1,0 +1,15 @@
+/*
+ * What sessions were refused, kept for claude-safe-log: one JSON object to a
+ * line, in two files of bounded size in the state folder.
+ */
+#pragma once
+
+#define LOG_FILE "log"
+#define LOG_FILE_BEFORE "log.1"
+
+/*
+ * `kind' is one word, such as "network"; `subject' a host or a path; `advice'
+ * what the user can do about it. Any bytes will do. Failure only warns, once.
+ */
+void log_record(const char *kind, const char *project, const char *subject,
+    const char *advice);

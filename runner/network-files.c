@@ -1,0 +1,103 @@
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "runner/network-files.h"
+#include "runner/offer.h"
+
+#define FILE_MAX ((size_t)4 << 20)
+
+static const struct plan *current;
+
+void
+files_prepare(const struct plan *plan)
+{
+	current = plan;
+}
+
+char *
+read_yours(const char *given, char **text, size_t *length)
+{
+	AUTO_FREE char *path = path_join(
+	    *given == '/' ? "" : current->request.settings[SET_FOLDER], given);
+	AUTO_TRAIL struct trail trail = { 0 };
+
+	*text = NULL;
+	/* What stays, if there are too many links. */
+	errno = ELOOP;
+	if (!trail_follow(&trail, current, path))
+		return format("%s: %s", given, strerror(errno));
+	if (trail.strayed || project_holding(current, trail.real) != NULL)
+		return format("%s: a session could change it; keep it outside "
+			      "your projects",
+		    given);
+	*text = read_beneath(AT_FDCWD, trail.real, FILE_MAX, length);
+	return *text == NULL ? format("%s: %s", given, strerror(errno)) : NULL;
+}
+
+char *
+read_if_there(const char *path)
+{
+	struct stat st;
+	char *text = NULL;
+	AUTO_FREE char *fault = stat(path, &st) == -1 && errno == ENOENT
+	    ? NULL
+	    : read_yours(path, &text, NULL);
+
+	if (fault != NULL)
+		warning("left out %s", fault);
+	return text;
+}
+
+void
+files_in(const char *folder, struct strings *paths)
+{
+	AUTO_CLOSE int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	AUTO_STRINGS struct strings names = { 0 };
+	struct stat st;
+
+	if (fd == -1 ? errno != ENOENT : list_folder(fd, &names) == -1)
+		warning_errno("%s", folder);
+	strings_sort(&names);
+	for (size_t i = 0; i < names.count; i++)
+		if (fstatat(fd, names.items[i], &st, 0) == 0 &&
+		    S_ISREG(st.st_mode))
+			strings_take(paths, path_join(folder, names.items[i]));
+}
+
+void
+give_file(
+    struct plan *plan, const char *variable, const char *name, const char *text)
+{
+	AUTO_FREE char *stored = path_join("given", name);
+	AUTO_FREE char *path = path_join(plan->store, stored);
+
+	if (plan->walls.confinement)
+		steps_add(&plan->request.view, VIEW_DATA, path, text);
+	else
+		steps_add(&plan->request.store, STORE_FILE, stored, text);
+	request_setenv(&plan->request, variable, path);
+}
+
+void
+give_home_file(struct plan *plan, const char *name, const char *text)
+{
+	struct steps *view = &plan->request.view;
+	AUTO_FREE char *path = plan_home_path(plan, name);
+	AUTO_FREE char *folder = path_parent(path);
+
+	if (!plan->walls.confinement) {
+		plan_home_file(plan, name, text);
+		return;
+	}
+	if (plan_shows(plan, folder)) {
+		/* The store makes the mount point, since it follows no link. */
+		steps_add(&plan->request.store, STORE_FOLDER,
+		    path_within(folder, plan->store), "");
+		steps_add(view, VIEW_EMPTY, folder, NULL);
+	}
+	steps_add(view, VIEW_DATA, path, text);
+}

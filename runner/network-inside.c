@@ -1,0 +1,110 @@
+#include <sys/socket.h>
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#include "base/say.h"
+#include "channel/message.h"
+#include "channel/socket.h"
+#include "channel/sudo.h"
+#include "network/settings.h"
+#include "network/tcp.h"
+#include "runner/network-inside.h"
+#include "runner/status.h"
+
+pid_t
+proxy_start(int launcher, int init)
+{
+	AUTO_FREE char *program = helper_path("proxy");
+	int ends[2];
+
+	socket_pair(ends);
+
+	const struct run_options how = {
+		.environment = WORDS(NULL), .input = launcher, .output = ends[0]
+	};
+	const pid_t pid = spawn(WORDS(program), &how);
+
+	if (pid == -1 || message_send(init, MSG_NETWORK, NULL, ends[1]) == -1)
+		die_errno("cannot start %s", program);
+	close_fd(&ends[0]);
+	close_fd(&ends[1]);
+	return pid;
+}
+
+void
+proxy_stop(pid_t pid)
+{
+	if (pid > 0 && kill(pid, SIGKILL) == 0)
+		wait_for(pid);
+}
+
+static int
+hand_over(int proxy, int family, uint16_t port)
+{
+	AUTO_CLOSE int listener = loopback_listen(family, port);
+
+	return listener == -1
+	    ? -1
+	    : message_send_number(proxy, MSG_LISTEN, port, listener);
+}
+
+int
+inside_listen(int helper, const struct request *request)
+{
+	const char *forwarded = request->settings[SET_FORWARD];
+	AUTO_STRINGS struct strings ports = { 0 };
+	AUTO_MESSAGE struct message way = NO_MESSAGE;
+	uint16_t port;
+
+	if (request->settings[SET_NETWORK] == NULL)
+		return -1;
+	/* Whoever gave up has said why. */
+	if (message_receive(helper, &way, REPLY_MAX) != 1 ||
+	    way.kind != MSG_NETWORK)
+		exit(OUR_FAILURE);
+
+	const int proxy = steal_fd(&way.fd);
+
+	if (hand_over(proxy, AF_INET, PROXY_PORT) == -1)
+		die_errno("cannot open the way to the proxy");
+	strings_split(&ports, forwarded != NULL ? forwarded : "", ",");
+	for (size_t i = 0; i < ports.count; i++) {
+		if (!port_parse(ports.items[i], &port) ||
+		    hand_over(proxy, AF_INET, port) == -1)
+			die_errno("cannot forward port %s", ports.items[i]);
+		/* The kernel may have no IPv6. */
+		(void)hand_over(proxy, AF_INET6, port);
+	}
+	return proxy;
+}
+
+static void *
+dial_for(void *socket)
+{
+	const int proxy = *(int *)socket;
+	AUTO_MESSAGE struct message message = NO_MESSAGE;
+	uint64_t port;
+
+	while (message_receive(proxy, &message, REPLY_MAX) == 1 &&
+	    message_number(&message, 0, UINT16_MAX, &port)) {
+		AUTO_CLOSE int server = loopback_connect((uint16_t)port);
+
+		if (message_send(proxy, MSG_DIAL, NULL, server) == -1)
+			break;
+	}
+	return NULL;
+}
+
+void
+inside_publish(int proxy)
+{
+	static int socket;
+	pthread_t thread;
+
+	socket = proxy;
+	if (proxy != -1 &&
+	    pthread_create(&thread, NULL, dial_for, &socket) != 0)
+		die("cannot start a thread");
+}

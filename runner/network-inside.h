@@ -1,0 +1,22 @@
+/* The runner's part in the network wall. All of these die if they fail. */
+#pragma once
+
+#include <sys/types.h>
+
+#include "channel/request.h"
+
+/*
+ * For the session helper: starts the proxy on the launcher's socket, and gives
+ * init a socket to it. proxy_stop() takes 0 for none.
+ */
+pid_t proxy_start(int launcher, int init);
+void proxy_stop(pid_t);
+
+/*
+ * For init, which alone can make sockets in there. The first hands the proxy
+ * its listeners, on which clients queue until it has loaded, and gives the
+ * socket to it, or -1 without the wall. The second starts a thread that
+ * connects the proxy to published ports.
+ */
+int inside_listen(int helper, const struct request *);
+void inside_publish(int proxy);

@@ -1,0 +1,90 @@
+/* ssh in a session: the keys that you set aside, and its way to the proxy. */
+#include <string.h>
+
+#include "base/escape.h"
+#include "base/path.h"
+#include "base/user.h"
+#include "channel/sudo.h"
+#include "runner/claude_files.h"
+#include "runner/network-files.h"
+
+#define SYSTEM_FOLDER "/etc/ssh"
+
+/* ~/.ssh is read-only, and there is seldom anybody to ask about a host. */
+static const char usual[] =
+    "UserKnownHostsFile \"${HOME}/.known_hosts\" ~/.ssh/known_hosts\n"
+    "GlobalKnownHostsFile /.etc/ssh/ssh_known_hosts\n"
+    "StrictHostKeyChecking accept-new\n"
+    "UpdateHostKeys no\n";
+
+static void
+give_keys(struct plan *plan)
+{
+	AUTO_FREE char *folder = claude_path("ssh");
+	AUTO_STRINGS struct strings files = { 0 };
+
+	files_in(folder, &files);
+	for (size_t i = 0; i < files.count; i++) {
+		AUTO_FREE char *text = read_if_there(files.items[i]);
+		AUTO_FREE char *name =
+		    path_join(".ssh", path_name(files.items[i]));
+
+		if (text != NULL && plan->walls.confinement)
+			give_home_file(plan, name, text);
+		else if (text != NULL)
+			steps_add(&plan->request.store, STORE_FILE, name, text);
+	}
+}
+
+/* ssh runs this through a shell, after it has expanded each %. */
+static char *
+connector(void)
+{
+	AUTO_FREE char *path = helper_path("connect");
+	AUTO_FREE char *quoted = shell_quote(path);
+	char *word = xcalloc(strlen(quoted) + 1, 2);
+
+	for (size_t from = 0, to = 0; quoted[from] != '\0'; from++) {
+		if (quoted[from] == '%')
+			word[to++] = '%';
+		word[to++] = quoted[from];
+	}
+	return word;
+}
+
+/* The host's would not do: ssh refuses to include a file of "nobody". */
+static void
+replace_system_settings(struct plan *plan)
+{
+	struct steps *view = &plan->request.view;
+	AUTO_FREE char *program = connector();
+	AUTO_FREE char *text = format("%sHost * !localhost !127.0.0.1 !::1\n"
+				      "\tProxyCommand %s %%h %%p\n",
+	    usual, program);
+	bool found = false;
+
+	for (size_t i = 0; i < view->count; i++)
+		if (equal(view->items[i].path, SYSTEM_FOLDER)) {
+			view->items[i].kind = VIEW_EMPTY;
+			found = true;
+		}
+	if (!found)
+		steps_add(view, VIEW_EMPTY, SYSTEM_FOLDER, NULL);
+	steps_add(view, VIEW_DATA, SYSTEM_FOLDER "/ssh_config",
+	    plan->network.walled ? text : usual);
+}
+
+void
+plan_ssh(struct plan *plan)
+{
+	/* ssh takes the home from the user database, and not from HOME. */
+	AUTO_FREE char *expected = path_join(
+	    plan->walls.account ? runner()->home : you()->home, ".ssh");
+	AUTO_FREE char *keys = plan_home_path(plan, ".ssh");
+
+	give_keys(plan);
+	if (!plan->walls.confinement)
+		return;
+	steps_add(&plan->request.view, VIEW_LINK, expected, keys);
+	replace_system_settings(plan);
+}

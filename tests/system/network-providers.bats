@@ -1,0 +1,83 @@
+#!/usr/bin/env bats
+# The hosts and credentials that follow from the environment, and from set-up.
+# shellcheck disable=SC2016
+
+load helpers
+load network
+
+setup_file() { prepare_wall; }
+
+allowed() {
+	alice_in "$PROJECT" claude-safe --dry-run | awk '$2 == "allow" { print $3 }' | xargs
+}
+
+CLAUDE_HOSTS="api.anthropic.com:443 platform.claude.com:443 claude.ai:443"
+
+@test "by default, Claude's own hosts and no credentials" {
+	alice mkdir -p .aws
+	printf '[default]\naws_access_key_id = usual\n' | alice tee .aws/credentials
+	[ "$(allowed)" = "$CLAUDE_HOSTS" ]
+	run --separate-stderr -0 inside 'env; cat ~/.aws/* /home/alice/.aws/* || true'
+	[[ $output != *AWS_* && $output != *usual* ]]
+	USER_ENV=(ANTHROPIC_BASE_URL=https://api.test:8443/x)
+	[ "$(allowed)" = "$CLAUDE_HOSTS api.test:8443" ]
+}
+
+@test "Bedrock gets its region's hosts, and the selected profile alone" {
+	alice mkdir -p .aws/sso/cache
+	printf '%s\r\n' '[profile work]' region=eu-west-9 'source_profile = base' \
+		'[profile base]' 'sso_session = s' '[sso-session s]' 'sso_region = us-east-9' \
+		'sso_start_url = https://a.test/' '[profile other]' | alice tee .aws/config
+	printf '%s\n' '[base]' 'aws_access_key_id = wanted' '# other' \
+		'[other]' 'aws_access_key_id = other' | alice tee .aws/credentials
+	echo '{"startUrl": "https://a.test/", "t": "signed"}' | alice tee .aws/sso/cache/a.json
+	echo '{"startUrl": "https://other.test/"}' | alice tee .aws/sso/cache/b.json
+	USER_ENV=(CLAUDE_CODE_USE_BEDROCK=1 AWS_PROFILE=work)
+	[[ $(allowed) == *" bedrock-runtime.eu-west-9."*" portal.sso.us-east-9."* ]]
+	run --separate-stderr -0 inside '
+		cat $AWS_CONFIG_FILE $AWS_SHARED_CREDENTIALS_FILE ~/.aws/sso/cache/* &&
+		! chmod +w $AWS_SHARED_CREDENTIALS_FILE'
+	[[ $output == *sso_start_url*wanted*signed* && $output != *other* ]]
+	run ! grep -rs wanted "$(getent passwd claude-runner | cut -d: -f6)"
+}
+
+@test "Vertex and Foundry get theirs" {
+	alice mkdir -p .config/gcloud
+	echo google | alice tee .config/gcloud/application_default_credentials.json
+	USER_ENV=(CLAUDE_CODE_USE_VERTEX=1 CLOUD_ML_REGION=global VERTEX_REGION_X=asia-9)
+	[ "$(allowed)" = "$CLAUDE_HOSTS oauth2.googleapis.com aiplatform.googleapis.com asia-9-aiplatform.googleapis.com" ]
+	run --separate-stderr -0 inside 'cat $GOOGLE_APPLICATION_CREDENTIALS'
+	[ "$output" = google ]
+	USER_ENV=(CLAUDE_CODE_USE_FOUNDRY=1 ANTHROPIC_FOUNDRY_RESOURCE=mine)
+	[ "$(allowed)" = "$CLAUDE_HOSTS login.microsoftonline.com mine.services.ai.azure.com" ]
+}
+
+@test "a link that a session planted brings no file of yours in" {
+	echo private | alice tee diary
+	alice ln -s "$PROJECT/key.json" key.json
+	inside 'ln -s /home/alice/diary key.json'
+	USER_ENV=(CLAUDE_CODE_USE_VERTEX=1 GOOGLE_APPLICATION_CREDENTIALS=/home/alice/key.json)
+	run -1 inside 'cat $GOOGLE_APPLICATION_CREDENTIALS'
+	[[ $output == *"a session could change it"* && $output != *private* ]]
+}
+
+@test "set-up offers your own registries, and none that a project names" {
+	rm "$OPTIONS"
+	alice mkdir -p .config/pip .cargo/registry/index/crates.test-0123 "$PROJECT/bin"
+	printf '%s\n' 'registry=https://npm.test/x/' '@us:registry=https://scope.test:8443' |
+		alice tee .npmrc
+	printf '[global]\nindex-url = https://me:pw@pip.test/simple\n' | alice tee .config/pip/pip.conf
+	echo '{"dl": "https://files.test/crates"}' |
+		alice tee .cargo/registry/index/crates.test-0123/config.json
+	echo registry=https://bad.test | alice tee "$PROJECT/.npmrc"
+	printf '#!/bin/sh\ntouch /tmp/ran\n' | alice tee "$PROJECT/bin/npm"
+	chmod +x "$PROJECT/bin/npm"
+	alice_in "$PROJECT" ANTHROPIC_API_KEY=dummy "PATH=$PROJECT/bin:/usr/local/bin:/usr/bin" \
+		claude-safe-install --yes </dev/null
+	[ ! -e /tmp/ran ]
+	run -0 allowed
+	for host in github.com npm.test scope.test:8443 pip.test crates.test files.test; do
+		[[ "$output " == *" $host "* ]]
+	done
+	run ! grep -e bad.test -e :pw "$OPTIONS"
+}
