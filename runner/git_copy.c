@@ -54,7 +54,7 @@ value_of(const struct settings *settings, const char *key)
 {
 	const int64_t at = table_get(&settings->last, key);
 
-	return at != 0 ? settings->pairs.items[at] : NULL;
+	return at != 0 ? strings_words(&settings->pairs)[at] : NULL;
 }
 
 static bool

@@ -10,6 +10,7 @@ quietly() {
 	run -1 grep -v '^claude-safe: \(/home/alice\|[0-9]* files\? changed\)' <<<"$output"
 }
 
+# shellcheck disable=SC2053 # It is a pattern.
 mode_is() { [[ $(alice stat -c %A "$P/$1") == $2 ]]; }
 
 @test "chmod and touch" {

@@ -229,7 +229,8 @@ screen_shows() { terminal capture-pane -p | grep -q "❯.*$1"; }
 		start_terminal "$P"
 		type_line "cat /tmp/bytes | claude-safe $wall --bash -- -c cat | cmp - /tmp/bytes; echo same:\$?"
 		wait_for_text same:0
-		alice_in "$P" claude-safe ${wall:+"$wall"} --bash -- -c cat </tmp/bytes | cmp - /tmp/bytes
+		alice_in "$P" claude-safe ${wall:+"$wall"} --bash -- -c cat </tmp/bytes | cat >/tmp/copy
+		cmp /tmp/bytes /tmp/copy
 		run -143 alice_in "$P" claude-safe ${wall:+"$wall"} --bash -- -c 'kill $$'
 	done
 }
