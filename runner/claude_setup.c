@@ -158,10 +158,10 @@ give_settings(struct plan *plan)
 /* Claude writes its defaults too, which must not undo an answer given inside.
  */
 static void
-copy_members(json_t *to, const char *object, const char *const *keys)
+copy_members(json_t *to, const struct members *from, const char *const *keys)
 {
 	for (; *keys != NULL; keys++) {
-		json_auto_t *value = member_value(member_text(object, *keys));
+		json_auto_t *value = member_value(members_get(from, *keys));
 
 		if (value == NULL ||
 		    (json_is_false(value) && after(*keys, "has") != NULL) ||
@@ -179,13 +179,14 @@ key_tail(const char *key)
 
 /* Else each new project would ask whether to use the key. */
 static void
-answer_for_key(const struct plan *plan, json_t *config, const char *text)
+answer_for_key(
+    const struct plan *plan, json_t *config, const struct members *yours)
 {
 	const char *inside =
 	    request_getenv(&plan->request, "ANTHROPIC_API_KEY");
 	const char *key = env("ANTHROPIC_API_KEY");
 	json_auto_t *rejected = member_value(member_text(
-	    member_text(text, "customApiKeyResponses"), "rejected"));
+	    members_get(yours, "customApiKeyResponses"), "rejected"));
 	const char *answer = "approved";
 	json_t *item;
 	size_t i;
@@ -210,19 +211,20 @@ give_config(struct plan *plan)
 	AUTO_FREE char *real = source_of(plan, path);
 	AUTO_FREE char *text =
 	    real != NULL ? read_file(real, CONFIG_MAX, NULL) : NULL;
+	AUTO_MEMBERS struct members yours = members_of(text);
 	json_auto_t *config = json_object();
 
 	json_put(config, "hasCompletedOnboarding", json_true());
-	copy_members(config, text, preferences);
+	copy_members(config, &yours, preferences);
 	offer_scripts(plan, json_object_get(config, "mcpServers"), path);
-	answer_for_key(plan, config, text);
+	answer_for_key(plan, config, &yours);
 	if (plan->project != NULL && is_utf8(plan->project)) {
 		json_t *project = json_object_at(
 		    json_object_at(config, "projects"), plan->project);
+		AUTO_MEMBERS struct members chosen = members_of(member_text(
+		    members_get(&yours, "projects"), plan->project));
 
-		copy_members(project,
-		    member_text(member_text(text, "projects"), plan->project),
-		    project_choices);
+		copy_members(project, &chosen, project_choices);
 		offer_scripts(
 		    plan, json_object_get(project, "mcpServers"), path);
 	}

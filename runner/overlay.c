@@ -62,31 +62,63 @@ string_end(const char *at)
 	return at;
 }
 
+/* Notes where the value begins, if this string is a member's name. */
+static void
+note_member(struct members *members, const char *string, const char *end)
+{
+	const char *colon = end + 1 + strspn(end + 1, BLANKS);
+
+	if (*colon != ':')
+		return;
+
+	json_auto_t *name = member_value(string);
+
+	if (name != NULL)
+		table_set(&members->offsets, json_string_value(name),
+		    colon + 1 - members->text);
+}
+
+struct members
+members_of(const char *object)
+{
+	struct members members = { .text = object };
+	size_t depth = 1;
+
+	if (object == NULL || *(object += strspn(object, BLANKS)) != '{')
+		return members;
+	for (const char *at = object + 1; depth > 0; at++) {
+		const char *start = at += strcspn(at, "\"{}");
+
+		if (*at == '{' || *at == '}')
+			depth = *at == '{' ? depth + 1 : depth - 1;
+		else if (*at == '\0' || *(at = string_end(at)) != '"')
+			break;
+		else if (depth == 1)
+			note_member(&members, start, at);
+	}
+	return members;
+}
+
+const char *
+members_get(const struct members *members, const char *key)
+{
+	const int64_t offset = table_get(&members->offsets, key);
+
+	return offset != 0 ? members->text + offset : NULL;
+}
+
+void
+members_free(struct members *members)
+{
+	table_free(&members->offsets);
+}
+
 const char *
 member_text(const char *object, const char *key)
 {
-	json_auto_t *name = json_string(key);
-	AUTO_FREE char *quoted = json_dumps(name, JSON_ENCODE_ANY);
-	size_t depth = 1;
+	AUTO_MEMBERS struct members members = members_of(object);
 
-	if (object == NULL || quoted == NULL ||
-	    *(object += strspn(object, BLANKS)) != '{')
-		return NULL;
-	for (const char *at = object + 1; depth > 0; at++) {
-		at += strcspn(at, "\"{}");
-		if (*at == '{' || *at == '}') {
-			depth = *at == '{' ? depth + 1 : depth - 1;
-			continue;
-		}
-
-		const char *rest = depth == 1 ? after(at, quoted) : NULL;
-
-		if (rest != NULL && *(rest += strspn(rest, BLANKS)) == ':')
-			return rest + 1;
-		if (*at == '\0' || *(at = string_end(at)) != '"')
-			break;
-	}
-	return NULL;
+	return members_get(&members, key);
 }
 
 json_t *
