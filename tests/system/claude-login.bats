@@ -10,6 +10,7 @@ setup_file() {
 	start_daily
 	make_project $Q
 	alice claude-safe-grant-access $Q
+	put .config/claude-safe/config 'network-allow 127.0.0.1:443'
 	mkdir $WWW
 	echo '127.0.0.1 platform.claude.com api.anthropic.com' >>/etc/hosts
 	openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=login \

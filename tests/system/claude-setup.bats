@@ -112,6 +112,7 @@ loaded() {
 	safe -p go
 	jq -es 'any(.headers["x-api-key"] == "from-settings")' "$MOCK/requests"
 	[[ $(inside 'jq -c .env ~/.claude/settings.json') == '{"MINE":"kept"}' ]]
+	inside '! env | grep from-setting[s] && ! grep -rs from-setting[s] ~ /etc/claude-code'
 }
 
 @test "CLAUDE_CONFIG_DIR is the source" {
