@@ -1,5 +1,5 @@
 # The launcher's own options, and what it says.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2034
 load helpers
 load session
 
