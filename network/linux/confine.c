@@ -1,30 +1,20 @@
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/landlock.h>
 #include <sched.h>
 #include <seccomp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/linux/landlock.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "base/text.h"
 #include "network/confine.h"
-
-/* Declared here because the kernel's headers may be older than the kernel. */
-struct ruleset {
-	uint64_t files, network, scopes;
-};
-
-#define FILE_RIGHTS_ABI_1 ((UINT64_C(1) << 13) - 1)
-#define NETWORK_BIND 1
-#define SCOPE_SIGNAL 2
 
 /* What the resolver's modules and the TLS library load as they go. */
 static const char *const readable[] = { "/etc", "/usr", "/lib", "/lib64",
@@ -51,46 +41,21 @@ proxy_hide(void)
 		die_errno("cannot protect the proxy's memory");
 }
 
-static void
-allow_reading(int ruleset, const char *folder)
-{
-	AUTO_CLOSE int fd = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
-	const struct landlock_path_beneath_attr rule = { .parent_fd = fd,
-		.allowed_access = LANDLOCK_ACCESS_FS_READ_FILE |
-		    LANDLOCK_ACCESS_FS_READ_DIR };
-
-	if (fd != -1 &&
-	    syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH,
-		&rule, 0) == -1)
-		die_errno("Landlock: %s", folder);
-}
-
+/* Without Landlock, seccomp still lets nothing be written or run. */
 static void
 limit_files(void)
 {
-	const long abi = syscall(SYS_landlock_create_ruleset, NULL, 0,
-	    LANDLOCK_CREATE_RULESET_VERSION);
-	const struct ruleset handled = { FILE_RIGHTS_ABI_1,
-		abi >= 4 ? NETWORK_BIND : 0, abi >= 6 ? SCOPE_SIGNAL : 0 };
-
-	/* Without Landlock, seccomp still lets nothing be written or run. */
-	if (abi < 1)
-		return;
-
-	AUTO_CLOSE int ruleset = (int)syscall(
-	    SYS_landlock_create_ruleset, &handled, sizeof(handled), 0);
+	struct landlock landlock = landlock_begin(
+	    (struct ruleset){ MAY_ALL, MAY_BIND, SCOPE_SIGNALS });
 	/* Often a link to a file under /run that is replaced at times. */
 	AUTO_FREE char *resolver = realpath("/etc/resolv.conf", NULL);
 	AUTO_FREE char *folder =
 	    path_parent(resolver != NULL ? resolver : "/etc/resolv.conf");
 
-	if (ruleset == -1)
-		die_errno("Landlock");
 	for (size_t i = 0; i < COUNT(readable); i++)
-		allow_reading(ruleset, readable[i]);
-	allow_reading(ruleset, folder);
-	if (syscall(SYS_landlock_restrict_self, ruleset, 0) == -1)
-		die_errno("Landlock");
+		landlock_allow(&landlock, readable[i], MAY_READ | MAY_LIST);
+	landlock_allow(&landlock, folder, MAY_READ | MAY_LIST);
+	landlock_enforce(&landlock);
 }
 
 static void
