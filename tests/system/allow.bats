@@ -17,6 +17,7 @@ setup() {
 teardown() {
 	close_session
 	stop_mock
+	pkill -u alice -x socat || true
 }
 
 as_before() { diff <(echo "$BEFORE") - <<<"$(snapshot "${L%/*}")"; }
@@ -159,7 +160,6 @@ crash() {
 	eventually test -S "$L/socket"
 	[[ $(alice socat -u "UNIX:$L/socket" -) == served ]]
 	run -1 session --no-account --ro-allow "$L" "cat $L/file; socat -u UNIX:$L/socket -"
-	pkill -u alice -x socat
 	[[ $output == *text* && $output != *served* ]]
 }
 
