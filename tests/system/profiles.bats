@@ -59,7 +59,8 @@ teardown() {
 @test "also if it does not exist yet, or ~/.config is a link" {
 	make_project /home/bob/p bob
 	bob sh -c 'mkdir -p dotfiles/config; ln -s dotfiles/config .config'
-	refused bob_in /home/bob/p claude-safe --no-account --profile full-config-access --bash \
+	refused bob_in /home/bob/p claude-safe --no-account --network-unrestricted \
+		--profile full-config-access --bash \
 		'cd /home/bob/.config; touch other; mkdir claude-safe || echo current-user >claude-safe/config'
 	[[ -e /home/bob/.config/other && ! -e /home/bob/.config/claude-safe/config ]]
 }
