@@ -7,3 +7,8 @@ int changes_open(void);
 int changes_watch(int changes, const char *folder);
 /* Forgets the news so far. */
 void changes_clear(int changes);
+/*
+ * Ends every watch. Closing waits milliseconds for the kernel to free them, so
+ * stop early, and close as late as you can.
+ */
+void changes_stop(int changes);

@@ -180,12 +180,12 @@ network_end(struct network *network)
 {
 	struct pollfd news = { .fd = network->proxy, .events = POLLIN };
 
+	changes_stop(network->changes);
 	while (network->proxy != -1 && poll(&news, 1, 0) == 1)
 		network_hear(network);
 	refusals_list();
 	if (network->fault != NULL)
 		warning("%s", network->fault);
-	network_close(network);
 }
 
 void

@@ -21,6 +21,6 @@ void network_open(struct network *, const struct plan *);
 int network_start(struct network *, int helper);
 void network_hear(struct network *);
 void network_reload(struct network *);
-/* When the session is over: lists what it was refused. */
+/* When the session is over: lists what it was refused. Exit closes the rest. */
 void network_end(struct network *);
 void network_close(struct network *);

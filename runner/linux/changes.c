@@ -4,6 +4,9 @@
 
 #include "runner/changes.h"
 
+/* The kernel numbers watches upwards from 1. */
+static int last_watch;
+
 int
 changes_open(void)
 {
@@ -13,8 +16,12 @@ changes_open(void)
 int
 changes_watch(int changes, const char *folder)
 {
-	return inotify_add_watch(changes, folder,
+	const int watch = inotify_add_watch(changes, folder,
 	    IN_CLOSE_WRITE | IN_MOVED_TO | IN_DELETE | IN_ONLYDIR);
+
+	if (watch > last_watch)
+		last_watch = watch;
+	return watch;
 }
 
 void
@@ -24,4 +31,11 @@ changes_clear(int changes)
 
 	while (read(changes, events, sizeof(events)) > 0)
 		continue;
+}
+
+void
+changes_stop(int changes)
+{
+	for (; last_watch > 0; last_watch--)
+		(void)inotify_rm_watch(changes, last_watch);
 }

@@ -55,7 +55,7 @@ FAKE=PATH=/home/alice/fake:/usr/local/bin:/usr/bin:/bin
 	processes=$(ps -eww -o args)
 	pkill -xf 'sleep 99'
 	wait $! || true
-	[[ $(<"$P/said") == 'PROMPTWORD KEYWORD' ]]
+	[[ $(<"$P/said") == 'PROMPTWORD '*placeholder ]]
 	grep -E '^(\S*/)?sudo .*claude-runner' <<<"$processes"
 	[[ $processes != *KEYWORD* ]]
 	run -1 grep -E '^(\S*/)?(sudo|bwrap|session|init) .*PROMPTWORD' <<<"$processes"

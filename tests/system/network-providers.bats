@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The hosts and credentials that follow from the environment, and from set-up.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2034
 
 load helpers
 load network

@@ -35,7 +35,7 @@ prepare_wall() {
 	install_runner
 	make_project "$PROJECT"
 	alice claude-safe-grant-access "$PROJECT"
-	set_options
+	set_options ''
 }
 
 set_options() { printf '%s\n' "$@" | alice tee "$OPTIONS" >/dev/null; }
