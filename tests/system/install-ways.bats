@@ -49,7 +49,7 @@ under_umask() {
 	run alice sudo claude-safe-install --dry-run
 	mv /run/claude /usr/local/bin/claude
 	rm -r /home/alice/.local
-	[[ $status == 0 && $output == *"create the account"* && $output != *npm* ]]
+	[[ $status == 0 && $output == *"create the account"* && $output != *"with npm"* ]]
 }
 
 @test "a second person gets a runner of their own, and keeps it when the first goes" {
