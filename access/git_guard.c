@@ -26,7 +26,7 @@ has(const struct node *folder, const char *name)
 static bool
 is_repository(const struct node *folder)
 {
-	return equal(folder->name, ".git") ||
+	return node_is(folder, ".git") ||
 	    (has(folder, "HEAD") &&
 		(has(folder, "objects") || has(folder, "commondir")));
 }
@@ -34,24 +34,30 @@ is_repository(const struct node *folder)
 enum git_part
 git_part(const struct node *node)
 {
-	if (equal(node->name, ".git"))
+	const char *const *name = inside;
+
+	if (node_is(node, ".git"))
 		return is_folder(node) ? GIT_FOLDER : GIT_POINTER;
-	if (!words_have(inside, node->name) || !is_repository(node->parent))
+	while (*name != NULL && !node_is(node, *name))
+		name++;
+	if (*name == NULL || !is_repository(node->parent))
 		return GIT_NOTHING;
-	if (equal(node->name, "hooks"))
+	if (equal(*name, "hooks"))
 		return GIT_HOOKS;
-	if (equal(node->name, "gitdir"))
+	if (equal(*name, "gitdir"))
 		return GIT_POINTER;
-	return equal(node->name, "commondir") ? GIT_COMMON : GIT_CONFIG;
+	return equal(*name, "commondir") ? GIT_COMMON : GIT_CONFIG;
 }
 
 const char *const *
 git_parts_roused_by(const char *name)
 {
 	static const char *const none[] = { NULL };
+	AUTO_FREE char *folded = path_fold(name);
 
-	return words_have(WORDS("HEAD", "objects", "commondir"), name) ? inside
-								       : none;
+	return words_have(WORDS("head", "objects", "commondir"), folded)
+	    ? inside
+	    : none;
 }
 
 static char *

@@ -108,6 +108,23 @@ judge_free(struct judge *judge)
 	free(judge->scopes);
 }
 
+/* Where case is ignored, .mcp.json may be spelled with a long s. */
+static const struct rule *
+match(const struct scope *scope, enum rule_kind kind, const struct node *node)
+{
+	const char *rest = path_within(node->path, scope->grant->path);
+	const struct rule *rule =
+	    policy_match(scope->policy, kind, node->path, is_folder(node));
+
+	if (rule != NULL || is_ascii(rest))
+		return rule;
+
+	AUTO_FREE char *folded = path_fold(rest);
+	AUTO_FREE char *path = path_join(scope->grant->path, folded);
+
+	return policy_match(scope->policy, kind, path, is_folder(node));
+}
+
 const struct rule *
 judge_rule(
     const struct judge *judge, enum rule_kind kind, const struct node *node)
@@ -122,8 +139,7 @@ judge_rule(
 		    !path_within(node->path, scope->grant->path))
 			continue;
 
-		const struct rule *rule = policy_match(
-		    scope->policy, kind, node->path, is_folder(node));
+		const struct rule *rule = match(scope, kind, node);
 
 		if (rule != NULL &&
 		    (found == NULL || rule->origin < found->origin))

@@ -11,8 +11,8 @@ static const char *const answers[] = { "allow", "ask", "deny", NULL };
 bool
 is_local_settings(const struct node *node)
 {
-	return equal(node->name, "settings.local.json") &&
-	    equal(node->parent->name, ".claude");
+	return node_is(node, "settings.local.json") &&
+	    node_is(node->parent, ".claude");
 }
 
 static json_t *

@@ -1,6 +1,7 @@
 #include <fcntl.h>
 #include <stdint.h>
 #include <string.h>
+#include <strings.h>
 
 #include "access/node.h"
 #include "base/file.h"
@@ -41,6 +42,18 @@ node_close(struct node *node)
 	close_fd(&node->fd);
 	free_pointer(&node->path);
 	node->path = NULL;
+}
+
+bool
+node_is(const struct node *node, const char *name)
+{
+	struct stat st;
+
+	if (equal(node->name, name))
+		return true;
+	return (strcasecmp(node->name, name) == 0 || !is_ascii(node->name)) &&
+	    fstatat(node->parent->fd, name, &st, AT_SYMLINK_NOFOLLOW) == 0 &&
+	    same_file(&st, &node->st);
 }
 
 bool

@@ -29,6 +29,8 @@ int node_open(struct node *, const struct node *parent, const char *name);
 int node_reopen(struct node *);
 void node_close(struct node *);
 
+/* Whether that name leads to it: a filesystem may ignore case, and more. */
+bool node_is(const struct node *, const char *name);
 bool is_folder(const struct node *);
 bool owned_by_you(const struct node *);
 bool owned_by_runner(const struct node *);

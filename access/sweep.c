@@ -73,7 +73,7 @@ guard(const struct stop *stop)
 		return GUARD_NONE;
 	if (is_writable_grant(&stop->ruling) &&
 	    equal(stop->ruling.grant->path, stop->node->path) &&
-	    is_folder(stop->node) && !equal(stop->node->name, ".git"))
+	    is_folder(stop->node) && !node_is(stop->node, ".git"))
 		return GUARD_NONE;
 	if (sweep->dry && owned_by_runner(stop->node))
 		return GUARD_NONE;

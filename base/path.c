@@ -44,3 +44,32 @@ path_below(const char *path, const char *dir)
 
 	return rest != NULL && *rest != '\0';
 }
+
+/* All that Unicode's full case folding turns into ASCII. None grows by it. */
+static const char *const lookalikes[][2] = { { "\u00df", "ss" },
+	{ "\u017f", "s" }, { "\u1e9e", "ss" }, { "\u212a", "k" },
+	{ "\ufb00", "ff" }, { "\ufb01", "fi" }, { "\ufb02", "fl" },
+	{ "\ufb03", "ffi" }, { "\ufb04", "ffl" }, { "\ufb05", "st" },
+	{ "\ufb06", "st" } };
+
+char *
+path_fold(const char *path)
+{
+	char *folded = xcalloc(strlen(path) + 1, 1), *end = folded;
+
+	while (*path != '\0') {
+		size_t i = (unsigned char)*path < 0x80 ? COUNT(lookalikes) : 0;
+
+		while (i < COUNT(lookalikes) &&
+		    after(path, lookalikes[i][0]) == NULL)
+			i++;
+		if (i < COUNT(lookalikes)) {
+			end = stpcpy(end, lookalikes[i][1]);
+			path += strlen(lookalikes[i][0]);
+		} else if (*path >= 'A' && *path <= 'Z')
+			*end++ = (char)(*path++ - 'A' + 'a');
+		else
+			*end++ = *path++;
+	}
+	return folded;
+}

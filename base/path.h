@@ -15,3 +15,9 @@ NEVER_NULL const char *path_name(const char *);
 const char *path_within(const char *path, const char *dir);
 /* Within, and not `dir' itself. */
 bool path_below(const char *path, const char *dir);
+
+/*
+ * In lower case, as far as a filesystem that ignores case takes it for ASCII:
+ * that includes a few other letters, such as the Kelvin sign.
+ */
+NEVER_NULL char *path_fold(const char *);

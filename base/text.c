@@ -156,6 +156,14 @@ ends_with(const char *text, const char *suffix)
 	return length >= tail && equal(text + length - tail, suffix);
 }
 
+bool
+is_ascii(const char *text)
+{
+	while (*text != '\0' && (unsigned char)*text < 0x80)
+		text++;
+	return *text == '\0';
+}
+
 char *
 trim(char *text)
 {

@@ -39,6 +39,7 @@ bool equal(const char *, const char *);
 /* What follows the prefix, or NULL if the text does not start with it. */
 const char *after(const char *text, const char *prefix);
 bool ends_with(const char *text, const char *suffix);
+bool is_ascii(const char *);
 /* Cuts white space from both ends, in place. */
 char *trim(char *);
 /* Decimal digits only. */
