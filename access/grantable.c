@@ -8,19 +8,25 @@
 #include "base/say.h"
 #include "base/user.h"
 
+#define DATA_VOLUME "/System/Volumes/Data"
+
 /* `spared' is a sealed folder that the path may hold, or "". */
 static void
 refuse_sealed(const char *path, const char *spared)
 {
 	static const char *const sealed[] = { ".ssh", ".gnupg",
 		".config/claude-safe", ".local/state/claude-safe",
-		".local/share/claude-safe" };
+		".local/share/claude-safe", "Library/Keychains" };
 	AUTO_FREE char *named = path_join(you()->home, ".claude");
 	AUTO_FREE char *claude = path_resolve(named);
 
 	if (path_within(you()->home, path) ||
 	    (find_runner() != NULL && path_within(runner()->home, path)))
 		die("%s holds a whole home; grant a project inside yours instead",
+		    path);
+	/* realpath(3) does not see through firmlinks. */
+	if (path_within(path, DATA_VOLUME) || path_within(DATA_VOLUME, path))
+		die("%s is a second way to your files; name them without " DATA_VOLUME,
 		    path);
 	if (equal(path, claude))
 		die("%s holds your Claude login and transcripts, and cannot be granted",
@@ -52,7 +58,8 @@ refuse_unfit(struct node *node, void *context)
 	if (!owned_by_you(node) && !owned_by_runner(node))
 		die("%s is not yours; only its owner can grant it", node->path);
 	if (!rights_supported(node->fd))
-		die("%s is on a filesystem (%s) without POSIX ACLs; move it, or use claude-safe --no-account",
+		die("%s is on a filesystem (%s) without " USABLE_ACLS
+		    "; move it, or use claude-safe --no-account",
 		    node->path, handle_filesystem(node->fd));
 	for (const struct node *at = node; at->parent != NULL;
 	     at = at->parent) {
@@ -71,7 +78,7 @@ refuse_blocked(const char *path)
 	AUTO_FREE char *blocker = gates_blocker(path);
 
 	if (blocker != NULL)
-		die("%s cannot pass through %s, which is not yours; its owner can run: setfacl -m u:%s:x %s",
+		die("%s cannot pass through %s, which is not yours; its owner can run: " LET_THROUGH,
 		    runner()->name, blocker, runner()->name, blocker);
 }
 

@@ -1,11 +1,17 @@
 /* What each platform does with a file that is held but not open. */
 #pragma once
 
-#include <sys/types.h>
+#include <sys/stat.h>
+
 #include <time.h>
 
 #include "base/memory.h"
 
+/*
+ * Follows no link. On macOS, holding takes the right to read, and what cannot
+ * be held is only described: `*fd' stays -1.
+ */
+int handle_at(int dir, const char *name, int *fd, struct stat *);
 /* Zero where the filesystem does not know. */
 struct timespec handle_birth(int fd);
 int handle_open(int fd, int flags);

@@ -31,9 +31,8 @@ int
 node_reopen(struct node *node)
 {
 	close_fd(&node->fd);
-	node->fd = openat(node->parent != NULL ? node->parent->fd : AT_FDCWD,
-	    node->name, O_HANDLE | O_CLOEXEC);
-	return node->fd == -1 ? -1 : fstat(node->fd, &node->st);
+	return handle_at(node->parent != NULL ? node->parent->fd : AT_FDCWD,
+	    node->name, &node->fd, &node->st);
 }
 
 void

@@ -17,7 +17,7 @@ struct node {
 	const struct node *parent; /* NULL for "/" */
 	char *path;
 	const char *name;
-	int fd; /* a handle: see O_HANDLE */
+	int fd; /* a handle: see handle_at() */
 	struct stat st;
 	unsigned depth;
 };

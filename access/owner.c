@@ -21,7 +21,8 @@ owner_use(int socket)
 }
 
 static int
-ask(enum message_kind kind, const struct node *node, int *fd)
+ask(enum message_kind kind, const struct node *node, const char *const *child,
+    int *fd)
 {
 	static const struct run_options alone = {
 		.folder = "/", .no_input = true, .detached = true
@@ -31,7 +32,7 @@ ask(enum message_kind kind, const struct node *node, int *fd)
 	if (helper == -1)
 		helper = helper_as_runner("owner", &alone).socket;
 
-	const int error = message_send(helper, kind, NULL, node->fd) == -1
+	const int error = message_send(helper, kind, child, node->fd) == -1
 	    ? errno
 	    : message_answer(helper, fd);
 
@@ -42,13 +43,20 @@ ask(enum message_kind kind, const struct node *node, int *fd)
 int
 owner_share(const struct node *node)
 {
-	return (errno = ask(MSG_SHARE, node, NULL)) == 0 ? 0 : -1;
+	return (errno = ask(MSG_SHARE, node, NULL, NULL)) == 0 ? 0 : -1;
+}
+
+int
+owner_reach(const struct node *node)
+{
+	errno = ask(MSG_SHARE, node->parent, WORDS(node->name), NULL);
+	return errno == 0 ? 0 : -1;
 }
 
 int
 owner_open_folder(const struct node *node)
 {
-	return (errno = ask(MSG_OPEN, node, NULL)) == 0 ? 0 : -1;
+	return (errno = ask(MSG_OPEN, node, NULL, NULL)) == 0 ? 0 : -1;
 }
 
 int
@@ -57,7 +65,7 @@ owner_open_file(const struct node *node, int *lease)
 	AUTO_CLOSE int fd = -1;
 	struct stat st;
 
-	errno = *lease = ask(MSG_OPEN, node, &fd);
+	errno = *lease = ask(MSG_OPEN, node, NULL, &fd);
 	if (fd == -1 || fstat(fd, &st) == -1)
 		return -1;
 	if (same_file(&st, &node->st))
@@ -85,6 +93,8 @@ serve(const struct message *request, int *fd)
 	const bool all = request->kind == MSG_OPEN;
 	struct stat st;
 
+	if (request->words.count == 1)
+		return rights_share_at(request->fd, request->words.items[0]);
 	if (fstat(request->fd, &st) == -1)
 		return -1;
 	if (st.st_uid != getuid() ||

@@ -13,6 +13,8 @@ void owner_use(int socket);
 
 /* Lets you edit the node. */
 int owner_share(const struct node *);
+/* The same by name, for a node that you cannot get hold of. */
+int owner_reach(const struct node *);
 /* Lets you empty the folder. */
 int owner_open_folder(const struct node *);
 /*

@@ -19,6 +19,7 @@ struct wish {
 	enum access self;
 	enum access inherit; /* what a folder hands down to new files */
 	bool sparing; /* no entry where everyone has that access anyway */
+	bool pinned;  /* not to be deleted or moved, if an ACL can say so */
 };
 
 /*
@@ -63,8 +64,13 @@ enum outcome rights_apply(
 /* Gives a copy the rights of its original, with this for the runner. */
 int rights_copy(const struct rights *, int fd, enum access);
 
+/* Takes away what a link has inherited, where links inherit. */
+int rights_clear_link(int fd);
+
 /*
  * As the runner, on a file of its own: lets its person do what it may itself
  * or, with `all', everything.
  */
 int rights_share(const struct rights *, bool all);
+/* The same with `all', for a file that its person could not get hold of. */
+int rights_share_at(int dir, const char *name);

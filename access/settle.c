@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -36,6 +37,39 @@ count(const struct stop *stop, enum tally tally, int error)
 		  error == EBUSY ? "in use" : strerror(error));
 
 	sweep_note(sweep, &sweep->examples[tally], example);
+}
+
+/* A change of mode goes by name here, so no session may be there to swap it. */
+static void
+reach_your_own(struct node *node)
+{
+	const mode_t mode = node->st.st_mode & ALLPERMS;
+	const int dir = node->parent->fd;
+
+	if ((mode & S_IRUSR) != 0 ||
+	    fchmodat(dir, node->name, mode | S_IRUSR, AT_SYMLINK_NOFOLLOW) ==
+		-1)
+		return;
+	node_reopen(node);
+	if (fchmodat(dir, node->name, mode, AT_SYMLINK_NOFOLLOW) == -1)
+		die_errno("%s", node->path);
+	node->st.st_mode &= ~(mode_t)S_IRUSR;
+}
+
+void
+settle_hold(struct stop *stop)
+{
+	const struct sweep *sweep = stop->sweep;
+	struct node *node = stop->node;
+
+	if (node->fd != -1 || sweep->dry || sweep->outside ||
+	    !(is_folder(node) || S_ISREG(node->st.st_mode) ||
+		S_ISLNK(node->st.st_mode)))
+		return;
+	if (owned_by_you(node) && sweep->alone && !sweep->judge->accountless)
+		reach_your_own(node);
+	else if (owned_by_runner(node) && owner_reach(node) == 0)
+		node_reopen(node);
 }
 
 void
@@ -236,10 +270,13 @@ static struct wish
 wish_for(const struct stop *stop, bool keep)
 {
 	const struct ruling *ruling = &stop->ruling;
-	struct wish wish = { ruling->access, ACCESS_NONE, false };
+	struct wish wish = { ruling->access, ACCESS_NONE };
 
 	if (wish.self == ACCESS_WRITE && stop->guard >= GUARD_CHECKED)
 		wish.self = ACCESS_READ;
+	wish.pinned = stop->guard == GUARD_HELD ||
+	    (wish.self != ACCESS_WRITE &&
+		(stop->guard != GUARD_CHECKED || wish.self < ACCESS_READ));
 	if (wish.self >= ACCESS_READ) {
 		const enum access most =
 		    stop->unwatched ? ACCESS_PENDING : stop->inherit;
@@ -311,8 +348,13 @@ settle_rights(struct stop *stop, bool keep)
 {
 	struct sweep *sweep = stop->sweep;
 
-	if (S_ISLNK(stop->node->st.st_mode))
+	if (S_ISLNK(stop->node->st.st_mode)) {
+		if (!sweep->dry && !sweep->judge->accountless &&
+		    owned_by_you(stop->node) &&
+		    rights_clear_link(stop->node->fd) == -1)
+			count(stop, UNSUITED, errno);
 		return;
+	}
 
 	const enum outcome outcome = sweep->judge->accountless
 	    ? RIGHTS_FAILED

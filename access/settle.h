@@ -23,6 +23,8 @@ struct stop {
 	_Atomic enum access inherit;
 };
 
+/* Gets hold of a node that could only be described: see handle_at(). */
+void settle_hold(struct stop *);
 /* Lets you into a folder of the runner's, as far as the sweep needs. */
 void settle_folder_owner(struct stop *);
 /* Makes a node of the runner's yours, or at least lets you edit it. */

@@ -232,6 +232,7 @@ settle(struct stop *stop)
 	tick(sweep);
 	if (signals_deferred() || is_left_alone(stop))
 		return;
+	settle_hold(stop);
 	if (sweep->hand_back && !sweep->dry && handback_recover(stop->node)) {
 		sweep_note(sweep, &sweep->again, stop->node->parent->path);
 		return;

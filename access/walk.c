@@ -130,6 +130,8 @@ walk_children(
 	struct job *jobs = NULL;
 
 	pthread_once(&once, prepare);
+	if (folder->fd == -1)
+		return -1;
 	if (list_folder(folder->fd, &names) == -1) {
 		if (errno != EACCES && errno != ENOENT)
 			die_errno("%s", folder->path);
@@ -160,7 +162,8 @@ walk_towards(
 	AUTO_NODE struct node node = NO_NODE;
 
 	pthread_once(&once, prepare);
-	if (*path != '/' || rest == NULL || *rest == '\0')
+	if (*path != '/' || rest == NULL || *rest == '\0' ||
+	    (folder != NULL && folder->fd == -1))
 		return false;
 
 	AUTO_FREE char *name =

@@ -17,10 +17,14 @@ struct changes {
 };
 
 struct watch {
-	int fd; /* readable when something has changed */
-	char **paths;
+	int fd;		 /* readable when something has changed */
+	bool full;	 /* some folder is not watched */
+	bool names_only; /* a write to a file may go unseen */
+
+	/* The platform's own. */
+	struct spot *spots;
 	size_t room;
-	bool full; /* some folder is not watched */
+	struct table numbers;
 };
 
 void watch_open(struct watch *);
@@ -33,4 +37,6 @@ void watch_close(struct watch *);
 NEVER_NULL const char *watch_advice(void);
 
 void changes_add(struct changes *, const char *path, enum change);
+void changes_add_child(
+    struct changes *, const char *folder, const char *name, enum change);
 void changes_free(struct changes *);

@@ -190,7 +190,7 @@ upkeep_begin(struct upkeep *upkeep, const struct plan *plan)
 		    "until the next launch; %s",
 		    watch_advice());
 	summary_set_aside(&upkeep->guards);
-	upkeep->touched |= upkeep->watch.full;
+	upkeep->touched |= upkeep->watch.full || upkeep->watch.names_only;
 	upkeep->started = upkeep->guards.fresh = now();
 	upkeep->guards.in_session = true;
 	git_upkeep_start(&upkeep->git, upkeep->started);

@@ -19,6 +19,13 @@ fd_name(int fd)
 	return name;
 }
 
+int
+handle_at(int dir, const char *name, int *fd, struct stat *st)
+{
+	*fd = openat(dir, name, O_HANDLE | O_CLOEXEC);
+	return *fd == -1 ? -1 : fstat(*fd, st);
+}
+
 struct timespec
 handle_birth(int fd)
 {

@@ -263,3 +263,20 @@ rights_share(const struct rights *rights, bool all)
 		return 0;
 	return acl_store(rights->fd, ACL_OWN, &acl);
 }
+
+int
+rights_clear_link(int fd)
+{
+	(void)fd;
+	return 0;
+}
+
+/* O_PATH gets hold of anything. */
+int
+rights_share_at(int dir, const char *name)
+{
+	(void)dir;
+	(void)name;
+	errno = ENOSYS;
+	return -1;
+}

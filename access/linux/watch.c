@@ -8,7 +8,6 @@
 #include "access/git_guard.h"
 #include "access/linux/fd_name.h"
 #include "access/watch.h"
-#include "base/path.h"
 #include "base/say.h"
 
 #define EVENTS                                                              \
@@ -16,6 +15,11 @@
 	    IN_DELETE | IN_ONLYDIR | IN_EXCL_UNLINK)
 /* A busy session must not keep us reading, and from acting. */
 #define READS_MAX 16
+
+/* Indexed by the number that inotify gives. */
+struct spot {
+	char *path;
+};
 
 void
 watch_open(struct watch *watch)
@@ -45,43 +49,17 @@ watch_add(struct watch *watch, const struct node *folder)
 		return WATCH_FAILED;
 	}
 	if (number >= watch->room) {
-		watch->paths =
-		    xreallocarray(watch->paths, number * 2 + 1, sizeof(char *));
+		watch->spots = xreallocarray(
+		    watch->spots, number * 2 + 1, sizeof(struct spot));
 		while (watch->room < number * 2 + 1)
-			watch->paths[watch->room++] = NULL;
+			watch->spots[watch->room++].path = NULL;
 	}
 
-	const bool known = watch->paths[number] != NULL;
+	const bool known = watch->spots[number].path != NULL;
 
-	free(watch->paths[number]);
-	watch->paths[number] = xstrdup(folder->path);
+	free(watch->spots[number].path);
+	watch->spots[number].path = xstrdup(folder->path);
 	return known ? WATCH_KNOWN : WATCH_NEW;
-}
-
-void
-changes_add(struct changes *changes, const char *path, enum change change)
-{
-	const int64_t known = table_get(&changes->kinds, path);
-
-	if (known == 0)
-		strings_add(&changes->paths, path);
-	table_set(&changes->kinds, path, known | change | CHANGE_SEEN);
-}
-
-void
-changes_free(struct changes *changes)
-{
-	strings_free(&changes->paths);
-	table_free(&changes->kinds);
-}
-
-static void
-add_child(struct changes *changes, const char *folder, const char *name,
-    enum change change)
-{
-	AUTO_FREE char *path = path_join(folder, name);
-
-	changes_add(changes, path, change);
 }
 
 static void
@@ -92,11 +70,11 @@ note(struct watch *watch, const struct inotify_event *event,
 	const size_t number = (size_t)event->wd;
 
 	changes->lost |= (event->mask & IN_Q_OVERFLOW) != 0;
-	if (number >= watch->room || watch->paths[number] == NULL)
+	if (number >= watch->room || watch->spots[number].path == NULL)
 		return;
 	if (event->mask & IN_IGNORED) {
-		free(watch->paths[number]);
-		watch->paths[number] = NULL;
+		free(watch->spots[number].path);
+		watch->spots[number].path = NULL;
 		return;
 	}
 	/* Only git's own files are judged by what they hold while it is
@@ -106,14 +84,16 @@ note(struct watch *watch, const struct inotify_event *event,
 		!words_have(git_parts_roused_by("HEAD"), event->name)))
 		return;
 	if (arrived && (event->mask & IN_ISDIR))
-		add_child(
-		    changes, watch->paths[number], event->name, CHANGE_TREE);
+		changes_add_child(changes, watch->spots[number].path,
+		    event->name, CHANGE_TREE);
 	else
-		add_child(changes, watch->paths[number], event->name,
+		changes_add_child(changes, watch->spots[number].path,
+		    event->name,
 		    event->mask & IN_MOVED_TO ? CHANGE_RENAMED : CHANGE_SEEN);
 	for (const char *const *name = git_parts_roused_by(event->name);
 	     arrived && *name != NULL; name++)
-		add_child(changes, watch->paths[number], *name, CHANGE_TREE);
+		changes_add_child(
+		    changes, watch->spots[number].path, *name, CHANGE_TREE);
 }
 
 void
@@ -142,7 +122,7 @@ void
 watch_close(struct watch *watch)
 {
 	for (size_t i = 0; i < watch->room; i++)
-		free(watch->paths[i]);
-	free(watch->paths);
+		free(watch->spots[i].path);
+	free(watch->spots);
 	close_fd(&watch->fd);
 }

@@ -13,6 +13,9 @@
 #define O_HANDLE (O_EVTONLY | O_SYMLINK | O_NONBLOCK | O_NOCTTY)
 #define O_THROUGH O_SEARCH
 
+#define USABLE_ACLS "ACLs that this Mac enforces"
+#define LET_THROUGH "chmod +a '%s allow search' %s"
+
 #define st_atim st_atimespec
 #define st_ctim st_ctimespec
 #define st_mtim st_mtimespec

@@ -11,3 +11,7 @@
 #define O_HANDLE (O_PATH | O_NOFOLLOW)
 /* Opens a folder for *at() alone, which takes no right to list it. */
 #define O_THROUGH (O_PATH | O_DIRECTORY)
+
+#define USABLE_ACLS "POSIX ACLs"
+/* The command that lets an account pass through a folder. */
+#define LET_THROUGH "setfacl -m u:%s:x %s"
