@@ -1,0 +1,118 @@
+#include <sys/mount.h>
+#include <sys/param.h>
+#include <sys/stat.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "access/handle.h"
+#include "base/file.h"
+#include "base/user.h"
+
+/* Opening a FIFO or a device has effects, and a socket cannot be opened. */
+static bool
+can_be_held(const struct stat *st)
+{
+	return S_ISREG(st->st_mode) || S_ISDIR(st->st_mode) ||
+	    S_ISLNK(st->st_mode);
+}
+
+/* Someone else's folder may be on the way to a grant. */
+static bool
+is_passage(const struct stat *st)
+{
+	return S_ISDIR(st->st_mode) && st->st_uid != you()->uid &&
+	    (find_runner() == NULL || st->st_uid != runner()->uid);
+}
+
+/* EPERM is how the privacy controls refuse. */
+int
+handle_at(int dir, const char *name, int *fd, struct stat *st)
+{
+	if (fstatat(dir, name, st, AT_SYMLINK_NOFOLLOW) == -1) {
+		if (errno == EPERM)
+			errno = EACCES;
+		return -1;
+	}
+	if (!can_be_held(st))
+		return 0;
+	*fd = openat(dir, name, O_HANDLE | O_CLOEXEC);
+	if (*fd == -1 && errno == EACCES && is_passage(st))
+		*fd = openat(dir, name, O_THROUGH | O_NOFOLLOW | O_CLOEXEC);
+	if (*fd != -1)
+		return fstat(*fd, st);
+	return errno == EACCES || errno == EPERM || errno == EOPNOTSUPP ? 0
+									: -1;
+}
+
+struct timespec
+handle_birth(int fd)
+{
+	struct stat st;
+
+	return fstat(fd, &st) == 0 ? st.st_birthtimespec
+				   : (struct timespec){ 0 };
+}
+
+/* A handle is open for reading already, and for nothing else. */
+int
+handle_open(int fd, int flags)
+{
+	if (flags != O_RDONLY) {
+		errno = EINVAL;
+		return -1;
+	}
+	return lseek(fd, 0, SEEK_SET) == -1 ? -1
+					    : fcntl(fd, F_DUPFD_CLOEXEC, 0);
+}
+
+int
+handle_chmod(int fd, mode_t mode)
+{
+	return fchmod(fd, mode & ALLPERMS);
+}
+
+int
+handle_utimes(int fd, const struct timespec times[2])
+{
+	return futimens(fd, times);
+}
+
+/* A link can only be made by name, which may lead elsewhere by now. */
+int
+handle_link(int fd, int dir, const char *name)
+{
+	AUTO_FREE char *path = handle_path(fd);
+	struct stat held, made;
+
+	if (path == NULL || fstat(fd, &held) == -1 ||
+	    linkat(AT_FDCWD, path, dir, name, 0) == -1)
+		return -1;
+	if (fstatat(dir, name, &made, AT_SYMLINK_NOFOLLOW) == 0 &&
+	    same_file(&held, &made))
+		return 0;
+	unlinkat(dir, name, 0);
+	errno = EBUSY;
+	return -1;
+}
+
+char *
+handle_path(int fd)
+{
+	char path[MAXPATHLEN];
+
+	return fcntl(fd, F_GETPATH, path) == -1 ? NULL : xstrdup(path);
+}
+
+const char *
+handle_filesystem(int fd)
+{
+	static _Thread_local struct statfs volume;
+
+	if (fstatfs(fd, &volume) == -1)
+		return "of an unknown kind";
+	if (volume.f_flags & MNT_IGNORE_OWNERSHIP)
+		return "set to ignore ownership";
+	return volume.f_fstypename;
+}

@@ -1,0 +1,177 @@
+#include <sys/mount.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <membership.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "access/darwin/filesec.h"
+#include "base/memory.h"
+#include "base/say.h"
+
+struct rights {
+	int fd;
+	struct stat st;
+	struct aces aces;
+};
+
+static struct uuids ids;
+static uid_t runner_uid;
+
+static struct uuid
+uuid_of(uid_t uid)
+{
+	struct uuid uuid;
+	const int error = mbr_uid_to_uuid(uid, uuid.bytes);
+
+	if (error != 0)
+		die("cannot look up the UUID of uid %u: %s", uid,
+		    strerror(error));
+	return uuid;
+}
+
+void
+rights_between(uid_t person, uid_t runner, gid_t runner_group)
+{
+	(void)runner_group;
+	ids = (struct uuids){ uuid_of(person), uuid_of(runner) };
+	runner_uid = runner;
+}
+
+/* Where ownership is ignored, everyone counts as the owner of every file. */
+bool
+rights_supported(int fd)
+{
+	struct statfs volume;
+
+	return fstatfs(fd, &volume) == 0 &&
+	    (volume.f_flags & (MNT_LOCAL | MNT_IGNORE_OWNERSHIP)) ==
+	    MNT_LOCAL &&
+	    fpathconf(fd, _PC_EXTENDED_SECURITY_NP) == 1;
+}
+
+struct rights *
+rights_read(int fd, const struct stat *st)
+{
+	struct rights *rights = xreallocarray(NULL, 1, sizeof(*rights));
+
+	rights->fd = fd;
+	rights->st = *st;
+	if (aces_load(fd, &rights->aces) == 0)
+		return rights;
+	free_pointer(&rights);
+	return NULL;
+}
+
+enum access
+rights_entry(const struct rights *rights)
+{
+	return aces_entry(&rights->aces, &ids);
+}
+
+enum access
+rights_inherit(const struct rights *rights)
+{
+	return aces_inherit(&rights->aces, &ids);
+}
+
+bool
+rights_inherited(const struct rights *rights)
+{
+	return aces_inherited(&rights->aces, &ids);
+}
+
+int
+rights_effective(const struct rights *rights)
+{
+	return aces_effective(&rights->aces, &ids.runner, rights->st.st_mode,
+	    rights->st.st_uid == runner_uid);
+}
+
+bool
+rights_private(const struct rights *rights)
+{
+	return aces_private(&rights->aces, &ids, rights->st.st_mode);
+}
+
+/* Taking our entries out always gives the original, so none is kept. */
+enum outcome
+rights_apply(const struct rights *rights, struct wish wish,
+    const struct originals *originals)
+{
+	struct aces planned = rights->aces;
+
+	if (!aces_plan(&planned, &ids, rights->st.st_mode, wish)) {
+		errno = E2BIG;
+		return RIGHTS_FAILED;
+	}
+	if (aces_same(&planned, &rights->aces))
+		return RIGHTS_SAME;
+	if (originals == NULL || aces_store(rights->fd, &planned) == 0)
+		return RIGHTS_CHANGED;
+	if (errno == ENOTSUP)
+		errno = EOPNOTSUPP;
+	return RIGHTS_FAILED;
+}
+
+static int
+rewrite(int fd, mode_t mode, struct wish wish)
+{
+	AUTO_FREE struct rights *rights =
+	    rights_read(fd, &(struct stat){ .st_mode = mode });
+
+	return rights == NULL ||
+		rights_apply(rights, wish, &(struct originals){ 0 }) ==
+		    RIGHTS_FAILED
+	    ? -1
+	    : 0;
+}
+
+/* The copy keeps what it inherited: a session wrote the original's entries. */
+int
+rights_copy(const struct rights *rights, int fd, enum access access)
+{
+	const mode_t mode = rights->st.st_mode;
+	const struct wish wish = { .self = access,
+		.inherit = rights_inherit(rights),
+		.pinned = access != ACCESS_WRITE };
+
+	if (rewrite(fd, mode, wish) == -1)
+		return -1;
+	return S_ISDIR(mode) ? 0 : fchmod(fd, mode & ACCESSPERMS);
+}
+
+int
+rights_clear_link(int fd)
+{
+	return rewrite(fd, S_IFLNK, (struct wish){ ACCESS_NONE });
+}
+
+int
+rights_share(const struct rights *rights, bool all)
+{
+	struct aces planned = rights->aces;
+
+	(void)all;
+	if (!aces_share(&planned, &ids, S_ISDIR(rights->st.st_mode))) {
+		errno = E2BIG;
+		return -1;
+	}
+	return aces_same(&planned, &rights->aces)
+	    ? 0
+	    : aces_store(rights->fd, &planned);
+}
+
+/* Its owner can replace an ACL, whatever that says. */
+int
+rights_share_at(int dir, const char *name)
+{
+	struct aces aces = { 0 };
+	struct stat st;
+	const bool file = fstatat(dir, name, &st, AT_SYMLINK_NOFOLLOW) == 0 &&
+	    !S_ISDIR(st.st_mode);
+
+	aces_share(&aces, &ids, !file);
+	return aces_store_at(dir, name, &aces);
+}

@@ -1,0 +1,319 @@
+/* Our entries, judged by a model of how macOS reads and inherits them. */
+#include <string.h>
+#include <unistd.h>
+
+#include "access/extended_acl.h"
+#include "tests/unit/unit.h"
+
+#define FILE_MODE (S_IFREG | 0644)
+#define FOLDER_MODE (S_IFDIR | 0755)
+#define RW (ACE_READ | ACE_WRITE)
+
+static const struct uuids ids = { { { 1 } }, { { 2 } } };
+static const struct uuid bob = { { 3 } };
+static const struct uuid *const person = &ids.person,
+				*const runner = &ids.runner;
+
+struct file {
+	const struct uuid *owner;
+	mode_t mode;
+	struct aces aces;
+};
+
+static bool
+names(const struct ace *ace, const struct uuid *who)
+{
+	return memcmp(&ace->who, who, sizeof(*who)) == 0;
+}
+
+/* Deletion that no entry speaks of is up to the folder: taken as allowed. */
+static bool
+may(const struct file *file, const struct uuid *who, uint32_t wanted)
+{
+	const unsigned bits = file->owner == who ? file->mode >> 6 : file->mode;
+	uint32_t left = wanted;
+
+	for (size_t i = 0; i < file->aces.count && left != 0; i++) {
+		const struct ace *ace = &file->aces.entries[i];
+
+		if ((ace->flags & ACE_ONLY_INHERIT) ||
+		    !(names(ace, who) || names(ace, &uuid_everyone) ||
+			(file->owner == who && names(ace, &uuid_owner))))
+			continue;
+		if ((ace->flags & ACE_KIND) == ACE_ALLOW)
+			left &= ~ace->rights;
+		else if (ace->rights & wanted)
+			return false;
+	}
+	return (!(left & ACE_READ) || (bits & R_OK)) &&
+	    (!(left & (ACE_WRITE | ACE_DELETE_CHILD)) || (bits & W_OK)) &&
+	    (!(left & ACE_EXECUTE) || (bits & X_OK));
+}
+
+static struct file
+born(const struct file *folder, const struct uuid *owner, mode_t mode)
+{
+	struct file file = { owner, mode };
+
+	for (size_t i = 0; i < folder->aces.count; i++) {
+		struct ace ace = folder->aces.entries[i];
+
+		if (!(ace.flags &
+			(S_ISDIR(mode) ? ACE_TO_FOLDERS : ACE_TO_FILES)))
+			continue;
+		ace.flags &=
+		    S_ISDIR(mode) ? ~(uint32_t)ACE_ONLY_INHERIT : ACE_KIND;
+		ace.flags |= ACE_INHERITED;
+		file.aces.entries[file.aces.count++] = ace;
+	}
+	return file;
+}
+
+static void
+wish(struct file *file, enum access self, enum access inherit)
+{
+	assert_true(aces_plan(&file->aces, &ids, file->mode,
+	    (struct wish){ self, inherit, .pinned = self != ACCESS_WRITE }));
+}
+
+static struct file
+yours(mode_t mode, enum access self, enum access inherit)
+{
+	struct file file = { person, mode };
+
+	wish(&file, self, inherit);
+	return file;
+}
+
+TEST(each_state_reads_back_and_is_stable)
+{
+	static const enum access selves[] = { ACCESS_NONE, ACCESS_DENY,
+		ACCESS_TRAVERSE, ACCESS_READ, ACCESS_WRITE };
+	static const enum access inherits[] = { ACCESS_NONE, ACCESS_PENDING,
+		ACCESS_READ, ACCESS_WRITE };
+
+	for (size_t i = 0; i < 5; i++)
+		for (size_t j = 0; j < 4; j++) {
+			const struct file once =
+			    yours(FOLDER_MODE, selves[i], inherits[j]);
+			struct file twice = once;
+
+			assert_int_equal(
+			    aces_entry(&once.aces, &ids), selves[i]);
+			assert_int_equal(
+			    aces_inherit(&once.aces, &ids), inherits[j]);
+			wish(&twice, selves[i], inherits[j]);
+			assert_true(aces_same(&once.aces, &twice.aces));
+			for (size_t n = 0; n < once.aces.count; n++)
+				assert_false(once.aces.entries[n].rights &
+				    (ACE_WRITE_SECURITY | ACE_CHANGE_OWNER));
+			wish(&twice, ACCESS_NONE, ACCESS_NONE);
+			assert_int_equal(twice.aces.count, 0);
+		}
+}
+
+TEST(the_runner_never_gets_more_than_the_owner)
+{
+	for (mode_t bits = 0; bits < 8; bits++) {
+		const struct file file = yours(
+		    (mode_t)(S_IFREG | bits << 6), ACCESS_WRITE, ACCESS_NONE);
+
+		assert_int_equal(
+		    aces_effective(&file.aces, runner, file.mode, false), bits);
+		assert_int_equal(
+		    may(&file, runner, ACE_WRITE), (bits & W_OK) != 0);
+		assert_false(may(&file, &bob, ACE_READ));
+	}
+}
+
+TEST(denied_and_guarded_files_stay_but_you_can_save_them)
+{
+	const struct file denied =
+	    yours(S_IFREG | 0666, ACCESS_DENY, ACCESS_NONE);
+	const struct file guarded =
+	    yours(S_IFREG | 0666, ACCESS_READ, ACCESS_NONE);
+	const struct file open = yours(FILE_MODE, ACCESS_WRITE, ACCESS_NONE);
+
+	assert_false(may(&denied, runner, ACE_READ));
+	assert_false(may(&denied, runner, ACE_WRITE));
+	assert_false(may(&denied, runner, ACE_DELETE));
+	assert_true(may(&denied, runner, ACE_READ_ATTRIBUTES));
+	assert_true(may(&guarded, runner, ACE_READ));
+	assert_false(may(&guarded, runner, ACE_WRITE));
+	assert_false(may(&guarded, runner, ACE_APPEND));
+	assert_false(may(&guarded, runner, ACE_DELETE));
+	assert_true(may(&open, runner, RW | ACE_DELETE));
+	assert_true(may(&denied, person, RW | ACE_DELETE));
+	assert_true(may(&guarded, person, RW | ACE_DELETE));
+}
+
+TEST(a_held_folder_is_writable_but_stays)
+{
+	struct file git = { person, FOLDER_MODE };
+
+	assert_true(aces_plan(&git.aces, &ids, git.mode,
+	    (struct wish){ ACCESS_WRITE, ACCESS_READ, .pinned = true }));
+	assert_int_equal(aces_entry(&git.aces, &ids), ACCESS_WRITE);
+	assert_true(may(&git, runner, ACE_WRITE | ACE_DELETE_CHILD));
+	assert_false(may(&git, runner, ACE_DELETE));
+}
+
+TEST(a_gate_can_only_be_passed)
+{
+	const struct file home =
+	    yours(S_IFDIR | 0750, ACCESS_TRAVERSE, ACCESS_NONE);
+	const struct file open_home =
+	    yours(FOLDER_MODE, ACCESS_TRAVERSE, ACCESS_NONE);
+
+	assert_true(may(&home, runner, ACE_EXECUTE));
+	assert_false(may(&open_home, runner, ACE_READ));
+	assert_int_equal(born(&home, person, FILE_MODE).aces.count, 0);
+}
+
+TEST(a_new_private_file_is_closed)
+{
+	const struct file project =
+	    yours(FOLDER_MODE, ACCESS_WRITE, ACCESS_WRITE);
+	const struct file below = born(&project, person, FOLDER_MODE);
+	const struct file key = born(&below, person, S_IFREG | 0600);
+	const struct file text = born(&below, person, FILE_MODE);
+
+	assert_true(may(&below, runner, RW | ACE_EXECUTE));
+	assert_false(may(&key, runner, ACE_READ));
+	assert_true(aces_private(&key.aces, &ids, key.mode));
+	assert_true(may(&text, runner, ACE_READ));
+	assert_false(aces_private(&text.aces, &ids, text.mode));
+}
+
+TEST(what_you_save_beside_a_denied_or_guarded_file_is_born_closed)
+{
+	const struct file secrets =
+	    yours(FOLDER_MODE, ACCESS_WRITE, ACCESS_PENDING);
+	const struct file guards =
+	    yours(FOLDER_MODE, ACCESS_WRITE, ACCESS_READ);
+	const struct file folder = born(&secrets, person, FOLDER_MODE);
+	const struct file envrc = born(&guards, person, S_IFREG | 0666);
+	struct file env = born(&secrets, person, FILE_MODE);
+
+	assert_false(may(&env, runner, ACE_READ));
+	assert_false(may(&folder, runner, ACE_EXECUTE));
+	assert_int_equal(aces_entry(&env.aces, &ids), ACCESS_PENDING);
+	assert_int_equal(aces_entry(&folder.aces, &ids), ACCESS_PENDING);
+	assert_true(may(&envrc, runner, ACE_READ));
+	assert_false(may(&envrc, runner, ACE_WRITE));
+	assert_int_equal(aces_entry(&envrc.aces, &ids), ACCESS_READ);
+	assert_true(aces_inherited(&env.aces, &ids));
+	wish(&env, ACCESS_WRITE, ACCESS_NONE);
+	assert_true(may(&env, runner, RW));
+	assert_false(aces_inherited(&env.aces, &ids));
+}
+
+TEST(both_can_work_on_what_the_runner_makes)
+{
+	for (enum access inherit = ACCESS_PENDING; inherit <= ACCESS_WRITE;
+	     inherit++) {
+		if (inherit == ACCESS_TRAVERSE)
+			continue;
+
+		const struct file project =
+		    yours(FOLDER_MODE, ACCESS_WRITE, inherit);
+		const struct file folder =
+		    born(&project, runner, S_IFDIR | 0700);
+		const struct file file = born(&folder, runner, S_IFREG | 0600);
+		const struct file script =
+		    born(&folder, runner, S_IFREG | 0755);
+
+		assert_true(
+		    may(&folder, runner, RW | ACE_EXECUTE | ACE_DELETE_CHILD));
+		assert_true(
+		    may(&folder, person, RW | ACE_EXECUTE | ACE_DELETE_CHILD));
+		assert_true(may(&file, runner, RW));
+		assert_true(may(&file, person, RW));
+		assert_false(may(&file, runner, ACE_EXECUTE));
+		assert_true(may(&script, runner, ACE_EXECUTE));
+		assert_false(may(&file, &bob, ACE_READ));
+	}
+}
+
+TEST(other_entries_are_kept_and_keep_their_effect)
+{
+	const struct aces theirs = { 4, 1 << 17,
+		{ { uuid_everyone, ACE_DENY, ACE_DELETE },
+		    { uuid_everyone, ACE_ALLOW, RW },
+		    { ids.person, ACE_ALLOW | ACE_TO_FILES, RW },
+		    { uuid_everyone, ACE_DENY | ACE_INHERITED, ACE_APPEND } } };
+	struct file file = { person, S_IFDIR | 0700, theirs };
+
+	assert_false(aces_private(&file.aces, &ids, file.mode));
+	wish(&file, ACCESS_DENY, ACCESS_NONE);
+	assert_false(may(&file, runner, ACE_READ));
+	assert_true(may(&file, &bob, RW));
+	wish(&file, ACCESS_WRITE, ACCESS_PENDING);
+	assert_true(may(&file, runner, RW));
+	assert_false(may(&file, runner, ACE_APPEND));
+	assert_false(may(&file, person, ACE_DELETE));
+	wish(&file, ACCESS_NONE, ACCESS_NONE);
+	assert_true(aces_same(&file.aces, &theirs));
+}
+
+TEST(a_full_acl_is_left_as_it_is)
+{
+	struct aces full = { ACES_MAX - 1 };
+
+	for (size_t i = 0; i < full.count; i++)
+		full.entries[i] = (struct ace){ bob, ACE_ALLOW, ACE_READ };
+
+	struct aces aces = full;
+
+	assert_false(
+	    aces_plan(&aces, &ids, FILE_MODE, (struct wish){ ACCESS_READ }));
+	assert_true(aces_same(&aces, &full));
+	assert_true(
+	    aces_plan(&aces, &ids, FILE_MODE, (struct wish){ ACCESS_DENY }));
+}
+
+TEST(a_tool_that_everyone_can_read_gets_no_entry)
+{
+	const struct wish tool = { ACCESS_READ, ACCESS_READ, .sparing = true };
+	struct aces aces = { 0 };
+
+	assert_true(aces_plan(&aces, &ids, FOLDER_MODE, tool));
+	assert_int_equal(aces.count, 0);
+	assert_true(aces_plan(&aces, &ids, S_IFDIR | 0700, tool));
+	assert_int_equal(aces_entry(&aces, &ids), ACCESS_READ);
+}
+
+TEST(sharing_overrides_a_deny_and_is_done_once)
+{
+	struct file file = { runner, S_IFDIR | 0700,
+		{ 1, 0, { { ids.person, ACE_DENY, RW } } } };
+
+	assert_false(may(&file, person, ACE_READ));
+	assert_true(aces_share(&file.aces, &ids, true));
+	assert_true(aces_share(&file.aces, &ids, true));
+	assert_true(may(&file, person, RW | ACE_EXECUTE));
+	assert_int_equal(file.aces.count, 2);
+}
+
+int
+main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(each_state_reads_back_and_is_stable),
+		cmocka_unit_test(the_runner_never_gets_more_than_the_owner),
+		cmocka_unit_test(
+		    denied_and_guarded_files_stay_but_you_can_save_them),
+		cmocka_unit_test(a_held_folder_is_writable_but_stays),
+		cmocka_unit_test(a_gate_can_only_be_passed),
+		cmocka_unit_test(a_new_private_file_is_closed),
+		cmocka_unit_test(
+		    what_you_save_beside_a_denied_or_guarded_file_is_born_closed),
+		cmocka_unit_test(both_can_work_on_what_the_runner_makes),
+		cmocka_unit_test(other_entries_are_kept_and_keep_their_effect),
+		cmocka_unit_test(a_full_acl_is_left_as_it_is),
+		cmocka_unit_test(a_tool_that_everyone_can_read_gets_no_entry),
+		cmocka_unit_test(sharing_overrides_a_deny_and_is_done_once),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
