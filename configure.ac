@@ -42,11 +42,13 @@ PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
   [AC_MSG_NOTICE([make check needs cmocka: libcmocka-dev or libcmocka-devel])])
 
 CS_CFLAGS="-std=c11 -pthread"
+# Not -ftrivial-auto-var-init: with it, GCC 12 clears the padding after a large
+# array at the wrong offset, and so wipes a member that was initialized.
 for flag in -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes \
     -Wmissing-prototypes -Wwrite-strings -Wvla -Wundef -Wpointer-arith \
     -Wno-missing-field-initializers \
     -fstack-protector-strong -fstack-clash-protection -fcf-protection \
-    -ftrivial-auto-var-init=zero -fPIE -D_FORTIFY_SOURCE=2; do
+    -fPIE -D_FORTIFY_SOURCE=2; do
   CS_TRY_FLAG([CS_CFLAGS], [$flag])
 done
 for flag in -pie -Wl,-z,relro -Wl,-z,now -Wl,-z,noexecstack -Wl,--as-needed; do
