@@ -18,18 +18,26 @@ if [ "$(id -u)" = 0 ]; then
 	[ -z "${SUDO_UID:-}" ] || you="sudo -u \\#$((SUDO_UID)) "
 fi
 
+libraries='libacl jansson libcurl libseccomp' top='' mac=''
+# /etc and /var are links there.
+[ "$(uname -s)" != Darwin ] || libraries=jansson top=/private mac=yes
+
 have() { command -v "$1" >/dev/null; }
 fail() { echo "install.sh: $*" >&2 && exit 1; }
 
 can_build() {
 	have cc && have make && have autoreconf && have automake && have pkg-config &&
-		pkg-config --exists libacl jansson libcurl libseccomp
+		pkg-config --exists "$libraries"
 }
 
 # Prints the commands that install what the build needs.
 package_commands() {
 	tools="autoconf automake gcc make"
-	if have apt-get; then
+	if [ -n "$mac" ]; then
+		have brew || fail "install Homebrew, or autoconf, automake, pkgconf and jansson; then run this again"
+		[ -n "$sudo$you" ] || fail "Homebrew does not run as root; run this as yourself"
+		echo "${you}brew install autoconf automake pkgconf jansson"
+	elif have apt-get; then
 		echo "${sudo}apt-get -qq update"
 		echo "${sudo}env DEBIAN_FRONTEND=noninteractive apt-get -qq install" \
 			"--no-install-recommends $tools pkgconf libc6-dev libacl1-dev" \
@@ -56,8 +64,8 @@ commands() {
 	[ -x configure ] || echo "${you}./autogen.sh"
 	echo "${you}mkdir -p build-install"
 	echo "cd build-install"
-	echo "${you}../configure -q --sysconfdir=/etc --localstatedir=/var"
-	echo "${you}make -s -j$(nproc) >/dev/null"
+	echo "${you}../configure -q --sysconfdir=$top/etc --localstatedir=$top/var"
+	echo "${you}make -s -j$(getconf _NPROCESSORS_ONLN) >/dev/null"
 	echo "${sudo}make -s install >/dev/null"
 	echo "/usr/local/bin/claude-safe-install $yes"
 }

@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "base/user.h"
 #include "checks/account.h"
+#include "checks/host.h"
 
 #define REPAIR "run claude-safe-install"
 
@@ -50,9 +51,6 @@ check_runner_shell(void)
 struct finding
 check_runner_groups(void)
 {
-	gid_t only;
-	int count = 1;
-
 	if (find_runner() == NULL)
 		return no_runner();
 
@@ -60,7 +58,7 @@ check_runner_groups(void)
 	const struct group *own = getgrnam(name);
 
 	if (own == NULL || own->gr_gid != runner()->gid ||
-	    getgrouplist(name, runner()->gid, &only, &count) == -1)
+	    runner_in_other_group())
 		return finding(
 		    FAIL, REPAIR, "%s is in a group other than its own", name);
 	return finding(PASS, NULL, "%s is in its own group only", name);

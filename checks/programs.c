@@ -63,7 +63,7 @@ find_claude(void)
 	strings_split(&folders, env("PATH") != NULL ? env("PATH") : "", ":");
 	strings_take(&folders, path_join(you()->home, ".local/bin"));
 	strings_take(&folders, path_join(you()->home, ".claude/local"));
-	strings_split(&folders, SYSTEM_PATH, ":");
+	strings_split(&folders, LOCAL_PATH ":" SYSTEM_PATH, ":");
 	for (size_t i = 0; i < folders.count; i++) {
 		AUTO_FREE char *found =
 		    find_program("claude", folders.items[i]);

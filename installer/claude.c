@@ -23,7 +23,7 @@ find_npm(void)
 	char *npm = find_program("npm", env("PATH"));
 
 	if (npm == NULL && install_program("npm"))
-		npm = system_program("npm");
+		npm = find_program("npm", LOCAL_PATH ":" SYSTEM_PATH);
 	return npm;
 }
 

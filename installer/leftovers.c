@@ -12,14 +12,6 @@ processes_due(void)
 	return format("end any process of %s", runner()->name);
 }
 
-/* One kill(2) reaches them all, so that none can fork out of its way. */
-static bool
-end_processes(void)
-{
-	return as_root(WORDS("sudo", "-u", runner()->name, "--", "sh", "-c",
-	    "kill -s KILL -- -1 2>/dev/null; true"));
-}
-
 const struct step step_processes = { "processes",
 	.undo = { processes_due, end_processes } };
 
@@ -89,7 +81,8 @@ static bool
 clear_files(void)
 {
 	static const char *const folders[] = { "/tmp", "/var/tmp", "/dev/shm",
-		"/run/lock", "/var/spool/cron/crontabs", "/var/spool/cron" };
+		"/run/lock", "/var/spool/cron/crontabs", "/var/spool/cron",
+		"/Users/Shared" };
 
 	for (size_t i = 0; i < COUNT(folders); i++)
 		if (exists(folders[i]) && !clear_folder(folders[i]))

@@ -25,7 +25,7 @@ restore_environment(void)
 		".nvm/versions/node/*/bin" };
 	AUTO_STRINGS struct strings folders = { 0 };
 
-	strings_split(&folders, SYSTEM_PATH, ":");
+	strings_split(&folders, LOCAL_PATH ":" SYSTEM_PATH, ":");
 	for (size_t i = 0; i < COUNT(places); i++) {
 		AUTO_FREE char *pattern = path_join(you()->home, places[i]);
 		glob_t found = { 0 };

@@ -11,7 +11,7 @@ static const struct step *const steps[] = {
 	&step_folders,
 	&step_packages,
 	&step_claude,
-	&step_ptrace,
+	ON_LINUX(&step_ptrace),
 	&step_deny_list,
 	&step_hosts,
 	&step_settings,
@@ -43,6 +43,10 @@ plan_make(struct plan *plan, enum direction direction)
 	for (size_t i = 0; i < COUNT(steps); i++) {
 		const struct step *step =
 		    steps[direction == INSTALL ? i : COUNT(steps) - 1 - i];
+
+		if (step == NULL)
+			continue;
+
 		const struct action *action = action_of(step, direction);
 		char *text = action->due != NULL ? action->due() : NULL;
 

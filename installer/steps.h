@@ -52,6 +52,8 @@ extern const struct step step_packages, step_claude, step_ptrace, step_folders,
 
 /* For step_claude: through the package manager, by the program's name. */
 bool install_program(const char *name);
+/* For step_processes. */
+bool end_processes(void);
 /* The name that your runner has, or is about to get. */
 NEVER_NULL char *runner_name(void);
 /* Where that account's home belongs. */

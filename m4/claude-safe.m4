@@ -11,5 +11,5 @@ AC_DEFUN([CS_TRY_FLAG], [
 # CS_LIBRARY(PREFIX, MODULE, APT, DNF, PACMAN, ZYPPER, APK)
 AC_DEFUN([CS_LIBRARY], [
   PKG_CHECK_MODULES([$1], [$2], [], [AC_MSG_ERROR([$2 is missing. Install
-  $3 (apt), $4 (dnf), $5 (pacman), $6 (zypper) or $7 (apk).])])
+  $3 (apt), $4 (dnf), $5 (pacman, brew), $6 (zypper) or $7 (apk).])])
 ])

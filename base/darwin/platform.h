@@ -5,6 +5,10 @@
 
 /* Not /usr/local: Homebrew gives that to a person, and root searches here. */
 #define SYSTEM_PATH "/usr/sbin:/usr/bin:/sbin:/bin"
+#define LOCAL_PATH "/opt/homebrew/bin:/usr/local/bin"
+
+#define ON_LINUX(item) NULL
+#define ON_MACOS(item) (item)
 
 /*
  * The nearest thing to O_PATH. It takes the right to read, and fails on a

@@ -6,6 +6,12 @@
 /* Where set-up finds its programs, whatever the user's PATH says. */
 #define SYSTEM_PATH \
 	"/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+/* Where programs that you run may also be. */
+#define LOCAL_PATH ""
+
+/* For a table's row that only one platform has. */
+#define ON_LINUX(item) (item)
+#define ON_MACOS(item) NULL
 
 /* Opens a name without opening the file: enough for fstat(2) and *at(). */
 #define O_HANDLE (O_PATH | O_NOFOLLOW)

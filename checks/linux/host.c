@@ -50,6 +50,15 @@ check_user_namespaces(void)
 	return finding(PASS, NULL, "user namespaces are switched on");
 }
 
+bool
+runner_in_other_group(void)
+{
+	gid_t only;
+	int count = 1;
+
+	return getgrouplist(runner()->name, runner()->gid, &only, &count) == -1;
+}
+
 struct finding
 check_local_groups(void)
 {
