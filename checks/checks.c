@@ -11,11 +11,15 @@
 
 /* clang-format off */
 const struct check checks[] = {
-	{ "ptrace-scope",    EVERYONE,          { 0 },                   check_ptrace_scope },
-	{ "user-namespaces", EVERYONE,          { .confinement = true }, check_user_namespaces },
-	{ "bubblewrap",      EVERYONE,          { .confinement = true }, check_bubblewrap },
+	{ "ptrace-scope",    EVERYONE,          { 0 },                   ON_LINUX(check_ptrace_scope) },
+	{ "user-namespaces", EVERYONE,          { .confinement = true }, ON_LINUX(check_user_namespaces) },
+	{ "bubblewrap",      EVERYONE,          { .confinement = true }, ON_LINUX(check_bubblewrap) },
+	{ "sip",             EVERYONE,          { 0 },                   ON_MACOS(check_sip) },
+	{ "seatbelt",        EVERYONE,          { .confinement = true }, ON_MACOS(check_seatbelt) },
+	{ "privacy-controls", LAUNCHER | AUDIT, { 0 },                   ON_MACOS(check_privacy_controls) },
+	{ "developer-tools", INSTALLER | AUDIT, { 0 },                   ON_MACOS(check_developer_tools) },
 	{ "sudo",            EVERYONE,          { .account = true },     check_sudo },
-	{ "programs",        INSTALLER | AUDIT, { 0 },                   check_programs },
+	{ "programs",        INSTALLER | AUDIT, { 0 },                   ON_LINUX(check_programs) },
 	{ "claude",          INSTALLER | AUDIT, { 0 },                   check_claude },
 	{ "set-up",          EVERYONE,          { .account = true },     check_setup },
 	{ "runner-shell",    EVERYONE,          { .account = true },     check_runner_shell },
@@ -34,7 +38,8 @@ check_applies(
 	const unsigned also =
 	    checker == LAUNCHER && !walls->confinement ? UNCONFINED : 0;
 
-	return (check->checkers & (checker | also)) != 0 &&
+	return check->look != NULL &&
+	    (check->checkers & (checker | also)) != 0 &&
 	    (walls->account || !check->about.account) &&
 	    (walls->confinement || !check->about.confinement);
 }

@@ -26,7 +26,7 @@ struct finding {
 
 enum checker {
 	INSTALLER = 1 << 0,
-	LAUNCHER = 1 << 1, /* these run no program */
+	LAUNCHER = 1 << 1, /* these run no program but csrutil */
 	AUDIT = 1 << 2,
 	UNCONFINED = 1 << 3 /* the launcher, when confinement is off */
 };
@@ -35,7 +35,7 @@ struct check {
 	const char *id; /* stable: scripts depend on it */
 	unsigned checkers;
 	struct walls about;
-	struct finding (*look)(void);
+	struct finding (*look)(void); /* NULL on another platform */
 };
 
 /* Ends with a NULL id. */
