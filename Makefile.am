@@ -35,3 +35,8 @@ include runner/local.am
 include installer/local.am
 include uninstall/local.am
 include tests/local.am
+
+EXTRA_DIST += tests/bench
+.PHONY: bench
+bench:
+	@MAKEFLAGS= $(srcdir)/tests/bench/run $(ROWS)

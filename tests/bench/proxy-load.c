@@ -1,12 +1,12 @@
 /*
- * proxy-load serve PORT           answers each number with that many bytes
- * proxy-load measure PROXY PORT   tunnels to that server through a proxy
+ * proxy-load serve PORT          answers each number with that many bytes
+ * proxy-load bulk PROXY PORT     fetches a gigabyte from it, through a proxy
+ * proxy-load tunnels PROXY PORT  fetches one byte, 2,000 times
  */
 #include <sys/socket.h>
 
 #include <fcntl.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -14,8 +14,8 @@
 #include "network/target.h"
 #include "network/tcp.h"
 
-#define BULK ((uint64_t)2 << 30)
-#define TUNNELS 3000
+#define BULK ((uint64_t)1 << 30)
+#define TUNNELS 2000
 
 static char data[1 << 18];
 
@@ -62,19 +62,6 @@ fetch(uint16_t proxy, uint16_t port, uint64_t size)
 		die("bytes were lost");
 }
 
-static double
-seconds_for(unsigned times, uint16_t proxy, uint16_t port, uint64_t size)
-{
-	struct timespec start, end;
-
-	clock_gettime(CLOCK_MONOTONIC, &start);
-	while (times-- > 0)
-		fetch(proxy, port, size);
-	clock_gettime(CLOCK_MONOTONIC, &end);
-	return (double)(end.tv_sec - start.tv_sec) +
-	    (double)(end.tv_nsec - start.tv_nsec) / 1e9;
-}
-
 int
 main(int argc, char **argv)
 {
@@ -85,11 +72,11 @@ main(int argc, char **argv)
 		serve(port);
 	if (argc != 4 || !port_parse(argv[2], &proxy) ||
 	    !port_parse(argv[3], &port))
-		die("usage: proxy-load serve PORT | measure PROXY PORT");
-
-	const double bulk = seconds_for(1, proxy, port, BULK);
-
-	print("%.0f MB/s, %.0f tunnels/s", (double)BULK / 1e6 / bulk,
-	    TUNNELS / seconds_for(TUNNELS, proxy, port, 1));
+		die("usage: proxy-load serve PORT | bulk|tunnels PROXY PORT");
+	if (equal(argv[1], "bulk"))
+		fetch(proxy, port, BULK);
+	else
+		for (int i = 0; i < TUNNELS; i++)
+			fetch(proxy, port, 1);
 	return 0;
 }

@@ -1,7 +1,7 @@
 # For the system tests: `load helpers`. They run as root on a throwaway host
 # (tests/lab), one host for each file.
 
-bats_require_minimum_version 1.5.0
+[[ -z ${BATS_VERSION:-} ]] || bats_require_minimum_version 1.5.0
 if [[ $(hostname) != lab ]]; then
 	echo "These tests change the host. Run them with tests/run." >&2
 	exit 1

@@ -1,0 +1,183 @@
+# The rows of tests/bench/run. Each can run alone.
+# shellcheck disable=SC2016,SC2154
+
+H=/home/alice
+MKTREE=$PWD/tests/bench/mktree
+LAUNCH='claude-safe --bash true'
+FIND="find . -name '*.env'"
+
+size() { echo $((QUICK ? $1 / 100 : $1)); }
+grant() { quietly alice claude-safe-grant-access "$@"; }
+
+# tree FOLDER FILES: made once.
+tree() { [[ -d $1 ]] || alice "$MKTREE" "$1" "$(size "$2")"; }
+
+# A launch trusts only time stamps that are two seconds old.
+at_rest() {
+	grant "$1"
+	sleep 2.1
+	quietly alice_in "$1" sh -c "$LAUNCH"
+	sync
+}
+
+small_project() {
+	[[ -d $H/small ]] || make_project $H/small
+	at_rest $H/small
+}
+
+row_launch() {
+	small_project
+	measure ours $H/small 100 "$LAUNCH"
+	measure peer / 100 'sudo -u claude-runner bwrap --unshare-all --ro-bind / / --dev /dev --proc /proc bash -c true'
+	compare 'Launch to exit, small project' '`sudo bwrap bash`' 2.5
+}
+
+measure_launch() { at_rest "$2" && measure "$1" "$2" "$3" "$LAUNCH"; }
+measure_status() { at_rest "$2" && measure "$1" "$2" "$3" 'claude-safe-access-status .'; }
+measure_grant() {
+	grant "$2"
+	measure "$1" "$2" "$3" 'claude-safe-grant-access .' 'claude-safe-grant-access --revoke .; sync'
+}
+
+row_launch_large() {
+	tree $H/large 100000
+	measure_launch ours $H/large 15
+	measure peer $H/large 15 "$FIND"
+	compare "Launch to exit, $(size 100000) files" '`find -name`' 1
+}
+
+row_grant() {
+	tree $H/large 100000
+	measure_grant ours $H/large 4
+	grant --revoke $H/large
+	measure peer $H/large 4 'setfacl -R -m u:claude-runner:rwX,d:u:claude-runner:rwX .' 'setfacl -Rb .; sync'
+	alice setfacl -Rb $H/large
+	compare "Grant, $(size 100000) files" '`setfacl -R`' 0.75
+}
+
+row_status() {
+	tree $H/large 100000
+	measure_status ours $H/large 10
+	measure peer $H/large 3 'getfacl -R .'
+	compare "Status, $(size 100000) files" '`getfacl -R`' 0.2
+}
+
+# The time is that of a whole session, which finds the runner's files there.
+row_handback() {
+	tree /tmp/made 30000
+	alice mkdir -p $H/handback
+	grant $H/handback
+	measure ours $H/handback 3 "$LAUNCH" 'rm -rf made; sudo -u claude-runner cp -r /tmp/made .; sync'
+	[[ -z $(find $H/handback ! -user alice) ]]
+	measure peer $H 3 'cp -a /tmp/made copy' 'rm -rf copy; sync'
+	compare "Hand-back, $(size 30000) files" '`cp -a`' 1
+}
+
+# in_and_out FOLDER RUNS COMMAND [PREPARE]: outside first, before there is a grant.
+in_and_out() {
+	measure peer "$@"
+	at_rest "$1"
+	measure_inside ours "$@"
+}
+
+row_git() {
+	make_project $H/git
+	tree $H/git/src 10000
+	alice_in $H/git sh -ec 'git add .; git -c gc.auto=0 commit -qm "Add a tree"; sleep 1'
+	in_and_out $H/git 50 'git status'
+	compare "\`git status\`, $(size 10000) files" outside 1.1
+}
+
+row_build() {
+	alice mkdir $H/build
+	alice cp -r "$PWD"/{base,policy} $H/build
+	alice tee $H/build/Makefile >/dev/null <<-EOF
+		CFLAGS = -O2 -I. -D_GNU_SOURCE -include base/linux/platform.h -include config.h \\
+			-DSYSCONFDIR='""' -DPKGDATADIR='""' -DLOCALSTATEDIR='""'
+		all: \$(patsubst %.c,%.o,\$(wildcard $( ((QUICK)) && echo base/path.c || echo '*/*.c')))
+	EOF
+	alice cp "$PWD/build-tests/plain/config.h" $H/build
+	in_and_out $H/build 5 'make -sB -j2'
+	compare 'A C build' outside 1.1
+}
+
+row_npm() {
+	tree /tmp/package 20000
+	alice mkdir $H/npm
+	alice_in $H/npm sh -ec 'for folder in $(find /tmp/package -mindepth 3 -maxdepth 3); do
+			name=p$((n += 1))
+			echo "#!/bin/sh" >$folder/tool
+			jq -n --arg name $name "{\$name, version: \"1.0.0\", bin: \"tool\"}" >$folder/package.json
+			tar -C $folder/.. -czf $name.tgz ${folder##*/}
+			jq -n --arg name $name "{(\$name): \"file:\(\$name).tgz\"}"
+		done | jq -s "{dependencies: add}" >package.json'
+	in_and_out $H/npm 3 'npm install --offline --no-audit --no-fund --no-update-notifier' \
+		'rm -rf node_modules package-lock.json'
+	[[ -x $H/npm/node_modules/.bin/p1 ]]
+	compare "Offline \`npm install\`, $(size 20000) files" outside 1.25
+}
+
+row_sync() {
+	alice sh -c 'seq -f "secret-%g.*" 1000 >rules.conf'
+	measure ours $H 50 'sync-deny-paths --conf rules.conf --settings rules.json' 'echo {} >rules.json'
+	measure peer $H 50 'jq . rules.json'
+	compare 'Sync, 1000 rules' '`jq .`' 1
+}
+
+row_proxy() {
+	local load=/usr/local/bin/proxy-load servers=() kind
+	local -A work=([bulk]='Proxy, 1 GiB' [tunnels]='Proxy, 2000 connections')
+
+	small_project
+	cc -O2 -D_GNU_SOURCE -I. -o $load tests/bench/proxy-load.c build-tests/plain/libcs.a -ljansson
+	printf '%s\n' 'Port 8888' 'Listen 127.0.0.1' 'ConnectPort 9000' 'LogLevel Critical' >/tmp/tinyproxy.conf
+	tinyproxy -d -c /tmp/tinyproxy.conf >/dev/null &
+	servers+=($!)
+	$load serve 9000 &
+	servers+=($!)
+	eventually listening 8888
+	eventually listening 9000
+	for kind in bulk tunnels; do
+		measure_inside ours $H/small 5 "$load $kind 31280 9000" true --network-allow 127.0.0.1:9000
+		measure peer $H 5 "$load $kind 8888 9000"
+		compare "${work[$kind]}" tinyproxy 1
+	done
+	kill "${servers[@]}"
+}
+
+listening() { [[ -n $(ss -Hltn "sport = $1") ]]; }
+
+# total FIELD FILE: its sum over the processes that run a program of ours.
+total() {
+	find /proc/[0-9]*/exe -lname '*/claude-safe*' -printf '%h\n' 2>/dev/null |
+		xargs -I{} sh -c "cat {}/$2" |
+		awk -v field="$1" '$1 ~ field { sum += $2 } END { print sum }'
+}
+
+row_idle() {
+	local session before
+
+	small_project
+	alice_in $H/small claude-safe --bash 'sleep 9' </dev/null 2>/dev/null &
+	session=$!
+	eventually pgrep -u claude-runner -x sleep >/dev/null
+	sleep 2
+	before=$(total ctxt_switches 'task/*/status')
+	sleep 5
+	printf '| An idle session | %s wake-ups in 5 s | | | | none; 20 MB | together %s MB (PSS), %s MB (RSS) |\n' \
+		$(($(total ctxt_switches 'task/*/status') - before)) \
+		$(($(total ^Pss: smaps_rollup) / 1024)) $(($(total ^Rss: smaps_rollup) / 1024))
+	wait "$session"
+}
+
+row_million() {
+	local work
+
+	tree $H/large 100000
+	tree $H/million 1000000
+	for work in grant launch status; do
+		"measure_$work" ours $H/million 2
+		"measure_$work" peer $H/large 3
+		compare "${work^}, $(size 1000000) files" 'a tenth of them' 10
+	done
+}
