@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -166,9 +167,9 @@ write_all(int fd, const void *data, size_t length)
 	return 0;
 }
 
-int
-replace_file(
-    int dir, const char *name, const void *data, size_t length, mode_t mode)
+static int
+replace(int dir, const char *name, const void *data, size_t length, mode_t mode,
+    bool durable)
 {
 	AUTO_FREE char *token = random_name();
 	AUTO_FREE char *temporary = format(".claude-safe-new.%s", token);
@@ -178,7 +179,8 @@ replace_file(
 	if (fd == -1)
 		return -1;
 	if (write_all(fd, data, length) == 0 && fchmod(fd, mode) == 0 &&
-	    fsync(fd) == 0 && renameat(dir, temporary, dir, name) == 0)
+	    (!durable || fsync(fd) == 0) &&
+	    renameat(dir, temporary, dir, name) == 0)
 		return 0;
 
 	const int error = errno;
@@ -186,6 +188,19 @@ replace_file(
 	unlinkat(dir, temporary, 0);
 	errno = error;
 	return -1;
+}
+
+int
+replace_file(
+    int dir, const char *name, const void *data, size_t length, mode_t mode)
+{
+	return replace(dir, name, data, length, mode, true);
+}
+
+int
+replace_copy(int dir, const char *name, const char *text, mode_t mode)
+{
+	return replace(dir, name, text, strlen(text), mode, false);
 }
 
 bool

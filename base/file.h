@@ -33,6 +33,8 @@ int list_folder(int dir, struct strings *names);
 int write_all(int fd, const void *, size_t);
 /* Afterwards `name' is the old file or the new one, whole, with this mode. */
 int replace_file(int dir, const char *name, const void *, size_t, mode_t);
+/* The same without waiting for the disk, for what can be made again. */
+int replace_copy(int dir, const char *name, const char *text, mode_t);
 
 bool same_file(const struct stat *, const struct stat *);
 bool is_later(struct timespec, struct timespec than);

@@ -124,5 +124,7 @@ keeper_main(struct keeper *keeper, int lifeline)
 	owner_use(-1);
 	network_end(&keeper->network);
 	upkeep_end(&keeper->upkeep, &keeper->session);
+	close(STDERR_FILENO);
+	message_send_number(lifeline, MSG_ANSWER, 0, -1);
 	exit(0);
 }

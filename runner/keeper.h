@@ -15,5 +15,8 @@ struct keeper {
 	struct network network;
 };
 
-/* The lifeline brings signals. When it closes, the session is ended. */
+/*
+ * The lifeline brings signals. When it closes, the session is ended. The
+ * keeper answers on it when all is tidied up.
+ */
 _Noreturn void keeper_main(struct keeper *, int lifeline);

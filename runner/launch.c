@@ -1,3 +1,4 @@
+#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include <errno.h>
@@ -77,28 +78,46 @@ start(struct keeper *keeper)
 	return message_send(keeper->channel, MSG_START, NULL, -1) == 0;
 }
 
-/* Passes signals to the keeper until the child ends, and gives its status. */
+/* Passes signals on until the helper ends, and gives its status. */
 static int
-await(pid_t child, int signals, pid_t keeper, int lifeline)
+await_helper(pid_t helper, int signals, int lifeline)
 {
 	struct pollfd waiting = { .fd = signals, .events = POLLIN };
 	int status, number;
 	pid_t ended;
 
-	while ((ended = waitpid(child, &status, WNOHANG)) == 0) {
+	while ((ended = waitpid(helper, &status, WNOHANG)) == 0) {
 		if (poll(&waiting, 1, -1) == -1 && errno != EINTR)
 			die_errno("poll");
-		while ((number = signals_next(signals)) != 0) {
-			if (child != keeper && number != SIGCHLD)
+		while ((number = signals_next(signals)) != 0)
+			if (number != SIGCHLD)
 				message_send_number(
 				    lifeline, MSG_SIGNAL, (uint64_t)number, -1);
-			else if (number == SIGINT || number == SIGTERM)
-				kill(keeper, number);
-		}
 	}
 	if (ended == -1)
 		die_errno("waitpid");
 	return shell_status(status);
+}
+
+/* sudo has let go of the terminal, so the keeper may speak. False if it fails.
+ */
+static bool
+await_keeper(pid_t keeper, int signals, int lifeline)
+{
+	struct pollfd waiting[] = { { .fd = lifeline, .events = POLLIN },
+		{ .fd = signals, .events = POLLIN } };
+	int number;
+
+	shutdown(lifeline, SHUT_WR);
+	while (waiting[0].revents == 0) {
+		if (poll(waiting, COUNT(waiting), -1) == -1 && errno != EINTR)
+			die_errno("poll");
+		while ((number = signals_next(signals)) != 0)
+			if (number == SIGINT || number == SIGTERM)
+				kill(keeper, number);
+	}
+	return message_answer(lifeline, NULL) == 0 ||
+	    wait_for(keeper) != OUR_FAILURE;
 }
 
 /*
@@ -128,12 +147,9 @@ attend(struct keeper *keeper, pid_t helper)
 	network_close(&keeper->network);
 	owner_use(-1);
 
-	const int status = await(helper, signals, pid, ends[0]);
+	const int status = await_helper(helper, signals, ends[0]);
 
-	/* sudo has let go of the terminal, so the keeper may speak. */
-	close_fd(&ends[0]);
-	return await(pid, signals, pid, -1) == OUR_FAILURE ? OUR_FAILURE
-							   : status;
+	return await_keeper(pid, signals, ends[0]) ? status : OUR_FAILURE;
 }
 
 int

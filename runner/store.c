@@ -72,7 +72,7 @@ put_file(int folder, const char *name, const char *text)
 
 	return old != NULL && equal(old, text)
 	    ? 0
-	    : replace_file(folder, name, text, strlen(text), mode);
+	    : replace_copy(folder, name, text, mode);
 }
 
 static int

@@ -382,7 +382,9 @@ upkeep_end(struct upkeep *upkeep, int *session)
 	upkeep->touched |= poll(&news, 1, 0) != 0;
 	if (!upkeep->behind)
 		note_caught_up(upkeep);
-	upkeep_close(upkeep);
+	/* Otherwise our exit does it, when nobody waits: it takes 15 ms. */
+	if (upkeep->touched)
+		upkeep_close(upkeep);
 	session_leave(session);
 	git_upkeep_end(&upkeep->git);
 	for (size_t i = 0; i < trees->count && upkeep->touched; i++)
