@@ -26,22 +26,40 @@ is_passage(const struct stat *st)
 	    (find_runner() == NULL || st->st_uid != runner()->uid);
 }
 
-/* EPERM is how the privacy controls refuse. */
+/*
+ * EPERM is how the privacy controls refuse. EACCES in a folder that you can
+ * search is the file's own ACL, with which a session could hide what it made.
+ */
+static int
+describe(int dir, const char *name, struct stat *st)
+{
+	if (fstatat(dir, name, st, AT_SYMLINK_NOFOLLOW) == 0)
+		return 0;
+	if (errno == EACCES && find_runner() != NULL &&
+	    fstatat(dir, ".", st, 0) == 0) {
+		*st = (struct stat){ .st_dev = st->st_dev,
+			.st_mode = S_IFDIR,
+			.st_uid = runner()->uid };
+		return 0;
+	}
+	if (errno == EPERM)
+		errno = EACCES;
+	return -1;
+}
+
 int
 handle_at(int dir, const char *name, int *fd, struct stat *st)
 {
-	if (fstatat(dir, name, st, AT_SYMLINK_NOFOLLOW) == -1) {
-		if (errno == EPERM)
-			errno = EACCES;
+	if (describe(dir, name, st) == -1)
 		return -1;
-	}
 	if (!can_be_held(st))
 		return 0;
 	*fd = openat(dir, name, O_HANDLE | O_CLOEXEC);
 	if (*fd == -1 && errno == EACCES && is_passage(st))
 		*fd = openat(dir, name, O_THROUGH | O_NOFOLLOW | O_CLOEXEC);
-	if (*fd != -1)
-		return fstat(*fd, st);
+	if (*fd != -1 && fstat(*fd, st) == 0)
+		return 0;
+	close_fd(fd);
 	return errno == EACCES || errno == EPERM || errno == EOPNOTSUPP ? 0
 									: -1;
 }
