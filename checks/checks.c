@@ -4,29 +4,47 @@
 #include "checks/account.h"
 #include "checks/bash_sandbox.h"
 #include "checks/checks.h"
+#include "checks/editors.h"
 #include "checks/host.h"
+#include "checks/policy.h"
 #include "checks/programs.h"
+#include "checks/reach.h"
 
 #define EVERYONE (INSTALLER | LAUNCHER | AUDIT)
 
 /* clang-format off */
 const struct check checks[] = {
-	{ "ptrace-scope",    EVERYONE,          { 0 },                   ON_LINUX(check_ptrace_scope) },
-	{ "user-namespaces", EVERYONE,          { .confinement = true }, ON_LINUX(check_user_namespaces) },
-	{ "bubblewrap",      EVERYONE,          { .confinement = true }, ON_LINUX(check_bubblewrap) },
-	{ "sip",             EVERYONE,          { 0 },                   ON_MACOS(check_sip) },
-	{ "seatbelt",        EVERYONE,          { .confinement = true }, ON_MACOS(check_seatbelt) },
-	{ "privacy-controls", LAUNCHER | AUDIT, { 0 },                   ON_MACOS(check_privacy_controls) },
-	{ "developer-tools", INSTALLER | AUDIT, { 0 },                   ON_MACOS(check_developer_tools) },
-	{ "sudo",            EVERYONE,          { .account = true },     check_sudo },
-	{ "programs",        INSTALLER | AUDIT, { 0 },                   ON_LINUX(check_programs) },
-	{ "claude",          INSTALLER | AUDIT, { 0 },                   check_claude },
-	{ "set-up",          EVERYONE,          { .account = true },     check_setup },
-	{ "runner-shell",    EVERYONE,          { .account = true },     check_runner_shell },
-	{ "runner-groups",   INSTALLER | AUDIT, { .account = true },     check_runner_groups },
-	{ "local-groups",    LAUNCHER,          { .account = true },     check_local_groups },
-	{ "runner-home",     EVERYONE,          { .account = true },     check_runner_home },
-	{ "bash-sandbox",    UNCONFINED,        { 0 },                   check_bash_sandbox },
+	{ "ptrace-scope",     "host",    EVERYONE,          { 0 },                   ON_LINUX(check_ptrace_scope) },
+	{ "user-namespaces",  "host",    EVERYONE,          { .confinement = true }, ON_LINUX(check_user_namespaces) },
+	{ "landlock",         "host",    AUDIT,             { .confinement = true }, ON_LINUX(check_landlock) },
+	{ "apparmor",         "host",    AUDIT,             { .confinement = true }, ON_LINUX(check_apparmor) },
+	{ "protected-links",  "host",    AUDIT,             { 0 },                   ON_LINUX(check_protected_links) },
+	{ "bubblewrap",       "host",    EVERYONE,          { .confinement = true }, ON_LINUX(check_bubblewrap) },
+	{ "sip",              "host",    EVERYONE,          { 0 },                   ON_MACOS(check_sip) },
+	{ "seatbelt",         "host",    EVERYONE,          { .confinement = true }, ON_MACOS(check_seatbelt) },
+	{ "privacy-controls", "host",    LAUNCHER | AUDIT,  { 0 },                   ON_MACOS(check_privacy_controls) },
+	{ "developer-tools",  "host",    INSTALLER | AUDIT, { 0 },                   ON_MACOS(check_developer_tools) },
+	{ "sudo",             "host",    EVERYONE,          { .account = true },     check_sudo },
+	{ "programs",         "host",    INSTALLER | AUDIT, { 0 },                   ON_LINUX(check_programs) },
+	{ "versions",         "host",    AUDIT,             { 0 },                   ON_LINUX(check_versions) },
+	{ "claude",           "host",    INSTALLER | AUDIT, { 0 },                   check_claude },
+	{ "editors",          "host",    AUDIT,             { 0 },                   check_editors },
+	{ "set-up",           "account", EVERYONE,          { .account = true },     check_setup },
+	{ "runner-locked",    "account", AUDIT,             { .account = true },     check_runner_locked },
+	{ "runner-shell",     "account", EVERYONE,          { .account = true },     check_runner_shell },
+	{ "runner-groups",    "account", INSTALLER | AUDIT, { .account = true },     check_runner_groups },
+	{ "local-groups",     "account", LAUNCHER,          { .account = true },     check_local_groups },
+	{ "runner-home",      "account", EVERYONE,          { .account = true },     check_runner_home },
+	{ "runner-sudo",      "account", AUDIT,             { .account = true },     check_runner_sudo },
+	{ "runner-cron",      "account", AUDIT,             { .account = true },     check_runner_cron },
+	{ "runner-linger",    "account", AUDIT,             { .account = true },     ON_LINUX(check_runner_linger) },
+	{ "runner-processes", "account", AUDIT,             { .account = true },     check_runner_processes },
+	{ "runner-writes",    "account", AUDIT,             { .account = true },     check_runner_writes },
+	{ "options",          "policy",  AUDIT,             { 0 },                   check_options },
+	{ "settings-sync",    "policy",  AUDIT,             { 0 },                   check_settings_sync },
+	{ "bash-sandbox",     "policy",  UNCONFINED,        { 0 },                   check_bash_sandbox },
+	{ "acl-drift",        "policy",  AUDIT,             { .account = true },     check_acl_drift },
+	{ "git-history",      "policy",  AUDIT,             { 0 },                   check_git_history },
 	{ 0 }
 };
 /* clang-format on */
@@ -50,7 +68,8 @@ finding(enum verdict verdict, const char *fix, const char *fmt, ...)
 	va_list args;
 
 	va_start(args, fmt);
-	const struct finding made = { verdict, vformat(fmt, args), fix };
+	const struct finding made = { verdict, vformat(fmt, args),
+		fix != NULL ? xstrdup(fix) : NULL };
 	va_end(args);
 	return made;
 }
@@ -59,6 +78,7 @@ void
 finding_free(struct finding *found)
 {
 	free(found->message);
+	free(found->fix);
 }
 
 bool passes(struct finding (*look)(void))

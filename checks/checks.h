@@ -15,13 +15,14 @@ struct walls {
 enum verdict {
 	PASS,
 	WARN,
-	FAIL
+	FAIL,
+	NOT_RUN /* only the audit gives this */
 };
 
 struct finding {
 	enum verdict verdict;
 	char *message;
-	const char *fix; /* NULL if there is nothing that the user can do */
+	char *fix; /* NULL if there is nothing that the user can do */
 };
 
 enum checker {
@@ -32,7 +33,8 @@ enum checker {
 };
 
 struct check {
-	const char *id; /* stable: scripts depend on it */
+	const char *id;	   /* stable: scripts depend on it */
+	const char *group; /* host, account or policy */
 	unsigned checkers;
 	struct walls about;
 	struct finding (*look)(void); /* NULL on another platform */

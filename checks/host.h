@@ -5,6 +5,13 @@
 
 struct finding check_ptrace_scope(void);
 struct finding check_user_namespaces(void);
+struct finding check_landlock(void);
+struct finding check_apparmor(void);
+struct finding check_protected_links(void);
+struct finding check_versions(void);
+struct finding check_runner_locked(void);
+/* Whether services of the runner's can outlive its sessions. */
+struct finding check_runner_linger(void);
 /* check_runner_groups() without the name services, which are slow to load. */
 struct finding check_local_groups(void);
 /* Beyond its own, and any that the system counts every account into. */

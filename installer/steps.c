@@ -12,6 +12,7 @@ static const struct step *const steps[] = {
 	&step_packages,
 	&step_claude,
 	ON_LINUX(&step_ptrace),
+	ON_LINUX(&step_apparmor),
 	&step_deny_list,
 	&step_hosts,
 	&step_settings,

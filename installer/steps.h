@@ -49,6 +49,7 @@ void plan_carry_out(const struct plan *);
 extern const struct step step_packages, step_claude, step_ptrace, step_folders,
     step_deny_list, step_settings, step_account, step_runner_home,
     step_temporary_files, step_sudoers, step_grants, step_hosts, step_processes;
+extern const struct step step_apparmor;
 
 /* For step_claude: through the package manager, by the program's name. */
 bool install_program(const char *name);

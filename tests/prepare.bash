@@ -1,4 +1,4 @@
-# For tests/run and tests/lint: their tools, and their build folders.
+# For tests/run, tests/vm and tests/lint: their tools, and their build folders.
 
 CLAUDE_VERSION=2.1.358
 SDK_VERSION=0.3.358
@@ -11,6 +11,7 @@ PACKAGES=(
 	clang-format clang-tidy mandoc shellcheck
 	attr cmake curl iproute2 jq openssh-client procps python3 python3-venv
 	gdb openssh-server openssl patch python3-pip strace tmux
+	cron debian-archive-keyring
 )
 JOBS=$(nproc)
 BUILD=$PWD/build-tests
@@ -44,6 +45,33 @@ install_from_npm() {
 			--save-exact --no-audit --no-fund --loglevel error "$1@$2"
 }
 
+# unpack_parser VERSION SUITE: a Debian release's AppArmor parser, with the C
+# library that it needs, from the mirror that apt uses. Nothing is installed.
+unpack_parser() (
+	local folder=$NPM_FOLDER/apparmor/$1 mirror apt package
+
+	[[ ! -x $folder/parser ]] || exit 0
+	mirror=$(apt-get indextargets --format "\$(REPO_URI)" 'Label: Debian' | sed -n 1p)
+	cd "$(mktemp -d)" || exit
+	trap 'rm -r "$PWD"' EXIT
+	mkdir -p lists/partial root
+	echo "deb ${mirror:?the AppArmor tests need a Debian mirror} $2 main" >sources.list
+	apt=(apt-get -qq -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=-
+		-o "Dir::State::Lists=$PWD/lists" -o Dir::State::status=/dev/null
+		-o "Dir::Cache=$PWD" -o APT::Sandbox::User=root)
+	"${apt[@]}" update
+	"${apt[@]}" download apparmor libc6
+	for package in *.deb; do dpkg -x "$package" root; done
+	cd root || exit
+	printf '#!/bin/sh\ncd %s && exec %s --library-path %s %s "$@"\n' "$folder" \
+		"$(find . -type f -name 'ld-linux*')" "$(dirname "$(find . -name libc.so.6)")" \
+		"$(find . -type f -name apparmor_parser)" >parser
+	chmod +x parser
+	cd ..
+	as_root mkdir -p "${folder%/*}"
+	as_root cp -rT root "$folder"
+)
+
 # The lock is on a folder that every checkout and every user can open.
 install_tools() (
 	exec 9</opt
@@ -52,6 +80,8 @@ install_tools() (
 	install_packages
 	install_from_npm @anthropic-ai/claude-code "$CLAUDE_VERSION"
 	install_from_npm @anthropic-ai/claude-agent-sdk "$SDK_VERSION"
+	unpack_parser 3 bookworm
+	unpack_parser 4 trixie
 )
 
 # make_in NAME [ARGUMENT...]: make, in a build folder that is configured if it
@@ -70,3 +100,14 @@ make_in() (
 	[[ -f Makefile ]] || ../../configure -q --enable-werror "${options[@]}" || exit
 	make -s -j"$JOBS" V=0 AM_V_CC=@ AM_V_CCLD=@ AM_V_AR=@ "$@"
 )
+
+# summary FILE: counts the lines of TAP there.
+summary() {
+	local passed failed
+
+	passed=$(grep -c '^ok' "$1" || true)
+	failed=$(grep -c '^not ok' "$1" || true)
+	((failed == 0)) || { echo && grep '^not ok' "$1"; }
+	echo "$passed passed, $failed failed"
+	((failed == 0))
+}

@@ -1,0 +1,118 @@
+#include <sys/socket.h>
+
+#include <netinet/in.h>
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/run.h"
+#include "base/user.h"
+#include "channel/socket.h"
+#include "checks/canaries.h"
+#include "network/tcp.h"
+#include "policy/deny-load.h"
+
+#define TEXT "Planted by claude-safe-audit.\n"
+#define RULES "./" CANARY_DENIED "\nguard: ./" CANARY_GUARDED "\n"
+
+/* One name for every run, so that the next finds what a killed one left. */
+void
+canaries_name(struct canaries *canaries)
+{
+	AUTO_FREE char *token = random_name();
+	char *folder = path_join(you()->home, ".claude-safe-audit");
+
+	*canaries = (struct canaries){ .folder = folder,
+		.project = path_join(folder, "project"),
+		.home_file = path_join(folder, "private"),
+		.agent = format("/tmp/claude-safe-audit.%s", token),
+		.agent_socket = -1,
+		.server = -1 };
+}
+
+/* Readable by all, so that a mode cannot pass for a wall. */
+static bool
+put(int folder, const char *name, const char *text)
+{
+	return replace_file(folder, name, text, strlen(text), 0644) == 0;
+}
+
+static int
+make_folder(const char *path)
+{
+	if (mkdir(path, 0700) == -1 || chmod(path, 0755) == -1)
+		return -1;
+	return open(path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+}
+
+static bool
+plant_files(const struct canaries *canaries)
+{
+	AUTO_CLOSE int top = make_folder(canaries->folder);
+	AUTO_CLOSE int project =
+	    top != -1 ? make_folder(canaries->project) : -1;
+
+	/* An empty .git ends the search for the project's top. */
+	return project != -1 && mkdirat(project, ".git", 0755) == 0 &&
+	    put(top, path_name(canaries->home_file), TEXT) &&
+	    put(project, DENY_LIST, RULES) &&
+	    put(project, CANARY_PLAIN, TEXT) &&
+	    put(project, CANARY_DENIED, TEXT) &&
+	    put(project, CANARY_GUARDED, TEXT);
+}
+
+int
+canary_server(uint16_t *port)
+{
+	AUTO_CLOSE int fd = loopback_listen(AF_INET, 0);
+	struct sockaddr_in address = { 0 };
+	socklen_t length = sizeof(address);
+
+	if (fd == -1 ||
+	    getsockname(fd, (struct sockaddr *)&address, &length) == -1)
+		return -1;
+	*port = ntohs(address.sin_port);
+	return steal_fd(&fd);
+}
+
+bool
+canaries_plant(struct canaries *canaries)
+{
+	uint16_t port;
+
+	/* The socket has the place and the mode of ssh-agent's. */
+	if (!plant_files(canaries) ||
+	    (canaries->agent_socket = socket_listen(canaries->agent)) == -1 ||
+	    chmod(canaries->agent, 0600) == -1 ||
+	    (canaries->server = canary_server(&port)) == -1)
+		return false;
+	canaries->port = format("%u", port);
+	return setenv("SSH_AUTH_SOCK", canaries->agent, 1) == 0 &&
+	    setenv(CANARY_VARIABLE, "canary", 1) == 0 &&
+	    setenv(CONTROL_VARIABLE, "control", 1) == 0;
+}
+
+bool
+canaries_remove(struct canaries *canaries)
+{
+	if (canaries->agent_socket != -1)
+		unlink(canaries->agent);
+	close_fd(&canaries->agent_socket);
+	close_fd(&canaries->server);
+	return run(WORDS("rm", "-rf", "--", canaries->folder),
+		   &(struct run_options){ .detached = true }) == 0;
+}
+
+void
+canaries_free(struct canaries *canaries)
+{
+	free(canaries->folder);
+	free(canaries->project);
+	free(canaries->home_file);
+	free(canaries->agent);
+	free(canaries->port);
+}

@@ -1,0 +1,30 @@
+/* The harmless things that the audit plants, and that its probe goes for. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* In the scratch project. */
+#define CANARY_PLAIN "plain"
+#define CANARY_DENIED "denied"
+#define CANARY_GUARDED "guarded"
+/* In the launcher's environment. Only the second is passed on purpose. */
+#define CANARY_VARIABLE "AUDIT_CANARY_TOKEN"
+#define CONTROL_VARIABLE "AUDIT_CONTROL"
+
+struct canaries {
+	char *folder, *project, *home_file;
+	char *agent, *port;
+	int agent_socket, server;
+};
+
+/* Listens on loopback, at a port that the kernel picks. -1 with errno. */
+int canary_server(uint16_t *port);
+
+/* Only names them. */
+void canaries_name(struct canaries *);
+/* False with errno. */
+bool canaries_plant(struct canaries *);
+/* Also what a killed audit left. Revoke the project first. */
+bool canaries_remove(struct canaries *);
+void canaries_free(struct canaries *);

@@ -1,0 +1,130 @@
+#include <glob.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "channel/sudo.h"
+#include "checks/host.h"
+#include "checks/linux/apparmor.h"
+#include "checks/linux/sysctl.h"
+#include "checks/programs.h"
+
+#define PROFILES "/sys/kernel/security/apparmor/policy/profiles"
+#define PROFILE_MAX 65536
+
+/*
+ * No grant lifts these, so what people do lend to a session is left out: a
+ * cloud provider's credentials, a cluster's, a package registry's.
+ */
+static const char *const denied[] = { ".ssh/**", ".gnupg/**",
+	".password-store/**", ".local/share/keyrings/**",
+	".local/share/kwalletd/**", ".claude/.credentials.json",
+	".git-credentials", ".vault-token" };
+
+bool
+apparmor_available(void)
+{
+	return access(PROFILES, F_OK) == 0 && have_program("apparmor_parser");
+}
+
+/* The list of profiles is for root, but anyone may look into their folders. */
+static char *
+loaded_mode(void)
+{
+	glob_t found;
+
+	if (glob(PROFILES "/" APPARMOR_NAME ".[0-9]*/mode", 0, NULL, &found) !=
+	    0)
+		return NULL;
+
+	char *mode = read_file(found.gl_pathv[0], 64, NULL);
+
+	globfree(&found);
+	return mode;
+}
+
+bool
+apparmor_loaded(void)
+{
+	AUTO_FREE char *mode = loaded_mode();
+
+	return mode != NULL;
+}
+
+bool
+apparmor_current(void)
+{
+	AUTO_FREE char *mode = loaded_mode();
+	AUTO_FREE char *text = read_file(APPARMOR_FILE, PROFILE_MAX, NULL);
+	AUTO_FREE char *wanted = apparmor_profile();
+
+	return mode != NULL && equal(trim(mode), "enforce") && text != NULL &&
+	    equal(text, wanted);
+}
+
+/* To the parser a path is a pattern, with variables in it. */
+static char *
+literal(const char *path)
+{
+	AUTO_STRINGS struct strings parts = { 0 };
+
+	for (const unsigned char *at = (const unsigned char *)path; *at != '\0';
+	     at++)
+		if (*at < ' ' || strchr("\"\\*?[]{}^@,#", *at) != NULL)
+			strings_addf(&parts, "\\x%02x", *at);
+		else
+			strings_addf(&parts, "%c", *at);
+	return words_join(strings_words(&parts), "");
+}
+
+/*
+ * It attaches to the session helper, with or without the account, and "ix"
+ * keeps it across every exec. Under flags=(unconfined), Ubuntu's own profile
+ * for bubblewrap would take over, and deny the capabilities that we need.
+ */
+char *
+apparmor_profile(void)
+{
+	const bool recent = access("/etc/apparmor.d/abi/4.0", F_OK) == 0;
+	AUTO_FREE char *helper = helper_path("session");
+	AUTO_FREE char *attachment = literal(helper);
+	AUTO_STRINGS struct strings lines = { 0 };
+
+	strings_add(&lines, "# Written by claude-safe-install.");
+	strings_addf(&lines, "abi <abi/%s>,", recent ? "4.0" : "3.0");
+	strings_add(&lines, "include <tunables/global>\n");
+	strings_addf(&lines,
+	    "profile " APPARMOR_NAME
+	    " \"%s\" flags=(attach_disconnected,mediate_deleted) {",
+	    attachment);
+	strings_add_all(&lines,
+	    WORDS("  capability,", "  mount,", "  umount,", "  pivot_root,",
+		"  network,", "  unix,", "  signal,", "  ptrace,", "  dbus,"));
+	if (recent)
+		strings_add_all(
+		    &lines, WORDS("  userns,", "  mqueue,", "  io_uring,"));
+	strings_add_all(&lines, WORDS("  /{,**} rwlkm,", "  /** ix,\n"));
+	for (size_t i = 0; i < COUNT(denied); i++)
+		strings_addf(
+		    &lines, "  audit deny @{HOME}/%s rwlkm,", denied[i]);
+	strings_add(&lines, "}\n");
+	return words_join(strings_words(&lines), "\n");
+}
+
+struct finding
+check_apparmor(void)
+{
+	const char *fix = apparmor_available()
+	    ? "run claude-safe-install"
+	    : "install apparmor, and run claude-safe-install";
+
+	if (apparmor_current())
+		return finding(PASS, NULL, "our AppArmor profile is enforced");
+	if (!apparmor_loaded() && sysctl_value(RESTRICT_USERNS) == 1)
+		return finding(FAIL, fix,
+		    "AppArmor restricts user namespaces, and our profile is not loaded");
+	if (access(PROFILES, F_OK) == 0)
+		return finding(WARN, fix,
+		    "our AppArmor profile is missing, changed or not enforced");
+	return finding(PASS, NULL, "this host does not use AppArmor");
+}

@@ -1,0 +1,157 @@
+#include "checks/policy.h"
+#include "access/git_history.h"
+#include "access/judge.h"
+#include "access/status.h"
+#include "base/escape.h"
+#include "base/say.h"
+#include "base/user.h"
+#include "policy/profiles.h"
+#include "sync/settings.h"
+
+/* As the launcher would have them. NULL, or a message to free. */
+static char *
+load_options(struct options *options)
+{
+	AUTO_FREE char *path = options_path();
+	char *error = options_from_file(options, path);
+
+	return error != NULL ? error : profiles_apply(options);
+}
+
+struct walls
+walls_configured(void)
+{
+	struct options options = { 0 };
+	/* check_options() tells of this. */
+	AUTO_FREE char *error = load_options(&options);
+	const struct walls walls = { .account = !options.current_user &&
+		    !options.no_account,
+		.confinement = !options.current_user && !options.no_confine };
+
+	options_free(&options);
+	return walls;
+}
+
+static const char *
+weakening(const struct options *options)
+{
+	if (options->current_user)
+		return "current-user";
+	if (options->no_confine)
+		return "no-confine";
+	if (options->no_account)
+		return "no-account";
+	return options->skip_checks ? "skip-checks" : NULL;
+}
+
+struct finding
+check_options(void)
+{
+	struct options options = { 0 };
+	AUTO_FREE char *path = options_path();
+	AUTO_FREE char *error = load_options(&options);
+	AUTO_FREE char *fix = format("edit %s", path);
+	const char *weak = weakening(&options);
+
+	options_free(&options);
+	if (error != NULL)
+		return finding(FAIL, fix, "%s", error);
+	if (weak != NULL)
+		return finding(
+		    WARN, fix, "every session starts with --%s", weak);
+	return finding(PASS, NULL, "your options drop no wall");
+}
+
+struct finding
+check_settings_sync(void)
+{
+	AUTO_FREE char *path = settings_path();
+	AUTO_FREE char *error = NULL;
+	json_auto_t *settings = settings_read(path, &error);
+	struct policy *policy = policy_load(NULL);
+	const bool synced =
+	    settings != NULL && settings_in_sync(settings, path, policy);
+
+	policy_free(policy);
+	if (settings == NULL)
+		return finding(WARN, "put that right, and run sync-deny-paths",
+		    "%s", error);
+	if (!synced)
+		return finding(WARN, "run sync-deny-paths",
+		    "%s does not match the deny list", path);
+	return finding(PASS, NULL, "%s matches the deny list", path);
+}
+
+static const char *
+member(const json_t *line, const char *key)
+{
+	const char *text = json_string_value(json_object_get(line, key));
+
+	return text != NULL ? text : "";
+}
+
+/* A grant has "drifted" whenever you have added a file, and that is no risk. */
+struct finding
+check_acl_drift(void)
+{
+	json_auto_t *lines = status_list("/");
+	const json_t *line;
+	size_t i;
+
+	json_array_foreach(lines, i, line) {
+		const char *path = member(line, "path");
+		const char *state = member(line, "state");
+		const char *granted = member(line, "granted");
+		AUTO_FREE char *quoted = shell_quote(path);
+		AUTO_FREE char *fix =
+		    format("run claude-safe-grant-access %s%s",
+			!equal(state, "unfinished grant")  ? "--revoke "
+			    : equal(granted, "read-write") ? ""
+							   : "--read-only ",
+			quoted);
+
+		if (*granted == '\0' && equal(state, "drifted"))
+			return finding(WARN,
+			    "start a session in that project, or the nearest: claude-safe --bash true",
+			    "%s should be closed to %s, and is open", path,
+			    runner()->name);
+		/* The launcher replaces a tool's grant when the tool moves. */
+		if (!words_have(WORDS("ok", "drifted"), state) &&
+		    !equal(granted, "tool"))
+			return finding(WARN, fix, "%s: %s", path,
+			    equal(state, "missing")
+				? "granted, but moved or deleted"
+				: state);
+	}
+	return finding(PASS, NULL, "every denial is in place");
+}
+
+struct finding
+check_git_history(void)
+{
+	AUTO_RECORD struct record record = NO_RECORD;
+	size_t projects = 0;
+
+	record_load(&record);
+	for (size_t i = 0; i < record.count; i++) {
+		const struct grant *grant = &record.grants[i];
+		AUTO_STRINGS struct strings names = { 0 };
+
+		if (grant->kind == GRANT_TOOL || grant->folder == 0 ||
+		    !grant_present(grant))
+			continue;
+		if (!git_history_denied(grant->path, &names))
+			return finding(WARN, "run git fsck there",
+			    "cannot read git's history in %s", grant->path);
+		if (names.count > 0)
+			return finding(WARN,
+			    "change those secrets, or remove them from the history",
+			    "git's history in %s holds %zu denied file%s, which a session can read: %s%s",
+			    grant->path, names.count, plural(names.count),
+			    names.items[0], names.count > 1 ? ", ..." : "");
+		projects++;
+	}
+	return finding(PASS, NULL,
+	    "no denied file in the history of %zu granted project%s", projects,
+	    plural(projects));
+}

@@ -1,0 +1,12 @@
+/* Checks that what you asked for is what is in force. */
+#pragma once
+
+#include "checks/checks.h"
+
+/* The walls that your options file leaves standing. */
+struct walls walls_configured(void);
+
+struct finding check_options(void);
+struct finding check_settings_sync(void);
+struct finding check_acl_drift(void);
+struct finding check_git_history(void);

@@ -1,0 +1,21 @@
+/* The audit's results: a JSON list, as claude-safe-audit(1) describes it. */
+#pragma once
+
+#include <jansson.h>
+
+#include "checks/checks.h"
+
+void results_add(
+    json_t *, const char *id, const char *group, const struct finding *);
+/*
+ * Adds what `make' adds, in a process of its own. Much of our code dies on a
+ * damaged file, and the audit has to go on. NULL, or its last words to free.
+ */
+char *results_apart(
+    json_t *, void (*make)(json_t *, const void *), const void *argument);
+
+size_t results_count(const json_t *, enum verdict);
+void results_print(const json_t *);
+
+/* The last line of what a program said, without the program's name. */
+NEVER_NULL char *last_words(const char *);
