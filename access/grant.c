@@ -115,7 +115,7 @@ carry_out(struct sweep *sweep, const char *path)
 	else
 		gates_update(sweep->judge, NULL);
 	report_skipped(sweep);
-	report_set_aside(sweep->guards);
+	report_set_aside(sweep->guards, path);
 	for (size_t i = 0; i < sweep->pins[PIN_MASK].count; i++)
 		warning(
 		    "no ACL can deny %s; only a confined session is kept from it",

@@ -1,4 +1,5 @@
 #include "access/report.h"
+#include "base/log.h"
 #include "base/say.h"
 #include "base/user.h"
 
@@ -33,15 +34,20 @@ report_skipped(const struct sweep *sweep)
 }
 
 void
-report_set_aside(const struct guards *guards)
+report_set_aside(const struct guards *guards, const char *project)
 {
 	const struct strings *pairs = &guards->set_aside;
 
-	for (size_t i = 0; i < pairs->count; i += 2)
+	for (size_t i = 0; i < pairs->count; i += 2) {
+		AUTO_FREE char *advice = format(
+		    "read %s before you move it back", pairs->items[i + 1]);
+
 		warning(
 		    "the session made %s, which your tools would run; it is set aside as %s. "
 		    "Read it before you move it back",
 		    pairs->items[i], pairs->items[i + 1]);
+		log_record("set-aside", project, pairs->items[i], advice);
+	}
 }
 
 bool

@@ -4,7 +4,8 @@
 #include "access/sweep.h"
 
 void report_skipped(const struct sweep *);
-void report_set_aside(const struct guards *);
+/* These also go into the log. */
+void report_set_aside(const struct guards *, const char *project);
 /* These two return false if there was anything to say. */
 bool report_runners(const struct sweep *);
 bool report_failures(const struct sweep *);

@@ -46,7 +46,7 @@ clear(struct judge *judge, const char *path, bool outside)
 	sweep.doing = outside ? "looking for moved files" : "revoking";
 	sweep_path(&sweep, path, ALL_LEVELS);
 	sweep_record(&sweep, NULL);
-	report_set_aside(&guards);
+	report_set_aside(&guards, path);
 	guards_free(&guards);
 	if (project_at(&judge->record, path) == NULL)
 		report_skipped(&sweep);
@@ -165,7 +165,7 @@ clear_in_use(struct judge *judge, const char *path)
 
 	sweep_path(&sweep, path, ALL_LEVELS);
 	sweep_record(&sweep, NULL);
-	report_set_aside(&guards);
+	report_set_aside(&guards, path);
 	guards_free(&guards);
 	return report_failures(&sweep) && sweep.tallies[RUNNERS] == 0;
 }

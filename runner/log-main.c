@@ -6,12 +6,16 @@
 
 #include "base/command.h"
 #include "base/file.h"
+#include "base/log.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "base/state.h"
 #include "base/user.h"
 #include "runner/changes.h"
-#include "runner/log.h"
+#include "runner/kernel-log.h"
+
+/* How often --follow looks at the kernel's log. */
+#define GLANCE_MS 1000
 
 static const char help[] =
     "usage: claude-safe-log [--json] [--follow]\n"
@@ -23,6 +27,7 @@ static const char help[] =
 
 static bool as_json;
 static size_t shown;
+static json_t *from_kernel;
 
 static const char *
 text_of(const json_t *record, const char *key)
@@ -33,21 +38,46 @@ text_of(const json_t *record, const char *key)
 }
 
 static void
-show(const char *line)
+print_entry(const json_t *entry)
 {
-	json_t *record = json_loads(line, 0, NULL);
+	const char *project = text_of(entry, "project");
 
-	if (!json_is_object(record))
-		warning("skipped a damaged entry");
-	else if (!as_json)
-		print("%s  %s  %s  in %s  (%s)", text_of(record, "time"),
-		    text_of(record, "kind"), text_of(record, "subject"),
-		    text_of(record, "project"), text_of(record, "advice"));
-	else if (json_dumpf(record, stdout, JSON_ENSURE_ASCII) == -1 ||
+	if (!as_json)
+		print("%s  %s  %s%s%s  (%s)", text_of(entry, "time"),
+		    text_of(entry, "kind"), text_of(entry, "subject"),
+		    *project != '\0' ? "  in " : "", project,
+		    text_of(entry, "advice"));
+	else if (json_dumpf(entry, stdout, JSON_ENSURE_ASCII) == -1 ||
 	    putchar('\n') == EOF)
 		die_errno("cannot write the output");
 	shown++;
-	json_decref(record);
+}
+
+/* Those up to a time, or all that are left if it is NULL. */
+static void
+show_kernel(const char *until)
+{
+	static size_t next;
+	const json_t *entry;
+
+	while ((entry = json_array_get(from_kernel, next)) != NULL &&
+	    (until == NULL || strcmp(text_of(entry, "time"), until) <= 0)) {
+		print_entry(entry);
+		next++;
+	}
+}
+
+static void
+show(const char *line)
+{
+	json_auto_t *entry = json_loads(line, 0, NULL);
+
+	if (!json_is_object(entry)) {
+		warning("skipped a damaged entry");
+		return;
+	}
+	show_kernel(text_of(entry, "time"));
+	print_entry(entry);
 }
 
 /* Up to a line that is still being written. */
@@ -102,10 +132,14 @@ follow(FILE *file)
 	if (news.fd == -1 || changes_watch(news.fd, you()->state) == -1)
 		die_errno("cannot watch %s", you()->state);
 	for (;;) {
+		const bool kernel = kernel_log_read(from_kernel);
+
 		changes_clear(news.fd);
 		file = catch_up(file, LOG_FILE);
+		show_kernel(NULL);
 		(void)finish(0);
-		if (poll(&news, 1, -1) == -1 && errno != EINTR)
+		if (poll(&news, 1, kernel ? GLANCE_MS : -1) == -1 &&
+		    errno != EINTR)
 			die_errno("poll");
 	}
 }
@@ -129,9 +163,12 @@ main(int argc, char **argv)
 	if (optind < argc)
 		usage_error("unexpected argument %s", argv[optind]);
 	become_you();
+	from_kernel = json_array();
+	(void)kernel_log_read(from_kernel);
 
 	FILE *file = catch_up(catch_up(NULL, LOG_FILE_BEFORE), LOG_FILE);
 
+	show_kernel(NULL);
 	if (following)
 		follow(file);
 	if (file != NULL)

@@ -1,7 +1,7 @@
 #include "runner/network-refusals.h"
+#include "base/log.h"
 #include "base/say.h"
 #include "network/target.h"
-#include "runner/log.h"
 
 /* So that one session cannot push all else out of the log. */
 #define KEPT_MAX 500

@@ -6,13 +6,13 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "base/log.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
 #include "channel/socket.h"
 #include "network/tcp.h"
 #include "runner/changes.h"
-#include "runner/log.h"
 #include "runner/network-refusals.h"
 #include "runner/network-rules.h"
 #include "runner/network.h"

@@ -71,8 +71,8 @@ summary_print(struct summary *summary)
 }
 
 void
-summary_set_aside(struct guards *guards)
+summary_set_aside(struct guards *guards, const char *project)
 {
-	report_set_aside(guards);
+	report_set_aside(guards, project != NULL ? project : "");
 	strings_free(&guards->set_aside);
 }

@@ -14,4 +14,4 @@ struct summary {
 void summary_observe(const struct sighting *, void *);
 void summary_print(struct summary *);
 /* Tells what has been set aside since the last call. */
-void summary_set_aside(struct guards *);
+void summary_set_aside(struct guards *, const char *project);

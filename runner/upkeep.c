@@ -189,7 +189,7 @@ upkeep_begin(struct upkeep *upkeep, const struct plan *plan)
 		    "there are too many folders to watch, so files that you add to some stay closed "
 		    "until the next launch; %s",
 		    watch_advice());
-	summary_set_aside(&upkeep->guards);
+	summary_set_aside(&upkeep->guards, upkeep->plan->project);
 	upkeep->touched |= upkeep->watch.full || upkeep->watch.names_only;
 	upkeep->started = upkeep->guards.fresh = now();
 	upkeep->guards.in_session = true;
@@ -392,7 +392,7 @@ upkeep_end(struct upkeep *upkeep, int *session)
 	if (upkeep->plan->walls.account)
 		loans_end();
 	summary_print(&summary);
-	summary_set_aside(&upkeep->guards);
+	summary_set_aside(&upkeep->guards, upkeep->plan->project);
 }
 
 void

@@ -12,6 +12,17 @@
 #define FILE_RIGHTS \
 	(MAY_EXECUTE | MAY_WRITE | MAY_READ | MAY_TRUNCATE | MAY_IOCTL)
 
+/* Has the kernel's audit tell of denials after an exec too. */
+#define LOG_AFTER_EXEC (1 << 1)
+#define LOG_ABI 7
+
+static long
+kernel_abi(void)
+{
+	return syscall(SYS_landlock_create_ruleset, NULL, 0,
+	    LANDLOCK_CREATE_RULESET_VERSION);
+}
+
 struct ruleset
 landlock_known(void)
 {
@@ -25,8 +36,7 @@ landlock_known(void)
 		{ MAY_ALL, MAY_BIND, SCOPE_ABSTRACT_SOCKETS | SCOPE_SIGNALS },
 	};
 	const long newest = (long)COUNT(by_abi) - 1;
-	const long abi = syscall(SYS_landlock_create_ruleset, NULL, 0,
-	    LANDLOCK_CREATE_RULESET_VERSION);
+	const long abi = kernel_abi();
 
 	if (abi < 0)
 		return by_abi[0];
@@ -76,7 +86,8 @@ void
 landlock_enforce(struct landlock *landlock)
 {
 	if (landlock->fd != -1 &&
-	    syscall(SYS_landlock_restrict_self, landlock->fd, 0) == -1)
+	    syscall(SYS_landlock_restrict_self, landlock->fd,
+		kernel_abi() >= LOG_ABI ? LOG_AFTER_EXEC : 0) == -1)
 		die_errno("Landlock");
 	close_fd(&landlock->fd);
 }

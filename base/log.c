@@ -8,10 +8,10 @@
 
 #include "base/escape.h"
 #include "base/file.h"
+#include "base/log.h"
 #include "base/say.h"
 #include "base/state.h"
 #include "base/user.h"
-#include "runner/log.h"
 
 #define LOG_MAX ((off_t)512 << 10)
 #define FIELD_MAX 4096
@@ -67,17 +67,15 @@ append(const char *line)
 	return false;
 }
 
-void
-log_record(const char *kind, const char *project, const char *subject,
-    const char *advice)
+json_t *
+log_entry(time_t when, const char *kind, const char *project,
+    const char *subject, const char *advice)
 {
-	static bool warned;
-	const time_t now = time(NULL);
 	json_t *record = json_object();
 	char stamp[sizeof("2000-01-01T00:00:00Z")] = "";
 	struct tm utc;
 
-	if (gmtime_r(&now, &utc) != NULL)
+	if (gmtime_r(&when, &utc) != NULL)
 		strftime(stamp, sizeof(stamp), "%Y-%m-%dT%H:%M:%SZ", &utc);
 	json_put(record, "version", json_integer(1));
 	put_text(record, "time", stamp);
@@ -85,7 +83,15 @@ log_record(const char *kind, const char *project, const char *subject,
 	put_text(record, "project", project);
 	put_text(record, "subject", subject);
 	put_text(record, "advice", advice);
+	return record;
+}
 
+void
+log_record(const char *kind, const char *project, const char *subject,
+    const char *advice)
+{
+	static bool warned;
+	json_t *record = log_entry(time(NULL), kind, project, subject, advice);
 	AUTO_FREE char *text = json_dumps(record, JSON_ENSURE_ASCII);
 
 	json_decref(record);

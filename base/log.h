@@ -4,6 +4,9 @@
  */
 #pragma once
 
+#include <jansson.h>
+#include <time.h>
+
 #define LOG_FILE "log"
 #define LOG_FILE_BEFORE "log.1"
 
@@ -13,3 +16,6 @@
  */
 void log_record(const char *kind, const char *project, const char *subject,
     const char *advice);
+/* The object that such a line holds. */
+json_t *log_entry(time_t, const char *kind, const char *project,
+    const char *subject, const char *advice);
