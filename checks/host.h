@@ -21,4 +21,3 @@ struct finding check_sip(void);
 struct finding check_seatbelt(void);
 struct finding check_privacy_controls(void);
 struct finding check_developer_tools(void);
-struct finding check_runner_locked(void);

@@ -70,6 +70,16 @@ struct processes {
 	struct strings runners;
 };
 
+/* launchd starts these for any account that uses a service, and keeps them. */
+static bool
+is_system_agent(uint64_t parent, const char *program)
+{
+	const char *const *agents = ON_MACOS(WORDS("/System/Library/*",
+	    "/usr/libexec/*", "/usr/sbin/cfprefsd", "/usr/sbin/distnoted"));
+
+	return agents != NULL && parent == 1 && words_match(agents, program);
+}
+
 static void
 add_process(struct processes *all, const char *line)
 {
@@ -80,7 +90,7 @@ add_process(struct processes *all, const char *line)
 	if (words.count < 5 ||
 	    !parse_number(words.items[1], INT32_MAX, &parent) ||
 	    !parse_number(words.items[2], UINT32_MAX, &uid) ||
-	    *words.items[3] == 'Z')
+	    *words.items[3] == 'Z' || is_system_agent(parent, words.items[4]))
 		return;
 	table_set(&all->parents, words.items[0], (int64_t)parent + 1);
 	if (uid == runner()->uid)
