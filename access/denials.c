@@ -20,14 +20,24 @@ denial_at(const struct denials *denials, const char *path)
 }
 
 const struct denial *
-denial_of(const struct denials *denials, ino_t inode)
+denial_of(const struct denials *denials, const char *identity)
+{
+	const struct denial *denial =
+	    look_up(denials, &denials->by_identity, identity);
+
+	return denial != NULL && equal(denial->identity, identity) ? denial
+								   : NULL;
+}
+
+bool
+denials_have_inode(const struct denials *denials, ino_t inode)
 {
 	char key[sizeof("18446744073709551615")];
 
 	if (denials->count == 0)
-		return NULL;
+		return false;
 	snprintf(key, sizeof(key), "%ju", (uintmax_t)inode);
-	return look_up(denials, &denials->by_inode, key);
+	return table_get(&denials->inodes, key) != 0;
 }
 
 static void
@@ -58,7 +68,15 @@ denials_put(struct denials *denials, const struct denial *denial)
 		    denials->items, ++denials->count, sizeof(copy));
 	denials->items[i] = copy;
 	table_set(&denials->by_path, copy.path, (int64_t)i + 1);
-	table_set(&denials->by_inode, inode, (int64_t)i + 1);
+	table_set(&denials->by_identity, copy.identity, (int64_t)i + 1);
+	table_set(&denials->inodes, inode, 1);
+}
+
+void
+denials_put_all(struct denials *denials, const struct denials *more)
+{
+	for (size_t i = 0; i < more->count; i++)
+		denials_put(denials, &more->items[i]);
 }
 
 void
@@ -81,6 +99,7 @@ denials_free(struct denials *denials)
 		free_denial(&denials->items[i]);
 	free(denials->items);
 	table_free(&denials->by_path);
-	table_free(&denials->by_inode);
+	table_free(&denials->by_identity);
+	table_free(&denials->inodes);
 	*denials = (struct denials){ 0 };
 }

@@ -18,13 +18,17 @@ struct denials {
 	struct denial *items;
 	size_t count;
 	struct table by_path; /* to the index, plus one */
-	struct table by_inode;
+	struct table by_identity;
+	struct table inodes;
 };
 
 const struct denial *denial_at(const struct denials *, const char *path);
-const struct denial *denial_of(const struct denials *, ino_t);
+const struct denial *denial_of(const struct denials *, const char *identity);
+/* A cheap first look: false if no denial is of a file with this inode. */
+bool denials_have_inode(const struct denials *, ino_t);
 /* A path that was named stays so. */
 void denials_put(struct denials *, const struct denial *);
+void denials_put_all(struct denials *, const struct denials *);
 void denials_keep(struct denials *,
     bool (*)(const struct denial *, const void *), const void *);
 void denials_free(struct denials *);

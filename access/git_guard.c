@@ -11,6 +11,9 @@
 #include "base/table.h"
 #include "base/user.h"
 
+/* In all, since they can form a loop. */
+#define INCLUDES_MAX 200
+
 static const char *const inside[] = { "config", "config.worktree", "hooks",
 	"commondir", "gitdir", NULL };
 
@@ -151,7 +154,7 @@ git_harmless(const struct node *node, enum git_part part, const char *project,
 
 static void
 add_leads(const char *text, const char *folder, const char *top,
-    struct strings *paths)
+    unsigned *budget, struct strings *paths)
 {
 	AUTO_STRINGS struct strings pairs = { 0 };
 
@@ -160,9 +163,19 @@ add_leads(const char *text, const char *folder, const char *top,
 	for (size_t i = 0; i < pairs.count; i += 2) {
 		if (equal(pairs.items[i], "core.hookspath"))
 			strings_take(paths, locate(top, pairs.items[i + 1]));
-		if (words_match(WORDS("include.path", "includeif.*.path"),
+		if (*budget == 0 ||
+		    !words_match(WORDS("include.path", "includeif.*.path"),
 			pairs.items[i]))
-			strings_take(paths, locate(folder, pairs.items[i + 1]));
+			continue;
+
+		AUTO_FREE char *path = locate(folder, pairs.items[i + 1]);
+		AUTO_FREE char *its_folder = path_parent(path);
+		AUTO_FREE char *included =
+		    read_file(path, GIT_CONFIG_MAX, NULL);
+
+		--*budget;
+		strings_add(paths, path);
+		add_leads(included, its_folder, top, budget, paths);
 	}
 }
 
@@ -186,13 +199,15 @@ git_text_leads(
 	static const char *const global[] = { ".gitconfig",
 		".config/git/config" };
 
-	add_leads(text, in, top, paths);
+	unsigned budget = INCLUDES_MAX;
+
+	add_leads(text, in, top, &budget, paths);
 	for (size_t i = 0; i < COUNT(global); i++) {
 		AUTO_FREE char *path = path_join(you()->home, global[i]);
 		AUTO_FREE char *folder = path_parent(path);
 		AUTO_FREE char *yours = read_file(path, GIT_CONFIG_MAX, NULL);
 
-		add_leads(yours, folder, top, paths);
+		add_leads(yours, folder, top, &budget, paths);
 	}
 }
 

@@ -4,7 +4,9 @@
 
 #include "access/git_guard.h"
 #include "access/guard.h"
+#include "access/leads.h"
 #include "access/local_settings.h"
+#include "access/minted.h"
 #include "access/owner.h"
 #include "access/replace.h"
 #include "base/file.h"
@@ -19,6 +21,14 @@ enum trust {
 	TRUST_GIVEN
 };
 
+static bool
+is_guarded_itself(const struct suspect *suspect)
+{
+	return suspect->parent == GUARD_READ ||
+	    git_part(suspect->node) != GIT_NOTHING ||
+	    judge_rule(suspect->judge, RULE_GUARD, suspect->node) != NULL;
+}
+
 bool
 guard_covers(const struct guards *guards, const struct suspect *suspect)
 {
@@ -28,9 +38,9 @@ guard_covers(const struct guards *guards, const struct suspect *suspect)
 		return false;
 	if (suspect->parent == GUARD_HOOKS)
 		return !ends_with(node->name, ".sample");
-	return suspect->parent == GUARD_READ || git_part(node) != GIT_NOTHING ||
-	    table_get(&guards->led_to, node->path) != 0 ||
-	    judge_rule(suspect->judge, RULE_GUARD, node) != NULL;
+	return is_guarded_itself(suspect) ||
+	    table_get(&guards->led_to, node->path) >=
+	    (S_ISLNK(node->st.st_mode) ? LEAD_WAY : LEAD_END);
 }
 
 /*
@@ -62,7 +72,8 @@ you_put_it_there(const struct guards *guards, const struct suspect *suspect)
 	/* It came from outside, where the session could not have written it. */
 	return suspect->rights != NULL &&
 	    rights_entry(suspect->rights) <= ACCESS_PENDING &&
-	    denial_of(&suspect->judge->record.denials, node->st.st_ino) == NULL;
+	    !denials_have_inode(
+		&suspect->judge->record.denials, node->st.st_ino);
 }
 
 static void
@@ -90,6 +101,8 @@ is_trusted(struct guards *guards, const struct suspect *suspect)
 	pthread_mutex_unlock(&guards->mutex);
 	if (known != TRUST_UNKNOWN)
 		return known == TRUST_GIVEN;
+	if (was_minted(handle_birth(suspect->node->fd)))
+		return false;
 	return !guards->in_session || you_put_it_there(guards, suspect);
 }
 
@@ -148,11 +161,13 @@ rewrite(struct guards *guards, struct suspect suspect, const char *text,
 {
 	const struct node *old = suspect.node;
 	const mode_t mode = (old->st.st_mode & DEFFILEMODE) | S_IRUSR | S_IWUSR;
+	const struct timespec began = minting_begin();
+	const int written =
+	    replace_file(old->parent->fd, old->name, text, strlen(text), mode);
 	AUTO_NODE struct node node = NO_NODE;
 
-	if (replace_file(
-		old->parent->fd, old->name, text, strlen(text), mode) == -1 ||
-	    node_open(&node, old->parent, old->name) == -1) {
+	minting_end(began);
+	if (written == -1 || node_open(&node, old->parent, old->name) == -1) {
 		set_aside(guards, old, moved);
 		return;
 	}
@@ -256,6 +271,14 @@ guard_passing(struct guards *guards, const struct suspect *suspect)
 								 : GUARD_READ;
 }
 
+/* Such a link has to stay, but the folder that it leads to is not guarded. */
+static bool
+only_on_the_way(const struct guards *guards, const struct suspect *suspect)
+{
+	return table_get(&guards->led_to, suspect->node->path) == LEAD_WAY &&
+	    !is_guarded_itself(suspect);
+}
+
 enum guard
 guard_node(struct guards *guards, const struct suspect *suspect,
     struct strings *leads, struct strings *moved)
@@ -278,7 +301,8 @@ guard_node(struct guards *guards, const struct suspect *suspect,
 		json_decref(known_powers(guards, node->path, yours));
 		git_config_leads(node, leads);
 	}
-	if (S_ISLNK(node->st.st_mode) && part != GIT_POINTER)
+	if (S_ISLNK(node->st.st_mode) && part != GIT_POINTER &&
+	    !only_on_the_way(guards, suspect))
 		strings_add(leads, node->path);
 	return part == GIT_FOLDER ? GUARD_HELD : GUARD_READ;
 }

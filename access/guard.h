@@ -35,7 +35,7 @@ struct guards {
 	struct timespec fresh;
 	struct table trusted;
 	json_t *powers; /* by path: see local_settings_powers() */
-	/* Guarded because a trusted file leads there. Grows between sweeps. */
+	/* An enum lead for each path. It grows between walks. */
 	struct table led_to;
 	/* Pairs: the path that was set aside, and its new name. */
 	struct strings set_aside;

@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include "access/handback.h"
+#include "access/minted.h"
+#include "access/mirror.h"
 #include "access/owner.h"
 #include "access/replace.h"
 #include "base/file.h"
@@ -180,7 +182,11 @@ replace_other(
 
 	if (result == 0 || error != EEXIST)
 		unlinkat(node->parent->fd, copy, 0);
-	return result == 0 ? node_reopen(node) : fail(error);
+	if (result == -1 || node_reopen(node) == -1)
+		return result == -1 ? fail(error) : -1;
+	if (lease == EAGAIN)
+		mirror_add(node, steal_fd(&source));
+	return 0;
 }
 
 static int
@@ -201,7 +207,7 @@ replace_linked(struct node *node, const struct terms *terms, const char *copy)
 }
 
 static int
-replace(struct node *node, const struct terms *terms)
+replace_any(struct node *node, const struct terms *terms)
 {
 	AUTO_FREE char *copy =
 	    format(COPY_PREFIX "%ju", (uintmax_t)node->st.st_ino);
@@ -220,6 +226,16 @@ replace(struct node *node, const struct terms *terms)
 
 	pthread_mutex_unlock(&linking);
 	return linked ? result : replace_other(node, terms, copy, 0);
+}
+
+static int
+replace(struct node *node, const struct terms *terms)
+{
+	const struct timespec began = minting_begin();
+	const int result = replace_any(node, terms);
+
+	minting_end(began);
+	return result;
 }
 
 int

@@ -80,6 +80,7 @@ judge_update(struct judge *judge)
 	    (judge->record.originals == NULL ||
 		record_outdated(&judge->record)))
 		record_load(&judge->record);
+	denials_put_all(&judge->record.denials, &judge->unsaved);
 	free(judge->scopes);
 	judge->scopes = xcalloc(judge->record.count + judge->record.loans.count,
 	    sizeof(struct scope));
@@ -105,6 +106,7 @@ judge_free(struct judge *judge)
 {
 	record_free(&judge->record);
 	strings_free(&judge->trees);
+	denials_free(&judge->unsaved);
 	free(judge->scopes);
 }
 
@@ -189,12 +191,10 @@ recorded(const struct judge *judge, const struct node *node)
 	    denial_at(&judge->record.denials, node->path);
 
 	if (denial == NULL &&
-	    (denial = denial_of(&judge->record.denials, node->st.st_ino)) !=
-		NULL) {
+	    denials_have_inode(&judge->record.denials, node->st.st_ino)) {
 		AUTO_FREE char *identity = node_identity(node);
 
-		if (!equal(identity, denial->identity))
-			return NULL;
+		denial = denial_of(&judge->record.denials, identity);
 	}
 	if (denial == NULL || *denial->rule == '\0' || judge->cautious ||
 	    rule_named(judge, denial->rule))

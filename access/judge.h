@@ -37,6 +37,7 @@ struct judge {
 	struct scope *scopes; /* the grants in force, with their deny lists */
 	size_t count;
 	struct strings trees;
+	struct denials unsaved; /* those that did not fit on the disk */
 	/* Keeps recorded denials whose rule this process does not know. */
 	bool cautious;
 	/* With no account there is no record, only grants given to the judge.

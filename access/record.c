@@ -161,15 +161,25 @@ record_edit(struct record *record)
 	record->lock = lock;
 }
 
+int
+record_try_commit(struct record *record)
+{
+	json_auto_t *state = to_json(record);
+	const int saved = json_equal(state, record->loaded)
+	    ? 0
+	    : state_try_save(RECORD, state);
+
+	if (saved == 0)
+		record->file = file_now();
+	close_fd(&record->lock);
+	return saved;
+}
+
 void
 record_commit(struct record *record)
 {
-	json_auto_t *state = to_json(record);
-
-	if (!json_equal(state, record->loaded))
-		state_save(RECORD, state);
-	record->file = file_now();
-	close_fd(&record->lock);
+	if (record_try_commit(record) == -1)
+		die_errno("cannot save %s/%s", you()->state, RECORD);
 }
 
 bool

@@ -64,6 +64,7 @@ void record_load(struct record *);
 void record_edit(struct record *);
 /* Saves an edit, if it changed anything, and lets others edit again. */
 void record_commit(struct record *);
+int record_try_commit(struct record *);
 bool record_outdated(const struct record *);
 void record_free(struct record *);
 

@@ -7,6 +7,7 @@
 #include "access/owner.h"
 #include "access/private_key.h"
 #include "access/settle.h"
+#include "access/walk.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
@@ -72,6 +73,24 @@ settle_hold(struct stop *stop)
 		node_reopen(node);
 }
 
+bool
+settle_too_deep(const struct stop *stop)
+{
+	struct sweep *sweep = stop->sweep;
+
+	if (stop->node->depth < DEPTH_MAX || !is_folder(stop->node))
+		return false;
+
+	AUTO_FREE char *example = format(
+	    "%.200s... (folders are nested more than %d deep; remove them)",
+	    stop->node->path, DEPTH_MAX);
+
+	sweep_note(sweep, &sweep->closed, stop->node->path);
+	if (sweep->tallies[FAILED]++ < EXAMPLES_MAX)
+		sweep_note(sweep, &sweep->examples[FAILED], example);
+	return true;
+}
+
 void
 read_rights(struct stop *stop)
 {
@@ -90,12 +109,11 @@ is_young(const struct node *node)
 	const bool scratch = words_match(WORDS(".*", "*~*", "*[Tt][Mm][Pp]*",
 					     "*.new", "*.lock", "sed??????"),
 	    node->name);
-	struct timespec birth = handle_birth(node->fd), now;
+	const struct timespec now = time_now();
+	struct timespec birth = handle_birth(node->fd);
 
 	if (birth.tv_sec == 0)
 		birth = node->st.st_ctim;
-	if (clock_gettime(CLOCK_REALTIME, &now) == -1)
-		die_errno("clock_gettime");
 
 	const int64_t age = (int64_t)(now.tv_sec - birth.tv_sec) * 1000 +
 	    (now.tv_nsec - birth.tv_nsec) / 1000000;

@@ -29,6 +29,8 @@ void settle_hold(struct stop *);
 void settle_folder_owner(struct stop *);
 /* Makes a node of the runner's yours, or at least lets you edit it. */
 void settle_owner(struct stop *);
+/* Counts it as failed if the walker cannot go into it. */
+bool settle_too_deep(const struct stop *);
 /* Makes a key private that was meant to be. */
 void settle_new_key(struct stop *);
 /* Writes the node's ACL. With `keep', a folder hands down what it did. */

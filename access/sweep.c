@@ -1,7 +1,9 @@
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "access/handback.h"
+#include "access/leads.h"
 #include "access/local_settings.h"
 #include "access/settle.h"
 #include "access/walk.h"
@@ -58,8 +60,24 @@ suspect_at(const struct stop *stop)
 		stop->above->guard };
 }
 
-/* A hand-back makes your tools trust a file, so it is guarded even on revoke.
- */
+static bool
+wants_guarding(const struct stop *stop)
+{
+	const struct sweep *sweep = stop->sweep;
+	const struct node *node = stop->node;
+
+	if (sweep->dry && owned_by_runner(node))
+		return false;
+	if (is_writable_grant(&stop->ruling))
+		return !equal(stop->ruling.grant->path, node->path) ||
+		    !is_folder(node) || node_is(node, ".git");
+	/* A hand-back makes your tools trust a file, even on revoke. */
+	return sweep->hand_back &&
+	    (owned_by_runner(node) ||
+		(!sweep->outside && stop->ruling.grant == NULL &&
+		    path_below(node->path, sweep->root)));
+}
+
 static enum guard
 guard(const struct stop *stop)
 {
@@ -68,25 +86,17 @@ guard(const struct stop *stop)
 	AUTO_STRINGS struct strings leads = { 0 };
 	AUTO_STRINGS struct strings moved = { 0 };
 
-	if (!is_writable_grant(&stop->ruling) &&
-	    !(sweep->hand_back && owned_by_runner(stop->node)))
-		return GUARD_NONE;
-	if (is_writable_grant(&stop->ruling) &&
-	    equal(stop->ruling.grant->path, stop->node->path) &&
-	    is_folder(stop->node) && !node_is(stop->node, ".git"))
-		return GUARD_NONE;
-	if (sweep->dry && owned_by_runner(stop->node))
+	if (!wants_guarding(stop))
 		return GUARD_NONE;
 
 	const enum guard found =
 	    guard_node(sweep->guards, &suspect, &leads, &moved);
 
-	for (size_t i = 0; i < leads.count; i++) {
-		AUTO_FREE char *path = path_resolve(leads.items[i]);
-
-		if (path_below(path, suspect.project))
-			sweep_note(sweep, &sweep->leads, path);
-	}
+	pthread_mutex_lock(&sweep->mutex);
+	for (size_t i = 0; i < leads.count; i++)
+		strings_add_all(
+		    &sweep->leads, WORDS(leads.items[i], suspect.project));
+	pthread_mutex_unlock(&sweep->mutex);
 	for (size_t i = 0; i < moved.count; i++)
 		sweep_note(sweep, &sweep->again, moved.items[i]);
 	if (found != GUARD_EMPTY)
@@ -114,7 +124,7 @@ start_watching(struct stop *stop)
 }
 
 /* A folder that you have closed to yourself may still hold entries of ours. */
-static void
+static int
 walk_closed(struct stop *stop)
 {
 	const struct node *node = stop->node;
@@ -124,10 +134,13 @@ walk_closed(struct stop *stop)
 	    (rights_entry(stop->rights) == ACCESS_NONE &&
 		rights_inherit(stop->rights) == ACCESS_NONE) ||
 	    handle_chmod(node->fd, node->st.st_mode | S_IRWXU) == -1)
-		return;
-	walk_children(node, NULL, visit, stop);
+		return -1;
+
+	const int walked = walk_children(node, NULL, visit, stop);
+
 	if (handle_chmod(node->fd, node->st.st_mode) == -1)
 		die_errno("%s", node->path);
+	return walked;
 }
 
 /*
@@ -157,7 +170,7 @@ skim(const struct node *node, void *context)
 	/* The names of a hard link have to be counted. */
 	if (!S_ISREG(node->st.st_mode) || node->st.st_nlink > 1 ||
 	    node->st.st_ctime >= sweep->settled ||
-	    denial_of(denials, node->st.st_ino) != NULL ||
+	    denials_have_inode(denials, node->st.st_ino) ||
 	    is_local_settings(node))
 		return false;
 
@@ -191,8 +204,9 @@ enter(struct stop *stop)
 		read_rights(stop);
 	}
 	if (walk_children(stop->node, stop->known ? skim : NULL, visit, stop) ==
-	    -1)
-		walk_closed(stop);
+		-1 &&
+	    errno != ENOENT && walk_closed(stop) == -1)
+		sweep_note(stop->sweep, &stop->sweep->closed, stop->node->path);
 }
 
 static bool
@@ -237,7 +251,7 @@ settle(struct stop *stop)
 		sweep_note(sweep, &sweep->again, stop->node->parent->path);
 		return;
 	}
-	if (settle_untouched(stop))
+	if (settle_too_deep(stop) || settle_untouched(stop))
 		return;
 	read_rights(stop);
 	if ((stop->guard = guard(stop)) == GUARD_SET_ASIDE)
@@ -268,7 +282,9 @@ pass(struct stop *stop)
 	if (is_writable_grant(&stop->ruling) &&
 	    !equal(stop->ruling.grant->path, stop->node->path))
 		stop->guard = guard_passing(sweep->guards, &suspect);
-	walk_towards(stop->node, stop->goal, visit, stop);
+	if (!walk_towards(stop->node, stop->goal, visit, stop) &&
+	    errno == EACCES)
+		sweep_note(sweep, &sweep->closed, stop->node->path);
 	settle_inherit(stop);
 }
 
@@ -296,36 +312,6 @@ visit(struct node *node, void *context)
 	free(stop.rights);
 }
 
-static bool
-keep_denial(const struct denial *denial, const void *whole_tree)
-{
-	return denial->named || path_within(denial->path, whole_tree) == NULL;
-}
-
-void
-sweep_record(struct sweep *sweep, const char *whole_tree)
-{
-	struct record *record = &sweep->judge->record;
-
-	if (sweep->dry ||
-	    (whole_tree == NULL && sweep->denials.count == 0 &&
-		json_object_size(sweep->unsaved) == 0))
-		return;
-	if (!sweep->judge->accountless)
-		record_edit(record);
-	if (whole_tree != NULL)
-		denials_keep(&record->denials, keep_denial, whole_tree);
-	for (size_t i = 0; i < sweep->denials.count; i++)
-		denials_put(&record->denials, &sweep->denials.items[i]);
-	if (json_object_size(sweep->unsaved) > 0 &&
-	    json_object_update(record->originals, sweep->unsaved) == -1)
-		die_of_memory();
-	json_object_clear(sweep->unsaved);
-	if (!sweep->judge->accountless)
-		record_commit(record);
-	judge_update(sweep->judge);
-}
-
 static void
 walk_from(struct sweep *sweep, const char *path, unsigned levels)
 {
@@ -345,13 +331,9 @@ next_round(struct sweep *sweep)
 	struct strings paths = sweep->again;
 
 	sweep->again = (struct strings){ 0 };
-	for (size_t i = 0; i < sweep->leads.count; i++) {
-		if (table_get(&sweep->guards->led_to, sweep->leads.items[i]) !=
-		    0)
-			continue;
-		table_set(&sweep->guards->led_to, sweep->leads.items[i], 1);
-		strings_add(&paths, sweep->leads.items[i]);
-	}
+	for (size_t i = 0; i < sweep->leads.count; i += 2)
+		leads_add(&sweep->guards->led_to, sweep->leads.items[i],
+		    sweep->leads.items[i + 1], &paths);
 	strings_free(&sweep->leads);
 	return paths;
 }
@@ -428,6 +410,7 @@ sweep_free(struct sweep *sweep)
 		strings_free(&sweep->examples[i]);
 	for (size_t i = 0; i < PINS; i++)
 		strings_free(&sweep->pins[i]);
+	strings_free(&sweep->closed);
 	strings_free(&sweep->later);
 	strings_free(&sweep->again);
 	strings_free(&sweep->leads);

@@ -77,14 +77,16 @@ struct sweep {
 	struct strings
 	    examples[TALLIES]; /* the first few of those skipped or left */
 	struct strings pins[PINS];
-	struct strings later; /* what patience left */
+	struct strings closed; /* folders that could not be looked into */
+	struct strings later;  /* what patience left */
 
 	/* The sweep's own. */
 	const char *root;
 	pthread_mutex_t mutex;
 	struct denials denials;
 	struct table links_seen;
-	struct strings again, leads;
+	struct strings again;
+	struct strings leads; /* pairs: a path, and the top of its project */
 	json_t *unsaved;
 	atomic_long progress_ms;
 };
@@ -100,7 +102,7 @@ void sweep_path(struct sweep *, const char *path, unsigned levels);
 
 /*
  * Records the denials found. If a whole tree has been swept, name it, and
- * those that were not found there are forgotten.
+ * those that are certainly no longer there are forgotten.
  */
 void sweep_record(struct sweep *, const char *whole_tree);
 

@@ -50,12 +50,8 @@ prepare(void)
 static bool
 open_child(struct node *node, const struct node *folder, const char *name)
 {
-	if (node_open(node, folder, name) == 0) {
-		if (node->depth > DEPTH_MAX)
-			die("folders are nested more than %d deep under %.200s...",
-			    DEPTH_MAX, node->path);
+	if (node_open(node, folder, name) == 0)
 		return true;
-	}
 	if (errno != ENOENT && errno != ENOTDIR && errno != EACCES &&
 	    errno != ENOTCONN && errno != ESTALE)
 		die_errno("%s", node->path);

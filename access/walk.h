@@ -3,7 +3,7 @@
 
 #include "access/node.h"
 
-/* Folders deep, from "/". Each takes a descriptor. */
+/* Folders deep, from "/". Each takes a descriptor, so visitors stop there. */
 #define DEPTH_MAX 3000
 
 typedef void visit_fn(struct node *, void *context);

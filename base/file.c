@@ -9,6 +9,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/say.h"
 
 #define O_READ (O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC)
 
@@ -226,6 +227,16 @@ path_resolve(const char *path)
 	if (equal(name, ".."))
 		return path_parent(folder);
 	return path_join(folder, equal(name, ".") ? "" : name);
+}
+
+struct timespec
+time_now(void)
+{
+	struct timespec time;
+
+	if (clock_gettime(CLOCK_REALTIME, &time) == -1)
+		die_errno("clock_gettime");
+	return time;
 }
 
 bool

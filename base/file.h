@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include <stdbool.h>
+#include <time.h>
 
 #include "base/text.h"
 
@@ -37,6 +38,8 @@ int replace_file(int dir, const char *name, const void *, size_t, mode_t);
 int replace_copy(int dir, const char *name, const char *text, mode_t);
 
 bool same_file(const struct stat *, const struct stat *);
+/* By the clock that stamps files. */
+struct timespec time_now(void);
 bool is_later(struct timespec, struct timespec than);
 /* realpath(3) of an absolute path whose last parts need not exist. */
 NEVER_NULL char *path_resolve(const char *);

@@ -88,12 +88,18 @@ state_text(json_t *state)
 	return format("%s\n", text);
 }
 
-void
-state_save(const char *name, json_t *state)
+int
+state_try_save(const char *name, json_t *state)
 {
 	AUTO_FREE char *text = state_text(state);
 
-	if (replace_file(state_folder(), name, text, strlen(text), 0600) == -1)
+	return replace_file(state_folder(), name, text, strlen(text), 0600);
+}
+
+void
+state_save(const char *name, json_t *state)
+{
+	if (state_try_save(name, state) == -1)
 		die_errno("cannot save %s/%s", you()->state, name);
 }
 

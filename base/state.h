@@ -17,6 +17,8 @@ int state_lock(const char *name);
 NEVER_NULL json_t *state_load(const char *name);
 NEVER_NULL json_t *state_load_path(const char *path);
 void state_save(const char *name, json_t *);
+/* The exception: -1 with errno. */
+int state_try_save(const char *name, json_t *);
 /* The text that state_save() writes. */
 NEVER_NULL char *state_text(json_t *);
 

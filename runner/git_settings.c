@@ -262,6 +262,23 @@ pass_identity(struct request *request)
 		request_setenv(request, names[i], env(names[i]));
 }
 
+/*
+ * npm install has husky write its hooks again, and fails since they are
+ * guarded. HUSKY=0 stops that, and would stop the hooks too but for init.sh.
+ */
+static void
+calm_husky(struct plan *plan)
+{
+	AUTO_FREE char *folder =
+	    plan->project != NULL ? path_join(plan->project, ".husky") : NULL;
+	struct stat st;
+
+	if (folder == NULL || lstat(folder, &st) == -1)
+		return;
+	request_setenv(&plan->request, "HUSKY", "0");
+	plan_home_file(plan, ".config/husky/init.sh", "unset HUSKY\n");
+}
+
 void
 plan_git_settings(struct plan *plan)
 {
@@ -288,6 +305,7 @@ plan_git_settings(struct plan *plan)
 	copy_file(
 	    plan, reading.ignore, GIT_IGNORE_FILE, "*" SET_ASIDE_SUFFIX "\n");
 	copy_file(plan, reading.attributes, ".config/git/attributes", "");
+	calm_husky(plan);
 	overrule(&plan->request);
 	pass_identity(&plan->request);
 	git_folders_free(&reading.folders);

@@ -7,6 +7,7 @@
 #include "access/git_grant.h"
 #include "access/git_guard.h"
 #include "access/git_skip.h"
+#include "access/leads.h"
 #include "base/escape.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -41,6 +42,7 @@ guard_leads(const char *project, struct guards *guards)
 {
 	AUTO_GIT_FOLDERS struct git_folders folders = { 0 };
 	AUTO_STRINGS struct strings leads = { 0 };
+	AUTO_STRINGS struct strings fresh = { 0 };
 
 	if (!git_folders_find(project, &folders) ||
 	    path_within(folders.own, project) != NULL)
@@ -51,12 +53,8 @@ guard_leads(const char *project, struct guards *guards)
 
 	git_text_leads(shared, folders.common, project, &leads);
 	git_text_leads(own, folders.own, project, &leads);
-	for (size_t i = 0; i < leads.count; i++) {
-		AUTO_FREE char *path = path_resolve(leads.items[i]);
-
-		if (path_below(path, project))
-			table_set(&guards->led_to, path, 1);
-	}
+	for (size_t i = 0; i < leads.count; i++)
+		leads_add(&guards->led_to, leads.items[i], project, &fresh);
 }
 
 void

@@ -81,11 +81,12 @@ serve(struct keeper *keeper, int lifeline)
 	};
 
 	for (;;) {
-		const int timeout = upkeep_timeout(&keeper->upkeep);
+		const int timeout = upkeep_sleep(&keeper->upkeep);
 
 		sources[PROXY].fd = keeper->network.proxy;
 		if (poll(sources, SOURCES, timeout) == -1 && errno != EINTR)
 			die_errno("poll");
+		upkeep_wake(&keeper->upkeep);
 		/* First, so that a relayed call finds its file settled. */
 		if (sources[WATCH].revents != 0 || timeout != -1)
 			upkeep_attend(&keeper->upkeep);

@@ -3,6 +3,7 @@
 
 #include "access/git_folder.h"
 #include "access/loans.h"
+#include "access/mirror.h"
 #include "access/report.h"
 #include "base/escape.h"
 #include "base/file.h"
@@ -30,16 +31,6 @@ on_sighting(const struct sighting *seen, void *upkeep)
 	git_upkeep_observe(&((struct upkeep *)upkeep)->git, seen);
 }
 
-static struct timespec
-now(void)
-{
-	struct timespec time;
-
-	if (clock_gettime(CLOCK_REALTIME, &time) == -1)
-		die_errno("clock_gettime");
-	return time;
-}
-
 static bool
 is_alone(const char *tree)
 {
@@ -58,6 +49,8 @@ keep_results(struct upkeep *upkeep, const struct sweep *sweep)
 	for (size_t i = 0; i < PINS && upkeep->plan->walls.confinement; i++)
 		strings_add_all(
 		    &upkeep->pins[i], strings_words(&sweep->pins[i]));
+	for (size_t i = 0; i < sweep->closed.count; i++)
+		table_set(&upkeep->closed, sweep->closed.items[i], 1);
 	for (size_t i = 0; i < sweep->later.count; i++)
 		strings_add(&upkeep->later, sweep->later.items[i]);
 	git_upkeep_settle(&upkeep->git, &upkeep->pins[PIN_READ]);
@@ -114,7 +107,7 @@ settled_since(const struct upkeep *upkeep, const char *tree)
 	const struct grant *grant = record_grant(&upkeep->judge.record, tree);
 
 	if (grant == NULL || !upkeep->plan->walls.account ||
-	    grant->settled > now().tv_sec ||
+	    grant->settled > time_now().tv_sec ||
 	    grant->basis != judge_basis(&upkeep->judge, tree))
 		return 0;
 	return grant->settled;
@@ -150,7 +143,7 @@ begin_tree(struct upkeep *upkeep, const char *tree)
 	AUTO_SWEEP struct sweep sweep = SWEEP(&upkeep->judge, &upkeep->guards);
 
 	/* The filesystem's clock may be a tick behind. */
-	const time_t began = now().tv_sec - 1;
+	const time_t began = time_now().tv_sec - 1;
 
 	judge_update(&upkeep->judge);
 	refuse_closed(&upkeep->judge, tree);
@@ -191,7 +184,7 @@ upkeep_begin(struct upkeep *upkeep, const struct plan *plan)
 		    watch_advice());
 	summary_set_aside(&upkeep->guards, upkeep->plan->project);
 	upkeep->touched |= upkeep->watch.full || upkeep->watch.names_only;
-	upkeep->started = upkeep->guards.fresh = now();
+	upkeep->started = upkeep->guards.fresh = time_now();
 	upkeep->guards.in_session = true;
 	git_upkeep_start(&upkeep->git, upkeep->started);
 	/* Another launch may know rules that were added after this one. */
@@ -251,14 +244,31 @@ attend_tree(
 	keep_results(upkeep, &sweep);
 }
 
-/* What is born from now on, and yours, cannot be an old file renamed. */
-static void
-note_caught_up(struct upkeep *upkeep)
+static bool
+has_news(const struct upkeep *upkeep)
 {
-	struct timespec fresh = now();
+	struct pollfd news = { .fd = upkeep->watch.fd, .events = POLLIN };
+
+	return poll(&news, 1, 0) != 0;
+}
+
+int
+upkeep_sleep(struct upkeep *upkeep)
+{
+	const bool mirroring = mirrors_update();
+
+	upkeep->behind = has_news(upkeep);
+	return upkeep->later.count > 0 || mirroring ? LOOK_AGAIN_MS : -1;
+}
+
+/* Nothing happened while we slept, so an older file has been seen already. */
+void
+upkeep_wake(struct upkeep *upkeep)
+{
+	struct timespec fresh = time_now();
 
 	fresh.tv_sec -= SAVING_SECONDS;
-	if (fresh.tv_sec > upkeep->started.tv_sec)
+	if (!upkeep->behind && is_later(fresh, upkeep->started))
 		upkeep->guards.fresh = fresh;
 }
 
@@ -266,31 +276,31 @@ void
 upkeep_attend(struct upkeep *upkeep)
 {
 	const struct strings *trees = &upkeep->plan->trees;
-	struct pollfd more = { .fd = upkeep->watch.fd, .events = POLLIN };
+
 	struct changes changes = { 0 };
 
-	if (!upkeep->behind)
-		note_caught_up(upkeep);
 	for (size_t i = 0; i < upkeep->later.count; i++)
 		changes_add(&changes, upkeep->later.items[i], CHANGE_SEEN);
 	strings_free(&upkeep->later);
 	watch_read(&upkeep->watch, &changes);
 	for (size_t i = 0; i < trees->count && changes.lost; i++)
 		changes_add(&changes, trees->items[i], CHANGE_TREE);
+	/* What happened in a folder while it was closed could not be seen to.
+	 */
+	for (size_t i = 0; i < changes.paths.count; i++) {
+		if (table_get(&upkeep->closed, changes.paths.items[i]) == 0)
+			continue;
+		table_set(&upkeep->closed, changes.paths.items[i], 0);
+		changes_add(&changes, changes.paths.items[i], CHANGE_TREE);
+	}
 	strings_sort(&changes.paths);
 	for (size_t i = 0; i < trees->count && changes.paths.count > 0; i++)
 		attend_tree(upkeep, trees->items[i], &changes);
 	for (size_t i = 0; i < changes.paths.count; i++)
 		upkeep->touched |= after(path_name(changes.paths.items[i]),
 				       GIT_SESSION_CONFIG) == NULL;
-	upkeep->behind = poll(&more, 1, 0) != 0;
-	changes_free(&changes);
-}
 
-int
-upkeep_timeout(const struct upkeep *upkeep)
-{
-	return upkeep->later.count > 0 ? LOOK_AGAIN_MS : -1;
+	changes_free(&changes);
 }
 
 void
@@ -375,13 +385,11 @@ void
 upkeep_end(struct upkeep *upkeep, int *session)
 {
 	const struct strings *trees = &upkeep->plan->trees;
-	struct pollfd news = { .fd = upkeep->watch.fd, .events = POLLIN };
 	struct summary summary = { .since = upkeep->started,
 		.project = upkeep->plan->project };
 
-	upkeep->touched |= poll(&news, 1, 0) != 0;
-	if (!upkeep->behind)
-		note_caught_up(upkeep);
+	upkeep->touched |= has_news(upkeep);
+	mirrors_update();
 	/* Otherwise our exit does it, when nobody waits: it takes 15 ms. */
 	if (upkeep->touched)
 		upkeep_close(upkeep);

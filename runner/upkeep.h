@@ -14,6 +14,7 @@ struct upkeep {
 	struct timespec started;
 	bool touched;		   /* the exit has something to look at */
 	bool behind;		   /* events were waiting when we last looked */
+	struct table closed;	   /* folders that could not be looked into */
 	struct strings later;	   /* paths to look at again shortly */
 	struct strings pins[PINS]; /* not yet sent */
 };
@@ -21,8 +22,9 @@ struct upkeep {
 void upkeep_begin(struct upkeep *, const struct plan *);
 /* Deals with what the watch has seen. */
 void upkeep_attend(struct upkeep *);
-/* For poll(2): when upkeep_attend() is due without news. */
-int upkeep_timeout(const struct upkeep *);
+/* Around poll(2). The first says when upkeep_attend() is due without news. */
+int upkeep_sleep(struct upkeep *);
+void upkeep_wake(struct upkeep *);
 void upkeep_send_pins(struct upkeep *, int channel);
 
 /* Settles one path. True if the session may change this very file there. */

@@ -51,7 +51,7 @@ pinned() { inside "grep -q ' $P/$1 ' /proc/self/mountinfo"; }
 	you 'ssh-keygen -qt ed25519 -N "" -f sub/deploy'
 	eventually pinned sub/deploy
 	refused inside 'cat sub/deploy'
-	inside 'cat sub/deploy.pub'
+	eventually inside 'cat sub/deploy.pub'
 	[ "$(stat -c %a "$P/sub/deploy")" = 600 ]
 }
 
@@ -93,4 +93,27 @@ pinned() { inside "grep -q ' $P/$1 ' /proc/self/mountinfo"; }
 	pkill -CONT -x claude-safe
 	eventually pinned sub/.env
 	refused inside 'cat sub/.env'
+}
+
+@test "a slow writer of a denied name loses nothing" {
+	inside '{ echo first; while [ -O a.tfstate ]; do sleep 0.05; done; sleep 0.2; echo second; } >a.tfstate'
+	refused inside 'cat a.tfstate'
+	close_session
+	[ "$(xargs <"$P/a.tfstate")" = "first second" ]
+}
+
+@test "a second launch does not forget a denied file that is out of sight" {
+	you 'mkdir certs; echo secret >certs/server.key'
+	eventually pinned certs/server.key
+	inside 'mkdir -m 700 hidden; mv certs hidden/'
+	session true
+	inside 'mv hidden/certs test; touch marker.env'
+	eventually pinned marker.env
+	refused inside 'cat test/server.key'
+}
+
+@test "a package's .env, and a branch named like one, are left alone" {
+	inside 'git switch -qc add-prod.env; mkdir -p node_modules/x; touch node_modules/x/.env marker.env'
+	eventually pinned marker.env
+	inside 'git commit -qm x --allow-empty; rm -r node_modules'
 }

@@ -167,3 +167,59 @@ your_git_runs_nothing() {
 	eventually bash -c '! pgrep -u claude-runner'
 	[ -z "$(you 'git status --porcelain --ignored')" ]
 }
+
+@test "a link on the way to the hooks is set aside, and an included hooksPath counts" {
+	you 'mkdir -p tools/hooks; git config include.path ../shared
+		git config -f shared core.hooksPath tools/hooks'
+	start
+	refused inside 'touch tools/hooks/pre-commit'
+	inside "mkdir -p t3/hooks; $PLANT >t3/hooks/pre-commit; chmod +x t3/hooks/*
+		mv tools t2; ln -s t3 tools"
+	aside tools
+	close_session
+	your_git_runs_nothing
+}
+
+@test "the same when the keeper was not there to see it" {
+	you 'mkdir -p tools/hooks; git config core.hooksPath tools/hooks'
+	grant .
+	as_runner sh -c "cd $P; mkdir -p t3/hooks; $PLANT >t3/hooks/pre-commit
+		chmod +x t3/hooks/*; mv tools t2; ln -s t3 tools"
+	grant --revoke .
+	your_git_runs_nothing
+	[ -e "$P/t3/hooks.set-aside/pre-commit" ]
+}
+
+@test "a file that the launcher has just made yours is not trusted for that" {
+	start
+	inside 'mkdir .claude; f=.claude/settings.local.json; echo "{\"model\": \"x\"}" >$f
+		while [ -O $f ]; do :; done; mv $f .mcp.json'
+	aside .mcp.json
+}
+
+@test "a file written while its folder was closed is found when it opens" {
+	start
+	inside 'mkdir .vscode; sleep 0.3; chmod 700 .vscode; echo {} >.vscode/tasks.json; sleep 0.3
+		chmod 755 .vscode'
+	aside .vscode/tasks.json
+}
+
+@test "what you save while the keeper is held up stays" {
+	start
+	sleep 1.1
+	python3 -c 'import fcntl, glob, sys, time
+locks = [open(name) for name in glob.glob("/home/alice/.local/state/claude-safe/tree-*")]
+for lock in locks: fcntl.flock(lock, fcntl.LOCK_EX)
+open(sys.argv[1], "w").close()
+time.sleep(2.5)' "$P/held" 3>&- 7>&- 8<&- &
+	eventually test -e "$P/held"
+	you 'echo mine >.mcp.json'
+	eventually pinned .mcp.json
+	[ "$(<"$P/.mcp.json")" = mine ]
+}
+
+@test "husky's set-up is skipped, and its hooks are not" {
+	you 'mkdir .husky'
+	grant .
+	session '[ "$HUSKY" = 0 ]; . ~/.config/husky/init.sh; [ -z "${HUSKY:-}" ]'
+}

@@ -1,0 +1,58 @@
+#include <errno.h>
+#include <pthread.h>
+
+#include "access/minted.h"
+#include "base/file.h"
+
+/* The filesystem's clock may be a tick behind. */
+#define TICK_NS 10000000L
+#define SECOND_NS 1000000000L
+
+struct span {
+	struct timespec from, to;
+};
+
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static struct span *spans;
+static size_t count;
+
+struct timespec
+minting_begin(void)
+{
+	struct timespec time = time_now();
+
+	if ((time.tv_nsec -= TICK_NS) < 0) {
+		time.tv_nsec += SECOND_NS;
+		time.tv_sec--;
+	}
+	return time;
+}
+
+void
+minting_end(struct timespec began)
+{
+	const int saved = errno;
+
+	pthread_mutex_lock(&mutex);
+	if (count == 0 || is_later(began, spans[count - 1].to)) {
+		spans = xreallocarray(spans, ++count, sizeof(*spans));
+		spans[count - 1].from = began;
+	} else if (is_later(spans[count - 1].from, began))
+		spans[count - 1].from = began;
+	spans[count - 1].to = time_now();
+	pthread_mutex_unlock(&mutex);
+	errno = saved;
+}
+
+bool
+was_minted(struct timespec birth)
+{
+	bool within = false;
+
+	pthread_mutex_lock(&mutex);
+	for (size_t i = 0; i < count && !within; i++)
+		within = !is_later(spans[i].from, birth) &&
+		    !is_later(birth, spans[i].to);
+	pthread_mutex_unlock(&mutex);
+	return within;
+}

@@ -1,0 +1,15 @@
+/*
+ * A file that we make from the session's text is yours, and new, but you did
+ * not put it there. The session can rename it before we know which file it is,
+ * so it is known by its time of birth.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <time.h>
+
+/* Around the making of such files. All are safe in threads. */
+struct timespec minting_begin(void);
+void minting_end(struct timespec began);
+
+bool was_minted(struct timespec birth);
