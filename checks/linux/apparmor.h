@@ -6,7 +6,7 @@
 #include "base/memory.h"
 
 #define APPARMOR_NAME "claude-safe"
-#define APPARMOR_FILE "/etc/apparmor.d/" APPARMOR_NAME
+#define APPARMOR_FILE "/etc/apparmor.d/claude-safe"
 
 /* The kernel has it on, and there is a parser to load a profile with. */
 bool apparmor_available(void);

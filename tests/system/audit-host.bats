@@ -45,6 +45,7 @@ teardown() {
 }
 
 @test "a kernel without Landlock" {
+	# shellcheck disable=SC2034
 	AUDIT_UNDER=(strace -f -b execve -o /dev/null -e trace=landlock_create_ruleset
 		-e inject=landlock_create_ruleset:error=ENOSYS)
 	warns landlock lsm=

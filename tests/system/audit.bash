@@ -1,6 +1,7 @@
 # For the tests of claude-safe-audit: `load audit`, after helpers.
 
 REPORT=/run/report
+# shellcheck disable=SC2034
 CONFIG=/home/alice/.config/claude-safe/config
 
 # Folders stand in for the kernel's settings, and say that all is well.
