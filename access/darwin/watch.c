@@ -4,10 +4,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "access/listing.h"
+#include "base/darwin/queue.h"
 #include "base/descriptors.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -23,12 +25,43 @@ struct spot {
 	struct table names;
 };
 
+static struct watch *current;
+
+static int
+enrol(const struct watch *watch, int fd)
+{
+	struct kevent event;
+
+	EV_SET(&event, (uintptr_t)fd, EVFILT_VNODE, EV_ADD | EV_CLEAR,
+	    NOTE_WRITE | NOTE_ATTRIB | GONE, 0, NULL);
+	return kevent(watch->fd, &event, 1, NULL, 0, NULL);
+}
+
+/* The old queue's news is lost, so the timer has every folder read again. */
+static void
+renew(void)
+{
+	struct kevent event;
+
+	if (current->fd == -1)
+		return;
+	queue_renew(current->fd);
+	for (size_t fd = 0; fd < current->room; fd++)
+		if (current->spots[fd].path != NULL &&
+		    enrol(current, (int)fd) == -1)
+			die_errno("cannot watch the project");
+	EV_SET(&event, 0, EVFILT_TIMER, EV_ADD | EV_ONESHOT, 0, 1, NULL);
+	if (kevent(current->fd, &event, 1, NULL, 0, NULL) == -1)
+		die_errno("cannot watch the project");
+}
+
 void
 watch_open(struct watch *watch)
 {
 	raise_descriptor_limit();
 	*watch = (struct watch){ .fd = kqueue(), .names_only = true };
-	if (watch->fd == -1)
+	current = watch;
+	if (watch->fd == -1 || (errno = pthread_atfork(NULL, NULL, renew)) != 0)
 		die_errno("cannot watch the project");
 }
 
@@ -58,15 +91,12 @@ static int
 subscribe(struct watch *watch, int handle)
 {
 	AUTO_CLOSE int fd = fcntl(handle, F_DUPFD_CLOEXEC, 1);
-	struct kevent event;
 
 	if (fd == -1 ? errno == EMFILE : fd > getdtablesize() / 4 * 3) {
 		watch->full = true;
 		return -1;
 	}
-	EV_SET(&event, (uintptr_t)fd, EVFILT_VNODE, EV_ADD | EV_CLEAR,
-	    NOTE_WRITE | NOTE_ATTRIB | GONE, 0, NULL);
-	if (fd == -1 || kevent(watch->fd, &event, 1, NULL, 0, NULL) == -1)
+	if (fd == -1 || enrol(watch, fd) == -1)
 		return -1;
 	if ((size_t)fd >= watch->room) {
 		watch->spots = xreallocarray(
@@ -143,6 +173,14 @@ note(struct watch *watch, int fd, uint32_t happened, struct changes *changes)
 			follow_content(watch, fd, changes->paths.items[i]);
 }
 
+static void
+note_all(struct watch *watch, struct changes *changes)
+{
+	for (size_t fd = 0; fd < watch->room; fd++)
+		if (watch->spots[fd].path != NULL)
+			note(watch, (int)fd, NOTE_WRITE, changes);
+}
+
 void
 watch_read(struct watch *watch, struct changes *changes)
 {
@@ -153,6 +191,10 @@ watch_read(struct watch *watch, struct changes *changes)
 	if (count == -1 && errno != EINTR)
 		die_errno("cannot watch the project");
 	for (int i = 0; i < count; i++) {
+		if (events[i].filter == EVFILT_TIMER) {
+			note_all(watch, changes);
+			continue;
+		}
 		note(watch, (int)events[i].ident, events[i].fflags, changes);
 		if (events[i].fflags & GONE)
 			drop(watch, (int)events[i].ident);
