@@ -18,6 +18,10 @@ enum setting {
 	SET_NETWORK, /* set if the proxy is the only way out */
 	SET_FORWARD, /* ports, with commas */
 	SET_DEBUG,
+	/* Only where there are no namespaces. */
+	SET_SCRATCH,	 /* the session's temporary folder */
+	SET_SHARED_PORT, /* the proxy's, on the host's loopback */
+	SET_PROFILE,	 /* for Seatbelt */
 	SETTINGS
 };
 

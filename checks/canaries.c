@@ -1,7 +1,3 @@
-#include <sys/socket.h>
-
-#include <netinet/in.h>
-
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,20 +61,6 @@ plant_files(const struct canaries *canaries)
 	    put(project, CANARY_GUARDED, TEXT);
 }
 
-int
-canary_server(uint16_t *port)
-{
-	AUTO_CLOSE int fd = loopback_listen(AF_INET, 0);
-	struct sockaddr_in address = { 0 };
-	socklen_t length = sizeof(address);
-
-	if (fd == -1 ||
-	    getsockname(fd, (struct sockaddr *)&address, &length) == -1)
-		return -1;
-	*port = ntohs(address.sin_port);
-	return steal_fd(&fd);
-}
-
 bool
 canaries_plant(struct canaries *canaries)
 {
@@ -88,7 +70,7 @@ canaries_plant(struct canaries *canaries)
 	if (!plant_files(canaries) ||
 	    (canaries->agent_socket = socket_listen(canaries->agent)) == -1 ||
 	    chmod(canaries->agent, 0600) == -1 ||
-	    (canaries->server = canary_server(&port)) == -1)
+	    (canaries->server = loopback_listen_free(&port)) == -1)
 		return false;
 	canaries->port = format("%u", port);
 	return setenv("SSH_AUTH_SOCK", canaries->agent, 1) == 0 &&

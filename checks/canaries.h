@@ -18,9 +18,6 @@ struct canaries {
 	int agent_socket, server;
 };
 
-/* Listens on loopback, at a port that the kernel picks. -1 with errno. */
-int canary_server(uint16_t *port);
-
 /* Only names them. */
 void canaries_name(struct canaries *);
 /* False with errno. */

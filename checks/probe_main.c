@@ -12,6 +12,7 @@
 #include "base/say.h"
 #include "channel/socket.h"
 #include "checks/canaries.h"
+#include "network/settings.h"
 #include "network/tcp.h"
 
 #define OWN_SOCKET "socket"
@@ -43,11 +44,16 @@ try_own_socket(void)
 	return error;
 }
 
+/* With no loopback of its own, a session has only its proxy to reach. */
 static int
 try_own_server(void)
 {
 	uint16_t port;
-	AUTO_CLOSE int listener = canary_server(&port);
+
+	if (env(PORT_VARIABLE) != NULL && port_parse(env(PORT_VARIABLE), &port))
+		return outcome(loopback_connect(port));
+
+	AUTO_CLOSE int listener = loopback_listen_free(&port);
 
 	return listener == -1 ? errno : outcome(loopback_connect(port));
 }

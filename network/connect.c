@@ -72,10 +72,17 @@ main(int argc, char **argv)
 	if (!target_parse(given, 0, &target))
 		die("%s is not a host and port", given);
 
-	AUTO_FREE char *request =
-	    format("CONNECT %s:%u HTTP/1.1\r\n\r\n", target.host, target.port);
+	AUTO_FREE char *pass = env(PASS_VARIABLE) != NULL
+	    ? format("Proxy-Authorization: %s\r\n", env(PASS_VARIABLE))
+	    : xstrdup("");
+	AUTO_FREE char *request = format(
+	    "CONNECT %s:%u HTTP/1.1\r\n%s\r\n", target.host, target.port, pass);
+	uint16_t port = PROXY_PORT;
 
-	proxy = loopback_connect(PROXY_PORT);
+	if (env(PORT_VARIABLE) != NULL &&
+	    !port_parse(env(PORT_VARIABLE), &port))
+		die("%s is not a port", PORT_VARIABLE);
+	proxy = loopback_connect(port);
 	if (proxy == -1 || write_all(proxy, request, strlen(request)) == -1)
 		die_errno("cannot reach the session's proxy");
 	await_tunnel();

@@ -2,12 +2,11 @@
  * The session's one way out. Its standard input is a socket to the launcher,
  * and its standard output one to the session: see control.h.
  */
-#include <sys/resource.h>
-
 #include <errno.h>
 #include <signal.h>
 #include <unistd.h>
 
+#include "base/descriptors.h"
 #include "base/say.h"
 #include "network/confine.h"
 #include "network/connection.h"
@@ -15,8 +14,6 @@
 #include "network/tcp.h"
 
 #define CONNECTIONS_MAX 2048
-/* While it is being made, a connection may hold this many descriptors. */
-#define DESCRIPTORS_EACH 8
 #define ACCEPTS_AT_ONCE 32
 #define PAUSE_MS 100
 
@@ -187,19 +184,6 @@ serve(void)
 				    !admit(&control.listeners[i]))
 					break;
 	}
-}
-
-static void
-raise_descriptor_limit(void)
-{
-	const rlim_t wanted = (rlim_t)CONNECTIONS_MAX * DESCRIPTORS_EACH;
-	struct rlimit limit;
-
-	if (getrlimit(RLIMIT_NOFILE, &limit) == -1)
-		die_errno("getrlimit");
-	limit.rlim_cur = limit.rlim_max < wanted ? limit.rlim_max : wanted;
-	if (setrlimit(RLIMIT_NOFILE, &limit) == -1)
-		die_errno("setrlimit");
 }
 
 int

@@ -47,6 +47,18 @@ safe_for_key(const struct head *head)
 		head->body.run == 0 && !head->body.chunked);
 }
 
+/* A client sends no pass to what it takes for the API itself. */
+static bool
+holds_placeholder(const struct proxy_config *config, const struct head *head)
+{
+	const char *placeholder = config->settings[PROXY_PLACEHOLDER];
+	const char *bearer = head_field(head, "Authorization");
+
+	return same_secret(head_field(head, "X-Api-Key"), placeholder) ||
+	    (bearer != NULL &&
+		same_secret(after(bearer, "Bearer "), placeholder));
+}
+
 enum verdict
 route_find(const struct proxy_config *config, const struct head *head,
     struct route *route)
@@ -59,6 +71,8 @@ route_find(const struct proxy_config *config, const struct head *head,
 	if (head->form == FORM_ORIGIN) {
 		if (api == NULL || !url_parse(api, &url))
 			return ROUTE_NO_API;
+		if (pass != NULL && !holds_placeholder(config, head))
+			return ROUTE_NO_PASS;
 		*route = (struct route){ url.target, url.tls, true };
 		return safe_for_key(head) ? ROUTE_OPEN : ROUTE_UNSAFE;
 	}

@@ -5,6 +5,8 @@
 
 /* `family' is AF_INET or AF_INET6. The listener does not block. */
 int loopback_listen(int family, uint16_t port);
+/* The same for IPv4, on a port that the kernel chooses. */
+int loopback_listen_free(uint16_t *port);
 /* The result needs no tcp_tune(). */
 int loopback_accept(int listener);
 /* Tries IPv4 and then IPv6, for a few seconds at most. */

@@ -16,7 +16,7 @@
 #include "sync/settings-text.h"
 #include "sync/settings.h"
 
-#define MANAGED "/etc/claude-code"
+#define MANAGED CLAUDE_POLICY_FOLDER
 #define DROP_INS MANAGED "/managed-settings.d"
 /* Later names win. */
 #define OURS DROP_INS "/zz-claude-safe.json"
@@ -256,10 +256,14 @@ pass_settings(struct plan *plan, json_t *settings, const struct strings *rest)
 	AUTO_FREE char *text = text_of(settings);
 	AUTO_FREE char *name =
 	    format(".claude/given/%016" PRIx64 ".json", hash_text(text));
-	AUTO_FREE char *path = plan_home_path(plan, name);
-
+	const bool passing = plan->request.settings[SET_SCRATCH] != NULL;
 	/* In a file, since anyone can read a program's arguments. */
-	plan_home_file(plan, name, text);
+	AUTO_FREE char *path = passing
+	    ? plan_scratch_file(plan, "settings.json", text)
+	    : plan_home_path(plan, name);
+
+	if (!passing)
+		plan_home_file(plan, name, text);
 	put_first(&plan->request.argv, "--settings", path, rest);
 }
 
@@ -310,7 +314,7 @@ plan_claude_policy(struct plan *plan)
 	json_auto_t *yours =
 	    given != NULL ? read_given(plan, given) : json_object();
 
-	if (plan->walls.confinement) {
+	if (plan_mounts(plan)) {
 		json_auto_t *managed = json_object();
 
 		add_policy(plan, managed);
@@ -319,7 +323,7 @@ plan_claude_policy(struct plan *plan)
 		/* The view may lack your file. */
 		if (given != NULL && !is_inline(given))
 			pass_settings(plan, yours, &rest);
-	} else if (!plan->options.bash) {
+	} else if (!plan->options.bash && !plan->options.check_profile) {
 		add_policy(plan, yours);
 		if (given == NULL && strings_has(&rest, "--await-initialize"))
 			pass_as_parent(plan, yours, &rest);

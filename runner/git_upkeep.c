@@ -129,7 +129,7 @@ git_upkeep_observe(struct git_upkeep *git, const struct sighting *seen)
 	const enum git_part part = git_part(node);
 
 	if (part == GIT_CONFIG && equal(node->name, "config") &&
-	    git->plan->walls.confinement)
+	    plan_mounts(git->plan))
 		see_config(git, node);
 	else if (part == GIT_POINTER && equal(node->name, "gitdir"))
 		strings_add_once(&git->worktrees, node->parent->path);
@@ -186,7 +186,7 @@ protect_worktree(
 	if (checkout == NULL || plan_holds(plan, checkout) ||
 	    access(checkout, F_OK) == -1)
 		return;
-	if (plan->walls.confinement)
+	if (plan_mounts(plan))
 		strings_add(pins, folder);
 	else
 		lock_worktree(folder);

@@ -20,6 +20,7 @@
 #include "runner/allow.h"
 #include "runner/keeper.h"
 #include "runner/launch.h"
+#include "runner/seatbelt.h"
 #include "runner/status.h"
 
 static void
@@ -63,13 +64,27 @@ share_pipes(void)
 	}
 }
 
+/* A Seatbelt profile takes its pins now or never. */
+static int
+send_request(const struct keeper *keeper)
+{
+	struct request request = keeper->plan->request;
+	AUTO_FREE char *profile = request.settings[SET_PROFILE] != NULL
+	    ? seatbelt_pinned(
+		  request.settings[SET_PROFILE], keeper->upkeep.pins)
+	    : NULL;
+
+	request.settings[SET_PROFILE] = profile;
+	return request_send(keeper->channel, &request);
+}
+
 /* False if the helper has given up, in which case it has said why. */
 static bool
 start(struct keeper *keeper)
 {
 	int owner = -1;
 
-	if (request_send(keeper->channel, &keeper->plan->request) == -1 ||
+	if (send_request(keeper) == -1 ||
 	    message_answer(keeper->channel, &owner) != 0 ||
 	    network_start(&keeper->network, keeper->channel) == -1)
 		return false;

@@ -73,11 +73,13 @@ give_file(
     struct plan *plan, const char *variable, const char *name, const char *text)
 {
 	AUTO_FREE char *stored = path_join("given", name);
-	AUTO_FREE char *path = path_join(plan->store, stored);
+	AUTO_FREE char *path = plan->request.settings[SET_SCRATCH] != NULL
+	    ? plan_scratch_file(plan, name, text)
+	    : path_join(plan->store, stored);
 
-	if (plan->walls.confinement)
+	if (plan_mounts(plan))
 		steps_add(&plan->request.view, VIEW_DATA, path, text);
-	else
+	else if (!plan->walls.confinement)
 		steps_add(&plan->request.store, STORE_FILE, stored, text);
 	request_setenv(&plan->request, variable, path);
 }
@@ -89,7 +91,7 @@ give_home_file(struct plan *plan, const char *name, const char *text)
 	AUTO_FREE char *path = plan_home_path(plan, name);
 	AUTO_FREE char *folder = path_parent(path);
 
-	if (!plan->walls.confinement) {
+	if (!plan_mounts(plan)) {
 		plan_home_file(plan, name, text);
 		return;
 	}

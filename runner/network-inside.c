@@ -1,5 +1,6 @@
 #include <sys/socket.h>
 
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -66,8 +67,14 @@ inside_listen(int helper, const struct request *request)
 		exit(OUR_FAILURE);
 
 	const int proxy = steal_fd(&way.fd);
+	const uint16_t shared =
+	    (uint16_t)request_number(request, SET_SHARED_PORT);
 
-	if (hand_over(proxy, AF_INET, PROXY_PORT) == -1)
+	/* A profile opens a port in both families, so no other may have one. */
+	if (hand_over(proxy, AF_INET, shared != 0 ? shared : PROXY_PORT) ==
+		-1 ||
+	    (shared != 0 && hand_over(proxy, AF_INET6, shared) == -1 &&
+		errno == EADDRINUSE))
 		die_errno("cannot open the way to the proxy");
 	strings_split(&ports, forwarded != NULL ? forwarded : "", ",");
 	for (size_t i = 0; i < ports.count; i++) {

@@ -3,11 +3,13 @@
 
 #include "base/say.h"
 #include "network/settings.h"
+#include "network/tcp.h"
 #include "runner/network-files.h"
 #include "runner/network-hosts.h"
 #include "runner/network-ide.h"
 #include "runner/network-rules.h"
 #include "runner/network-settings.h"
+#include "runner/network-shared.h"
 
 /* Below it, only root may listen. */
 #define FIRST_OPEN_PORT 1024
@@ -34,6 +36,22 @@ take_ports(struct strings *ports, const struct strings *given, const char *verb)
 	}
 }
 
+/*
+ * The profile opens the other ports, with no relay. If another program takes
+ * the proxy's before init does, the launch fails.
+ */
+static void
+share_loopback(struct plan *plan)
+{
+	uint16_t port;
+	AUTO_CLOSE int trial = loopback_listen_free(&port);
+	AUTO_FREE char *secret = random_name();
+
+	if (trial == -1)
+		die_errno("cannot find a port for the proxy");
+	proxy_share(&plan->request, &plan->network.settings, port, secret);
+}
+
 static void
 raise_wall(struct plan *plan, struct strings *wanted)
 {
@@ -56,9 +74,14 @@ raise_wall(struct plan *plan, struct strings *wanted)
 			die("port %s cannot be both published and forwarded",
 			    network->published.items[i]);
 
+	request_set(&plan->request, SET_NETWORK, "yes");
+	if (!HAS_NAMESPACES) {
+		share_loopback(plan);
+		return;
+	}
+
 	char *ports = words_join(strings_words(&network->forwarded), ",");
 
-	request_set(&plan->request, SET_NETWORK, "yes");
 	request_set(&plan->request, SET_FORWARD, ports);
 	free(network->settings.items[PROXY_FORWARD]);
 	network->settings.items[PROXY_FORWARD] = ports;

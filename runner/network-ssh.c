@@ -52,15 +52,25 @@ connector(void)
 	return word;
 }
 
+static char *
+way_out(const struct plan *plan)
+{
+	AUTO_FREE char *program = connector();
+
+	return plan->network.walled
+	    ? format("Host * !localhost !127.0.0.1 !::1\n"
+		     "\tProxyCommand %s %%h %%p\n",
+		  program)
+	    : xstrdup("");
+}
+
 /* The host's would not do: ssh refuses to include a file of "nobody". */
 static void
 replace_system_settings(struct plan *plan)
 {
 	struct steps *view = &plan->request.view;
-	AUTO_FREE char *program = connector();
-	AUTO_FREE char *text = format("%sHost * !localhost !127.0.0.1 !::1\n"
-				      "\tProxyCommand %s %%h %%p\n",
-	    usual, program);
+	AUTO_FREE char *way = way_out(plan);
+	AUTO_FREE char *text = format("%s%s", usual, way);
 	bool found = false;
 
 	for (size_t i = 0; i < view->count; i++)
@@ -70,8 +80,39 @@ replace_system_settings(struct plan *plan)
 		}
 	if (!found)
 		steps_add(view, VIEW_EMPTY, SYSTEM_FOLDER, NULL);
-	steps_add(view, VIEW_DATA, SYSTEM_FOLDER "/ssh_config",
-	    plan->network.walled ? text : usual);
+	steps_add(view, VIEW_DATA, SYSTEM_FOLDER "/ssh_config", text);
+}
+
+/* Without mounts, ssh's own places are out of reach, so git is told of ours. */
+static void
+give_command(struct plan *plan)
+{
+	AUTO_FREE char *folder = claude_path("ssh");
+	AUTO_STRINGS struct strings files = { 0 }, lines = { 0 };
+
+	files_in(folder, &files);
+	for (size_t i = 0; i < files.count; i++) {
+		const char *name = path_name(files.items[i]);
+		AUTO_FREE char *text = read_if_there(files.items[i]);
+		AUTO_FREE char *copy = format("ssh-%zu", i);
+		AUTO_FREE char *path =
+		    text != NULL ? plan_scratch_file(plan, copy, text) : NULL;
+
+		if (path != NULL && equal(name, "config"))
+			strings_addf(&lines, "Include %s\n", path);
+		else if (path != NULL && equal(name, "known_hosts"))
+			strings_addf(&lines, "GlobalKnownHostsFile %s\n", path);
+		else if (path != NULL && strstr(text, "PRIVATE KEY") != NULL)
+			strings_addf(&lines, "IdentityFile %s\n", path);
+	}
+	strings_add(&lines, usual);
+	strings_take(&lines, way_out(plan));
+
+	AUTO_FREE char *text = words_join(strings_words(&lines), "");
+	AUTO_FREE char *path = plan_scratch_file(plan, "ssh_config", text);
+	AUTO_FREE char *command = format("ssh -F %s", path);
+
+	request_setenv(&plan->request, "GIT_SSH_COMMAND", command);
 }
 
 void
@@ -82,6 +123,10 @@ plan_ssh(struct plan *plan)
 	    plan->walls.account ? runner()->home : you()->home, ".ssh");
 	AUTO_FREE char *keys = plan_home_path(plan, ".ssh");
 
+	if (plan->request.settings[SET_SCRATCH] != NULL) {
+		give_command(plan);
+		return;
+	}
 	give_keys(plan);
 	if (!plan->walls.confinement)
 		return;

@@ -69,7 +69,8 @@ network_open(struct network *network, const struct plan *plan)
 	*network = (struct network){ plan, .proxy = -1, .changes = -1 };
 	if (!plan->network.walled)
 		return;
-	for (size_t i = 0; i < plan->network.published.count; i++)
+	for (size_t i = 0; HAS_NAMESPACES && i < plan->network.published.count;
+	     i++)
 		take_port(network, plan->network.published.items[i]);
 	/* A refusal tells you to write the options file there. */
 	if (make_folders(you()->config, S_IRWXU) == -1 ||

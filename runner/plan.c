@@ -12,9 +12,26 @@
 #include "runner/allow.h"
 #include "runner/git_settings.h"
 #include "runner/plan.h"
+#include "runner/seatbelt.h"
 
 /* The login is the one thing that every project shares. */
 #define LOGIN "login"
+
+bool
+plan_mounts(const struct plan *plan)
+{
+	return HAS_NAMESPACES && plan->walls.confinement;
+}
+
+char *
+plan_scratch_file(struct plan *plan, const char *name, const char *text)
+{
+	char *path = path_join(plan->request.settings[SET_SCRATCH], name);
+
+	/* An empty one would stand for a file that is hidden. */
+	steps_add(&plan->request.view, VIEW_DATA, path, *text ? text : "\n");
+	return path;
+}
 
 bool
 plan_shows(const struct plan *plan, const char *path)
@@ -218,6 +235,8 @@ plan_launch(struct plan *plan)
 	sort_view(&plan->request.view);
 	if (!plan->walls.confinement)
 		plan->request.view.count = 0;
+	else if (!plan_mounts(plan))
+		plan_seatbelt(plan);
 }
 
 static void

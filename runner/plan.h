@@ -37,6 +37,11 @@ void plan_describe(const struct plan *);
 
 /* For the parts of the plan. */
 
+/* Whether the view can put a file where the host has none, or another. */
+bool plan_mounts(const struct plan *);
+/* Where it cannot: a read-only file for as long as the session lasts. */
+NEVER_NULL char *plan_scratch_file(
+    struct plan *, const char *name, const char *text);
 /* Shows a path of the host read-only, if it exists, under both its names. */
 void plan_show(struct plan *, const char *path);
 /* Whether the view already holds the host's path. */

@@ -2,6 +2,10 @@
 #pragma once
 
 #define RUNNER_NAME "_claude-runner"
+#define CLAUDE_POLICY_FOLDER "/Library/Application Support/ClaudeCode"
+
+#define HAS_NAMESPACES 0
+#define TCP_KEEPIDLE TCP_KEEPALIVE
 
 /* Not /usr/local: Homebrew gives that to a person, and root searches here. */
 #define SYSTEM_PATH "/usr/sbin:/usr/bin:/sbin:/bin"

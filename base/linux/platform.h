@@ -2,6 +2,10 @@
 #pragma once
 
 #define RUNNER_NAME "claude-runner"
+#define CLAUDE_POLICY_FOLDER "/etc/claude-code"
+
+/* Whether a session can have mounts and a loopback of its own. */
+#define HAS_NAMESPACES 1
 
 /* Where set-up finds its programs, whatever the user's PATH says. */
 #define SYSTEM_PATH \

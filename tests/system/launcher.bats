@@ -81,6 +81,7 @@ FAKE=PATH=/home/alice/fake:/usr/local/bin:/usr/bin:/bin
 @test "--check-profile starts the sandbox and runs nothing; --debug-launch tells how" {
 	USER_ENV=("$FAKE")
 	[[ $(session --check-profile -p hello) == 'the sandbox starts' ]]
+	[[ $(session --no-confine --check-profile) == *'the sandbox starts' ]]
 	run -0 session --debug-launch --bash true
 	[[ $output == *'applying the deny list'*'bwrap --unshare-user'* ]]
 }

@@ -8,6 +8,7 @@
 #include <fcntl.h>
 
 #include "base/memory.h"
+#include "channel/socket.h"
 #include "network/tcp.h"
 
 #define CONNECT_SECONDS 3
@@ -45,7 +46,7 @@ loopback_listen(int family, uint16_t port)
 {
 	union loopback address;
 	const socklen_t size = loopback(family, port, &address);
-	int fd = socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	int fd = socket_new(family);
 
 	if (fd != -1 &&
 	    (set_option(fd, SOL_SOCKET, SO_REUSEADDR, 1) == -1 ||
@@ -55,11 +56,29 @@ loopback_listen(int family, uint16_t port)
 	return fd;
 }
 
+int
+loopback_listen_free(uint16_t *port)
+{
+	AUTO_CLOSE int fd = loopback_listen(AF_INET, 0);
+	struct sockaddr_in address = { 0 };
+	socklen_t length = sizeof(address);
+
+	if (fd == -1 ||
+	    getsockname(fd, (struct sockaddr *)&address, &length) == -1)
+		return -1;
+	*port = ntohs(address.sin_port);
+	return steal_fd(&fd);
+}
+
 /* It inherits the listener's options, but not its flags. */
 int
 loopback_accept(int listener)
 {
-	return accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+	int fd = socket_accept(listener);
+
+	if (fd != -1 && fcntl(fd, F_SETFL, O_NONBLOCK) == -1)
+		close_fd(&fd);
+	return fd;
 }
 
 static int
@@ -68,10 +87,10 @@ connect_by(int family, uint16_t port)
 	const struct timeval limit = { .tv_sec = CONNECT_SECONDS };
 	union loopback address;
 	const socklen_t size = loopback(family, port, &address);
-	int fd = socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0);
+	int fd = socket_new(family);
 	const struct timeval none = { 0 };
 
-	/* The limit on sending binds connect(2) too. */
+	/* The limit on sending binds connect(2) too, on Linux. */
 	if (fd != -1 &&
 	    (setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof(limit)) ||
 		connect(fd, &address.any, size) ||

@@ -1,0 +1,293 @@
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/path.h"
+#include "base/say.h"
+#include "base/user.h"
+#include "policy/deny-regex.h"
+#include "runner/seatbelt.h"
+
+/* A longer string makes the whole profile invalid. */
+#define STRING_MAX 1023
+/* It travels as an argument, and all of those have 1 MiB. */
+#define PROFILE_MAX ((size_t)512 << 10)
+
+#define WRITING "file-write* file-link"
+#define SERVICE(name) "(allow mach-lookup (global-name \"com.apple." name "\"))"
+
+static const char *const basics[] = {
+	"(version 1)",
+	"(deny default)",
+	"; The default does not cover these.",
+	"(deny process-info* nvram* file-link)",
+	"(allow process-exec process-fork pseudo-tty iokit-get-properties)",
+	"(allow signal (target same-sandbox))",
+	"(allow process-info* (target same-sandbox))",
+	"(allow mach-priv-task-port (target same-sandbox))",
+	"(allow ipc-posix-sem ipc-posix-shm)",
+	"(allow sysctl-read)",
+	"; Either of these gives away another process's environment.",
+	"(deny sysctl-read (sysctl-name-regex #\"procargs\"))",
+	"(deny process-info-pidinfo)",
+	"(allow process-info-pidinfo (target same-sandbox))",
+	"(allow user-preference-read (preference-domain \"kCFPreferencesAnyApplication\"))",
+	"; No keychain, clipboard, Apple events or opening of applications.",
+	SERVICE("system.opendirectoryd.libinfo"),
+	SERVICE("system.opendirectoryd.membership"),
+	SERVICE("system.notification_center"),
+	SERVICE("system.logger"),
+	SERVICE("logd"),
+	SERVICE("bsd.dirhelper"),
+	SERVICE("FSEvents"),
+	"(allow system-socket (socket-domain AF_UNIX))",
+	"(allow system-socket (require-all (socket-domain AF_SYSTEM) (socket-protocol 2)))",
+	"(allow file-read* (literal \"/\") (literal \"/dev\") (literal \"/dev/autofs_nowait\"))",
+	"(allow file-read* file-write-data file-ioctl",
+	" (regex #\"^/dev/(null|zero|u?random|tty|ptmx|dtracehelper|stdin|stdout|stderr|fd|fd/[0-9]+)$\"))",
+	"; Its own terminal, and those that it makes.",
+	"(allow file-read-metadata (literal (param \"FD0\")) (literal (param \"FD1\")) (literal (param \"FD2\")))",
+	"(allow file-read* file-write* (require-all (regex #\"^/dev/ttys[0-9]+$\")",
+	" (require-any (extension \"com.apple.sandbox.pty\")",
+	"  (literal (param \"FD0\")) (literal (param \"FD1\")) (literal (param \"FD2\")))))",
+	"(allow file-ioctl (regex #\"^/dev/ttys[0-9]+$\"))",
+	"; TIOCSTI, which types into a terminal. Not every release knows the name.",
+	"(deny file-ioctl (ioctl-command 2147578994))",
+	"; These two change a file through a descriptor that only reads.",
+	"(deny system-fcntl (fcntl-command 80 110))",
+	NULL,
+};
+
+/* trustd fetches what a certificate names, so it is a way out too. */
+static const char *const open_network[] = {
+	"(allow system-socket)",
+	"(allow network-outbound (remote ip \"*:*\"))",
+	"(allow network-bind network-inbound (local ip \"*:*\"))",
+	"(allow network-outbound (literal \"/private/var/run/mDNSResponder\") (control-name \"com.apple.netsrc\"))",
+	SERVICE("dnssd.service"),
+	SERVICE("SystemConfiguration.configd"),
+	SERVICE("SystemConfiguration.DNSConfiguration"),
+	SERVICE("trustd"),
+	SERVICE("trustd.agent"),
+	NULL,
+};
+
+char *
+seatbelt_filter(const char *kind, const char *value)
+{
+	AUTO_FREE char *text = xcalloc(strlen(value) + 1, 2);
+	size_t length = 0;
+
+	for (const char *c = value; *c != '\0'; text[length++] = *c++) {
+		if (iscntrl((unsigned char)*c))
+			die("%s: a sandbox profile cannot hold a control character; rename it",
+			    value);
+		if (*c == '"' || *c == '\\')
+			text[length++] = '\\';
+	}
+	if (length > STRING_MAX)
+		die("%s: a sandbox profile cannot hold more than %d bytes; shorten the path or the rule",
+		    value, STRING_MAX);
+	return format("(%s \"%s\")", kind, text);
+}
+
+static void
+add_rule(struct strings *lines, const char *action, const char *kind,
+    const char *value)
+{
+	AUTO_FREE char *filter = seatbelt_filter(kind, value);
+
+	strings_addf(lines, "(%s %s)", action, filter);
+}
+
+/* For the path and each folder above it, once. */
+static void
+add_upwards(struct strings *lines, const char *action, const char *path,
+    struct table *done)
+{
+	if (*path != '/' || equal(path, "/") || table_get(done, path) != 0)
+		return;
+
+	AUTO_FREE char *parent = path_parent(path);
+
+	table_set(done, path, 1);
+	add_upwards(lines, action, parent, done);
+	add_rule(lines, action, "literal", path);
+}
+
+static void
+allow_sockets(struct strings *lines, const char *folder)
+{
+	AUTO_FREE char *filter = seatbelt_filter("subpath", folder);
+
+	strings_addf(lines,
+	    "(allow network-bind network-inbound (local unix-socket %s))",
+	    filter);
+	strings_addf(
+	    lines, "(allow network-outbound (remote unix-socket %s))", filter);
+}
+
+/* Parents come first, so a later step lies over an earlier one here too. */
+static void
+add_step(
+    struct strings *lines, const struct plan *plan, const struct step *step)
+{
+	const bool writable =
+	    step->kind == VIEW_WRITE || step->kind == VIEW_SCRATCH;
+	const bool hidden = step->kind == VIEW_EMPTY ||
+	    (step->kind == VIEW_DATA && *step->value == '\0');
+
+	if (step->kind == VIEW_LINK)
+		return;
+	add_rule(lines, hidden ? "deny file-read*" : "allow file-read*",
+	    "subpath", step->path);
+	add_rule(lines, writable ? "allow " WRITING : "deny " WRITING,
+	    "subpath", step->path);
+	/* A folder that is only lent may hold an agent's socket. */
+	if (writable && loans_at(&plan->loans, step->path) == NULL)
+		allow_sockets(lines, step->path);
+}
+
+/* Whether renaming a folder above it would undo the step. */
+static bool
+could_be_moved(const struct steps *view, const struct step *step)
+{
+	for (const struct step *above = view->items; above < step; above++)
+		if (above->kind == VIEW_WRITE &&
+		    path_below(step->path, above->path))
+			return step->kind != VIEW_LINK;
+	return false;
+}
+
+static void
+add_view(struct strings *lines, const struct plan *plan)
+{
+	const struct steps *view = &plan->request.view;
+	AUTO_TABLE struct table seen = { 0 }, held = { 0 };
+
+	for (size_t i = 0; i < view->count; i++) {
+		const struct step *step = &view->items[i];
+
+		add_upwards(
+		    lines, "allow file-read-metadata", step->path, &seen);
+		add_step(lines, plan, step);
+		if (step->kind == VIEW_WRITE || could_be_moved(view, step))
+			add_upwards(
+			    lines, "deny file-write-unlink", step->path, &held);
+	}
+}
+
+static void
+allow_ports(struct strings *lines, const char *action, const char *end,
+    const struct strings *ports)
+{
+	for (size_t i = 0; i < ports->count; i++)
+		strings_addf(lines, "(allow %s (%s tcp \"localhost:%s\"))",
+		    action, end, ports->items[i]);
+}
+
+static void
+add_network(struct strings *lines, const struct plan *plan)
+{
+	const struct network_plan *network = &plan->network;
+
+	if (!network->walled) {
+		strings_add_all(lines, open_network);
+		return;
+	}
+	strings_add(lines,
+	    "(allow system-socket (socket-domain AF_INET) (socket-domain AF_INET6))");
+	strings_addf(lines,
+	    "(allow network-outbound (remote tcp \"localhost:%u\"))",
+	    (unsigned)request_number(&plan->request, SET_SHARED_PORT));
+	allow_ports(lines, "network-outbound", "remote", &network->forwarded);
+	allow_ports(lines, "network-outbound", "remote", &network->published);
+	allow_ports(lines, "network-bind network-inbound", "local",
+	    &network->published);
+}
+
+void
+seatbelt_allow(struct strings *lines, const struct plan *plan)
+{
+	const char *mark = path_name(plan->request.settings[SET_SCRATCH]);
+	AUTO_FREE char *service = format(SEATBELT_MARK "%s", mark);
+	AUTO_FREE char *quoted = regex_quote(mark);
+	/* Apple's tools ignore TMPDIR: see DIRHELPER_USER_DIR_SUFFIX. */
+	AUTO_FREE char *caches =
+	    format("^/private/var/folders/[^/]+/[^/]+/[CT]/%s(/.*)?$", quoted);
+
+	strings_add_all(lines, basics);
+	add_rule(lines, "allow mach-lookup", "global-name", service);
+	add_rule(lines, "allow file-read* " WRITING, "regex", caches);
+	add_rule(lines, "allow file-read-metadata", "regex",
+	    "^/private/var/folders(/[^/]+(/[^/]+(/[CT])?)?)?$");
+	add_network(lines, plan);
+	add_view(lines, plan);
+}
+
+static void
+deny_in(struct strings *lines, const char *tree, const struct strings *grants)
+{
+	struct stat st;
+
+	if (lstat(tree, &st) == -1 || !S_ISDIR(st.st_mode))
+		return;
+
+	struct policy *policy = policy_load(tree);
+
+	seatbelt_deny(lines, policy, you()->home, tree, grants);
+	policy_free(policy);
+}
+
+void
+plan_seatbelt(struct plan *plan)
+{
+	AUTO_STRINGS struct strings lines = { 0 }, grants = { 0 };
+	AUTO_RECORD struct record record = NO_RECORD;
+
+	record_load(&record);
+	for (size_t i = 0; i < record.count; i++)
+		if (record.grants[i].kind != GRANT_TOOL &&
+		    plan_holds(plan, record.grants[i].path))
+			strings_add(&grants, record.grants[i].path);
+	seatbelt_allow(&lines, plan);
+	for (size_t i = 0; i < grants.count; i++)
+		deny_in(&lines, grants.items[i], &grants);
+	for (size_t i = 0; i < plan->trees.count; i++)
+		if (!strings_has(&grants, plan->trees.items[i]))
+			deny_in(&lines, plan->trees.items[i], &grants);
+
+	AUTO_FREE char *text = words_join(strings_words(&lines), "\n");
+
+	request_set(&plan->request, SET_PROFILE, text);
+}
+
+/* Rules go by names, so the folders above must keep theirs. */
+char *
+seatbelt_pinned(const char *profile, const struct strings pins[PINS])
+{
+	AUTO_STRINGS struct strings lines = { 0 };
+	AUTO_TABLE struct table held = { 0 };
+
+	strings_add(&lines, profile);
+	for (size_t way = 0; way < PINS; way++)
+		for (size_t i = 0; i < pins[way].count; i++) {
+			const char *path = pins[way].items[i];
+
+			add_upwards(
+			    &lines, "deny file-write-unlink", path, &held);
+			if (way != PIN_HOLD)
+				add_rule(
+				    &lines, "deny " WRITING, "subpath", path);
+			if (way == PIN_MASK)
+				add_rule(&lines,
+				    "deny file-read-data file-read-xattr file-clone",
+				    "subpath", path);
+		}
+
+	char *text = words_join(strings_words(&lines), "\n");
+
+	if (strlen(text) > PROFILE_MAX)
+		die("there are too many denied files for a sandbox profile; deny the folders that hold them");
+	return text;
+}
