@@ -17,8 +17,6 @@ MKDIR_P='$(SHELL) $(top_srcdir)/installer/mkdir-p'
 AC_CANONICAL_HOST
 AS_CASE([$host_os], [linux*], [PLATFORM=linux], [darwin*], [PLATFORM=darwin],
   [AC_MSG_ERROR([claude-safe runs on Linux and macOS, not on $host_os])])
-AS_IF([test $PLATFORM = darwin && test "$cross_compiling" != yes],
-  [AC_MSG_ERROR([claude-safe does not run on macOS yet])])
 AC_SUBST([PLATFORM])
 AM_CONDITIONAL([LINUX], [test $PLATFORM = linux])
 AM_CONDITIONAL([DARWIN], [test $PLATFORM = darwin])
