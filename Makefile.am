@@ -32,6 +32,7 @@ include sync/local.am
 include network/local.am
 include checks/local.am
 include runner/local.am
+include runner/environments/local.am
 include installer/local.am
 include uninstall/local.am
 include tests/local.am

@@ -17,6 +17,8 @@ enum setting {
 	SET_LIMITS,  /* each resource's soft and hard limit */
 	SET_NETWORK, /* set if the proxy is the only way out */
 	SET_FORWARD, /* ports, with commas */
+	SET_IMAGE,   /* set if the system is an environment's */
+	SET_ROOT,    /* a user namespace to be root in, for its root shell */
 	SET_DEBUG,
 	/* Only where there are no namespaces. */
 	SET_SCRATCH,	 /* the session's temporary folder */

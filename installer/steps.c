@@ -18,6 +18,7 @@ static const struct step *const steps[] = {
 	&step_settings,
 	&step_account,
 	&step_runner_home,
+	ON_LINUX(&step_environments),
 	&step_temporary_files,
 	&step_sudoers,
 	&step_grants,
@@ -33,6 +34,20 @@ action_of(const struct step *step, enum direction direction)
 	return direction == INSTALL ? &step->apply : &step->undo;
 }
 
+static void
+add_if_due(struct plan *plan, const struct step *step)
+{
+	const struct action *action = action_of(step, plan->direction);
+	char *text = action->due != NULL ? action->due() : NULL;
+
+	if (text == NULL)
+		return;
+	if (plan->count == 0)
+		print("%s will:", program_name());
+	print("  - %s", text);
+	plan->changes[plan->count++] = (struct change){ step, text, false };
+}
+
 void
 plan_make(struct plan *plan, enum direction direction)
 {
@@ -45,20 +60,17 @@ plan_make(struct plan *plan, enum direction direction)
 		const struct step *step =
 		    steps[direction == INSTALL ? i : COUNT(steps) - 1 - i];
 
-		if (step == NULL)
-			continue;
-
-		const struct action *action = action_of(step, direction);
-		char *text = action->due != NULL ? action->due() : NULL;
-
-		if (text == NULL)
-			continue;
-		if (plan->count == 0)
-			print("%s will:", program_name());
-		print("  - %s", text);
-		plan->changes[plan->count++] =
-		    (struct change){ step, text, false };
+		if (step != NULL &&
+		    (direction == UNINSTALL || !step->by_request))
+			add_if_due(plan, step);
 	}
+}
+
+void
+plan_make_one(struct plan *plan, const struct step *step)
+{
+	*plan = (struct plan){ .direction = INSTALL };
+	add_if_due(plan, step);
 }
 
 void

@@ -19,8 +19,9 @@ struct action {
 
 /* A step may lack either action. */
 struct step {
-	const char *id; /* its name in the record */
-	bool optional;	/* offered by itself; set-up goes on if it fails */
+	const char *id;	 /* its name in the record */
+	bool optional;	 /* offered by itself; set-up goes on if it fails */
+	bool by_request; /* left out of an ordinary install */
 	struct action apply, undo;
 };
 
@@ -41,6 +42,8 @@ struct plan {
 
 /* Finds what is due, and prints it. */
 void plan_make(struct plan *, enum direction);
+/* The same for an install of one step. */
+void plan_make_one(struct plan *, const struct step *);
 /* Dies unless you agree. Asks about each optional step of an install. */
 void plan_confirm(struct plan *);
 /* Leaves the record marked as unfinished. Dies if a step that matters fails. */
@@ -49,7 +52,7 @@ void plan_carry_out(const struct plan *);
 extern const struct step step_packages, step_claude, step_ptrace, step_folders,
     step_deny_list, step_settings, step_account, step_runner_home,
     step_temporary_files, step_sudoers, step_grants, step_hosts, step_processes;
-extern const struct step step_apparmor;
+extern const struct step step_apparmor, step_environments;
 
 /* For step_claude: through the package manager, by the program's name. */
 bool install_program(const char *name);

@@ -42,6 +42,8 @@ static const struct option table[] = {
 	    "add the options of a profile" },
 	{ "list-profiles", FLAG, FIELD(list_profiles), true, "",
 	    "print each profile, and what it opens" },
+	{ "env", TEXT, FIELD(env), false, "NAME",
+	    "run in an environment: see claude-safe-env" },
 	{ "pass-env", LIST, FIELD(pass_env), false, "NAME",
 	    "let one more variable into the session" },
 	{ "max-processes", NUMBER, FIELD(max_processes), false, "NUMBER",

@@ -8,6 +8,7 @@ struct options {
 	bool strict, skip_checks;
 	bool current_user, no_account, no_confine, no_project;
 	bool inner_sandbox;
+	char *env; /* NULL for the host's own system */
 	bool bash;
 	char *bash_command; /* NULL for a shell */
 	uint64_t max_processes, max_memory, max_open_files; /* 0 if unset */

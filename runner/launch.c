@@ -37,10 +37,14 @@ trace(const struct plan *plan, const char *step)
 static void
 announce(const struct plan *plan)
 {
-	say("%s as %s, %s%s",
+	if (plan->request.settings[SET_ROOT] != NULL)
+		return;
+	say("%s as %s, %s%s%s%s",
 	    plan->project != NULL ? plan->project : "no project,",
 	    plan->walls.account ? runner()->name : you()->name,
 	    plan->walls.confinement ? "confined" : "not confined",
+	    plan->options.env != NULL ? " in " : "",
+	    plan->options.env != NULL ? plan->options.env : "",
 	    plan->network.walled ? "" : ", network unrestricted");
 }
 

@@ -57,6 +57,11 @@ read_options(struct options *options, char **argv)
 		die("--no-account with --no-confine leaves no wall; if you mean that, use --current-user");
 	if (options->current_user && options->check_profile)
 		die("--current-user has no sandbox to check");
+	if (options->env != NULL &&
+	    (options->no_account || options->no_confine ||
+		options->current_user))
+		die("--env %s needs both the account and the view",
+		    options->env);
 	options->dry_run |= options->print_profile;
 }
 

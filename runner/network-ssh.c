@@ -6,6 +6,7 @@
 #include "base/user.h"
 #include "channel/sudo.h"
 #include "runner/claude_files.h"
+#include "runner/environments/environments.h"
 #include "runner/network-files.h"
 
 #define SYSTEM_FOLDER "/etc/ssh"
@@ -55,7 +56,9 @@ connector(void)
 static char *
 way_out(const struct plan *plan)
 {
-	AUTO_FREE char *program = connector();
+	AUTO_FREE char *program = plan->options.env != NULL
+	    ? words_join(HOST_COMMAND("connect"), " ")
+	    : connector();
 
 	return plan->network.walled
 	    ? format("Host * !localhost !127.0.0.1 !::1\n"

@@ -10,6 +10,7 @@
 #include "base/user.h"
 #include "channel/sudo.h"
 #include "runner/allow.h"
+#include "runner/environments/environments.h"
 #include "runner/git_settings.h"
 #include "runner/plan.h"
 #include "runner/seatbelt.h"
@@ -223,8 +224,12 @@ plan_launch(struct plan *plan)
 	plan_environment(plan);
 	plan_home(plan);
 	plan_settings(plan);
-	plan_show(plan, helper_folder());
-	plan_toolchains(plan);
+	if (plan->options.env != NULL)
+		plan_image(plan);
+	else {
+		plan_show(plan, helper_folder());
+		plan_toolchains(plan);
+	}
 	plan_network(plan);
 	plan_program(plan);
 	plan_git_settings(plan);
@@ -232,6 +237,8 @@ plan_launch(struct plan *plan)
 	plan_claude_setup(plan);
 	plan_allowed(plan);
 	plan_claude_policy(plan);
+	if (plan->options.env != NULL)
+		plan_image_view(plan);
 	sort_view(&plan->request.view);
 	if (!plan->walls.confinement)
 		plan->request.view.count = 0;

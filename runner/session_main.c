@@ -159,9 +159,15 @@ main(int argc, char **argv)
 	request_receive(launcher, &session.request);
 	rights_between(person, getuid(), getgid());
 	session.calls.person = person;
-	home_links_clear(&session.request);
-	store_prepare(&session.request);
-	home_links_make(&session.request);
+
+	/* An environment's root shell has none. */
+	const bool has_home = session.request.settings[SET_STORE] != NULL;
+
+	if (has_home) {
+		home_links_clear(&session.request);
+		store_prepare(&session.request);
+		home_links_make(&session.request);
+	}
 	sandbox_start(&session.sandbox, &session.request);
 	greet(&session, launcher);
 	serve(&session);
@@ -169,6 +175,7 @@ main(int argc, char **argv)
 
 	const int status = sandbox_end(&session.sandbox);
 
-	store_finish(&session.request);
+	if (has_home)
+		store_finish(&session.request);
 	return status;
 }

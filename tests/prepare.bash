@@ -12,6 +12,7 @@ PACKAGES=(
 	attr cmake curl iproute2 jq openssh-client procps python3 python3-venv
 	gdb openssh-server openssl patch python3-pip strace tmux
 	cron debian-archive-keyring
+	bash-static debootstrap podman uidmap
 )
 JOBS=$(nproc)
 BUILD=$PWD/build-tests
@@ -72,6 +73,24 @@ unpack_parser() (
 	as_root cp -rT root "$folder"
 )
 
+# A small Debian, for the tests of environments, from where apt gets its own.
+# It may not mount /proc, where its scripts could set the real kernel's sysctls.
+make_base_tarball() {
+	local tarball=$NPM_FOLDER/base.tar tree=$NPM_FOLDER/base mirror suite
+
+	[[ ! -f $tarball ]] && command -v apt-get >/dev/null || return 0
+	# shellcheck disable=SC2016
+	read -r mirror suite < <(apt-get indextargets --format '$(REPO_URI) $(RELEASE)' \
+		"Release: $(. /etc/os-release && echo "$VERSION_CODENAME")")
+	as_root rm -rf --one-file-system "$tree"
+	as_root setpriv --bounding-set -sys_admin env container=lxc \
+		debootstrap --variant=minbase "$suite" "$tree" "$mirror" >/dev/null
+	as_root tar -C "$tree" -cf "$tarball.new" --exclude='*.deb' \
+		--exclude='./var/lib/apt/lists/*_*' --exclude='./usr/share/'{doc,locale,man}'/*' .
+	as_root mv "$tarball.new" "$tarball"
+	as_root rm -rf --one-file-system "$tree"
+}
+
 # The lock is on a folder that every checkout and every user can open.
 install_tools() (
 	exec 9</opt
@@ -82,6 +101,7 @@ install_tools() (
 	install_from_npm @anthropic-ai/claude-agent-sdk "$SDK_VERSION"
 	unpack_parser 3 bookworm
 	unpack_parser 4 trixie
+	make_base_tarball
 )
 
 # make_in NAME [ARGUMENT...]: make, in a build folder that is configured if it

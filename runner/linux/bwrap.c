@@ -38,17 +38,42 @@ stays_empty(const struct steps *view, size_t i)
 		!equal(view->items[i].path, view->items[i + 1].path));
 }
 
+/* Root of an image has what a package manager needs, over its files alone. */
+static void
+add_identity(const char *namespace, struct strings *argv)
+{
+	if (namespace == NULL) {
+		strings_add_all(argv,
+		    WORDS("bwrap", "--unshare-user", "--cap-drop", "ALL"));
+		return;
+	}
+	strings_add(argv, "nsenter");
+	strings_addf(argv, "--user=%s", namespace);
+	strings_add_all(argv,
+	    WORDS("--preserve-credentials", "bwrap", "--cap-drop", "ALL"));
+	for (const char *const *name = WORDS("CAP_CHOWN", "CAP_DAC_OVERRIDE",
+		 "CAP_FOWNER", "CAP_FSETID", "CAP_KILL", "CAP_SETFCAP",
+		 "CAP_SETGID", "CAP_SETUID", "CAP_SYS_CHROOT");
+	     *name != NULL; name++)
+		strings_add_all(argv, WORDS("--cap-add", *name));
+}
+
 void
 bwrap_command(const struct request *request, int (*data_fd)(const char *),
     struct strings *argv)
 {
 	const struct steps *view = &request->view;
+	const char *root = request->settings[SET_ROOT];
+	size_t first = 0;
 
+	add_identity(root, argv);
+	/* The image itself, which lies under all else. */
+	if (root != NULL)
+		add_step(argv, &view->items[first++], data_fd);
 	strings_add_all(argv,
-	    WORDS("bwrap", "--unshare-user", "--unshare-pid", "--unshare-ipc",
-		"--unshare-uts", "--unshare-cgroup-try", "--die-with-parent",
-		"--as-pid-1", "--cap-drop", "ALL", "--proc", "/proc", "--dev",
-		"/dev"));
+	    WORDS("--unshare-pid", "--unshare-ipc", "--unshare-uts",
+		"--unshare-cgroup-try", "--die-with-parent", "--as-pid-1",
+		"--proc", "/proc", "--dev", "/dev"));
 	if (request->settings[SET_NETWORK] != NULL)
 		strings_add(argv, "--unshare-net");
 	strings_add_all(argv,
@@ -57,12 +82,14 @@ bwrap_command(const struct request *request, int (*data_fd)(const char *),
 	strings_addf(argv, "%d", data_fd(""));
 	strings_add_all(argv,
 	    WORDS(MASK_FILE, "--symlink", GIT_SESSION_CONFIG, MASK_GIT_CONFIG));
-	for (size_t i = 0; i < view->count; i++)
+	for (size_t i = first; i < view->count; i++)
 		add_step(argv, &view->items[i], data_fd);
 	/* Last, because mount points had to be made in them. */
 	for (size_t i = 0; i < view->count; i++)
 		if (stays_empty(view, i))
 			strings_add_all(
 			    argv, WORDS("--remount-ro", view->items[i].path));
-	strings_add_all(argv, WORDS("--remount-ro", "/", "--chdir", "/"));
+	if (root == NULL)
+		strings_add_all(argv, WORDS("--remount-ro", "/"));
+	strings_add_all(argv, WORDS("--chdir", "/"));
 }

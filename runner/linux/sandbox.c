@@ -12,6 +12,7 @@
 #include "base/say.h"
 #include "channel/socket.h"
 #include "channel/sudo.h"
+#include "runner/environments/environments.h"
 #include "runner/linux/bwrap.h"
 #include "runner/sandbox.h"
 #include "runner/status.h"
@@ -72,7 +73,10 @@ sandbox_start(struct sandbox *sandbox, const struct request *request)
 	socket_pair(ends);
 	if (confined)
 		bwrap_command(request, data_fd, &argv);
-	strings_take(&argv, helper_path("init"));
+	if (request->settings[SET_IMAGE] != NULL)
+		strings_add_all(&argv, HOST_COMMAND("init"));
+	else
+		strings_take(&argv, helper_path("init"));
 	strings_addf(&argv, "%d", lend(ends[1]));
 	if (request->settings[SET_DEBUG] != NULL) {
 		AUTO_FREE char *command = words_join(strings_words(&argv), " ");

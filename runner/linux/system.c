@@ -10,7 +10,7 @@
 
 /* No homes, no sockets, and of /var only what programs read to run. */
 static const char *const folders[] = { "/usr", "/bin", "/sbin", "/lib",
-	"/lib32", "/lib64", "/libx32", "/opt", "/sys", "/snap", "/nix/store",
+	"/lib32", "/lib64", "/libx32", "/opt", "/snap", "/nix/store",
 	"/gnu/store", "/var/lib/dpkg", "/var/lib/ca-certificates",
 	"/var/lib/alternatives", "/var/lib/texmf", "/var/lib/gems",
 	"/var/lib/ghc", "/var/cache/fontconfig", "/var/cache/man" };
@@ -69,14 +69,18 @@ plan_system(struct plan *plan)
 {
 	struct steps *view = &plan->request.view;
 
-	for (size_t i = 0; i < COUNT(folders); i++)
-		add_folder(view, folders[i]);
-	add_etc(view);
 	for (size_t i = 0; i < COUNT(scratch); i++) {
 		steps_add(view, VIEW_SCRATCH, scratch[i], NULL);
 		close_surroundings(plan, scratch[i]);
 	}
 	steps_add(view, VIEW_LINK, "/var/run", "../run");
+	add_folder(view, "/sys");
+	/* An environment brings the rest. */
+	if (plan->options.env != NULL)
+		return;
+	for (size_t i = 0; i < COUNT(folders); i++)
+		add_folder(view, folders[i]);
+	add_etc(view);
 
 	/* It is often a link into /run. */
 	AUTO_FREE char *resolver = path_resolve("/etc/resolv.conf");

@@ -1,0 +1,12 @@
+/* What an image says about itself. */
+#pragma once
+
+#include "channel/request.h"
+#include "runner/environments/images.h"
+
+NEVER_NULL const char *image_shell(const struct image *);
+/* Sets PATH, SHELL and the locale, and those of its other variables that are
+ * unset. */
+void image_variables(const struct image *, struct request *);
+/* Adds the hosts from which its package manager fetches. */
+void image_sources(const struct image *, struct strings *hosts);

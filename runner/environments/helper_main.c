@@ -1,0 +1,250 @@
+/* libexec/environment: runs as the runner, and keeps its images. */
+#include <sys/file.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "base/signals.h"
+#include "base/state.h"
+#include "channel/message.h"
+#include "runner/environments/images.h"
+#include "runner/environments/podman.h"
+#include "runner/environments/shelf.h"
+
+#define ABOUT "about.json"
+#define VARIABLES_MAX ((size_t)1 << 20)
+
+static int caller = -1;
+static struct folder old = { .fd = -1 }, draft = { .fd = -1 };
+
+static _Noreturn void
+leave(int status)
+{
+	close_fd(&old.fd);
+	close_fd(&draft.fd);
+	podman_clear_up();
+	exit(status);
+}
+
+void
+refuse(const char *text, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, text);
+	message_send(caller, MSG_REFUSED, WORDS(vformat(text, arguments)), -1);
+	va_end(arguments);
+	leave(1);
+}
+
+static void
+answer(const char *const *words, int fd)
+{
+	if (message_send(caller, MSG_ANSWER, words, fd) == -1)
+		leave(1);
+}
+
+static void
+hand_over(const struct folder *folder)
+{
+	AUTO_FREE char *root = path_join(folder->path, "root");
+
+	answer(WORDS(root, namespace_path()), folder->fd);
+}
+
+static json_t *
+about(const struct folder *folder)
+{
+	AUTO_FREE char *path = path_join(folder->path, ABOUT);
+
+	return state_load_path(path);
+}
+
+static int
+open_etc(void)
+{
+	const int etc =
+	    open_beneath(draft.fd, "root/etc", O_RDONLY | O_DIRECTORY);
+
+	if (etc == -1)
+		refuse("the image has no folder /etc, so it is not a system's "
+		       "root; nothing was changed");
+	return etc;
+}
+
+/*
+ * bubblewrap would follow a link where the root shell has a mount point, and
+ * the host's loader would put the image's code into init, before seccomp.
+ */
+static void
+make_safe(void)
+{
+	static const char script[] = "cd \"$1/root\"; chmod 755 . etc; "
+				     "rm -rf .host .mask dev proc run sys tmp "
+				     "etc/ld.so.preload";
+	AUTO_CLOSE int etc = open_etc();
+
+	free(namespace_run(WORDS("sh", "-ec", script, "sh", draft.path)));
+}
+
+static void
+add_variables(const char *lines)
+{
+	AUTO_CLOSE int etc = open_etc();
+	AUTO_FREE char *before =
+	    read_beneath(etc, "environment", VARIABLES_MAX, NULL);
+	AUTO_FREE char *text =
+	    format("%s\n%s", before != NULL ? before : "", lines);
+
+	if (strchr(lines, '=') != NULL &&
+	    replace_file(etc, "environment", text, strlen(text), 0644) == -1)
+		refuse("the image's /etc/environment: %s", strerror(errno));
+}
+
+static void
+describe_draft(const char *origin)
+{
+	AUTO_FREE char *size = namespace_run(WORDS("du", "-sk", draft.path));
+	json_auto_t *facts = old.fd != -1 ? about(&old) : json_object();
+	const time_t now = time(NULL);
+	char date[sizeof("2000-01-01T00:00:00Z")];
+	struct tm parts;
+
+	if (strftime(date, sizeof(date), "%FT%TZ", gmtime_r(&now, &parts)) == 0)
+		refuse("the clock is wrong");
+	json_put(facts, "size", json_integer(strtoll(size, NULL, 10) * 1024));
+	json_put(facts, "saved", json_string(date));
+	if (origin != NULL)
+		json_put(facts, "origin", json_display(origin));
+
+	AUTO_FREE char *text = state_text(facts);
+
+	if (replace_file(draft.fd, ABOUT, text, strlen(text), 0644) == -1)
+		refuse("cannot save: %s", strerror(errno));
+}
+
+/* A caller that hangs up has dropped it. */
+static void
+lend_draft(const char *name)
+{
+	AUTO_MESSAGE struct message save = NO_MESSAGE;
+
+	hand_over(&draft);
+	if (message_receive(caller, &save, REQUEST_MAX) != 1 ||
+	    save.kind != MSG_STORE)
+		return;
+	make_safe();
+	describe_draft(strings_words(&save.words)[0]);
+	shelf_move(name, old.fd != -1 ? &old : NULL, &draft);
+	answer(NULL, -1);
+}
+
+/* The words are the name, the origin, and variables for podman. */
+static void
+create(const char *const *words, int tarball)
+{
+	if (shelf_has(words[0]))
+		refuse("%s exists; to start afresh: claude-safe-env remove %s",
+		    words[0], words[0]);
+	podman_begin(caller, words + 2);
+	draft = shelf_new();
+
+	AUTO_FREE char *root = path_join(draft.path, "root");
+	AUTO_FREE char *variables = podman_unpack(words[1], tarball, root);
+
+	podman_end();
+	make_safe();
+	add_variables(variables);
+	lend_draft(words[0]);
+}
+
+static void
+copy(const char *name)
+{
+	old = shelf_find(name);
+
+	AUTO_CLOSE int turn = open_beneath(old.fd, ABOUT, O_RDONLY);
+	AUTO_FREE char *root = path_join(old.path, "root");
+
+	if (flock(turn, LOCK_EX | LOCK_NB) == -1)
+		refuse("%s has a root shell open; leave that one first", name);
+	podman_begin(caller, WORDS(NULL));
+	podman_end();
+	draft = shelf_new();
+	free(namespace_run(
+	    WORDS("cp", "-a", "--reflink=auto", root, draft.path)));
+	make_safe();
+	lend_draft(name);
+}
+
+static void
+list(void)
+{
+	AUTO_STRINGS struct strings names = { 0 };
+
+	shelf_names(&names);
+	for (size_t i = 0; i < names.count; i++) {
+		struct folder folder = shelf_find(names.items[i]);
+		json_auto_t *facts = about(&folder);
+
+		json_object_del(facts, "version");
+		json_put(facts, "name", json_string(names.items[i]));
+
+		AUTO_FREE char *text = json_dumps(facts, JSON_SORT_KEYS);
+
+		answer(WORDS(text), -1);
+		close_fd(&folder.fd);
+		free(folder.path);
+	}
+	answer(NULL, -1);
+}
+
+static void
+remove_image(const char *name)
+{
+	old = shelf_find(name);
+	podman_begin(caller, WORDS(NULL));
+	shelf_move(name, &old, NULL);
+	answer(NULL, -1);
+}
+
+int
+main(int argc, char **argv)
+{
+	static struct message request = NO_MESSAGE;
+	uid_t person;
+
+	say_as("claude-safe-env", 1);
+	caller = helper_connect(argc, argv, &person);
+	signals_set(SIGNALS(SIGPIPE), SIG_IGN);
+	umask(022);
+	if (message_receive(caller, &request, REQUEST_MAX) != 1)
+		return 1;
+
+	const char *const *words = strings_words(&request.words);
+	const size_t count = request.words.count;
+
+	shelf_open();
+	if (count == 1 && equal(words[0], "list"))
+		list();
+	else if (count < 2 || !is_image_name(words[1]))
+		refuse("malformed request");
+	else if (equal(words[0], "open")) {
+		old = shelf_find(words[1]);
+		hand_over(&old);
+	} else if (equal(words[0], "create") && count > 2)
+		create(words + 1, request.fd);
+	else if (equal(words[0], "copy"))
+		copy(words[1]);
+	else if (equal(words[0], "remove"))
+		remove_image(words[1]);
+	leave(0);
+}
