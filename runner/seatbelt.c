@@ -14,7 +14,6 @@
 #define PROFILE_MAX ((size_t)512 << 10)
 
 #define WRITING "file-write* file-link"
-#define SERVICE(name) "(allow mach-lookup (global-name \"com.apple." name "\"))"
 
 static const char *const basics[] = {
 	"(version 1)",
@@ -32,14 +31,6 @@ static const char *const basics[] = {
 	"(deny process-info-pidinfo)",
 	"(allow process-info-pidinfo (target same-sandbox))",
 	"(allow user-preference-read (preference-domain \"kCFPreferencesAnyApplication\"))",
-	"; No keychain, clipboard, Apple events or opening of applications.",
-	SERVICE("system.opendirectoryd.libinfo"),
-	SERVICE("system.opendirectoryd.membership"),
-	SERVICE("system.notification_center"),
-	SERVICE("system.logger"),
-	SERVICE("logd"),
-	SERVICE("bsd.dirhelper"),
-	SERVICE("FSEvents"),
 	"(allow system-socket (socket-domain AF_UNIX))",
 	"(allow system-socket (require-all (socket-domain AF_SYSTEM) (socket-protocol 2)))",
 	"(allow file-read* (literal \"/\") (literal \"/dev\") (literal \"/dev/autofs_nowait\"))",
@@ -58,19 +49,23 @@ static const char *const basics[] = {
 	NULL,
 };
 
-/* trustd fetches what a certificate names, so it is a way out too. */
 static const char *const open_network[] = {
 	"(allow system-socket)",
 	"(allow network-outbound (remote ip \"*:*\"))",
 	"(allow network-bind network-inbound (local ip \"*:*\"))",
 	"(allow network-outbound (literal \"/private/var/run/mDNSResponder\") (control-name \"com.apple.netsrc\"))",
-	SERVICE("dnssd.service"),
-	SERVICE("SystemConfiguration.configd"),
-	SERVICE("SystemConfiguration.DNSConfiguration"),
-	SERVICE("trustd"),
-	SERVICE("trustd.agent"),
 	NULL,
 };
+
+/* No keychain, clipboard, Apple events or opening of applications. */
+static const char *const services[] = { "system.opendirectoryd.libinfo",
+	"system.opendirectoryd.membership", "system.notification_center",
+	"system.logger", "logd", "bsd.dirhelper", "FSEvents", NULL };
+
+/* trustd fetches what a certificate names, so it is a way out too. */
+static const char *const network_services[] = { "dnssd.service",
+	"SystemConfiguration.configd", "SystemConfiguration.DNSConfiguration",
+	"trustd", "trustd.agent", NULL };
 
 char *
 seatbelt_filter(const char *kind, const char *value)
@@ -98,6 +93,15 @@ add_rule(struct strings *lines, const char *action, const char *kind,
 	AUTO_FREE char *filter = seatbelt_filter(kind, value);
 
 	strings_addf(lines, "(%s %s)", action, filter);
+}
+
+static void
+allow_services(struct strings *lines, const char *const *names)
+{
+	for (; *names != NULL; names++)
+		strings_addf(lines,
+		    "(allow mach-lookup (global-name \"com.apple.%s\"))",
+		    *names);
 }
 
 /* For the path and each folder above it, once. */
@@ -193,6 +197,7 @@ add_network(struct strings *lines, const struct plan *plan)
 
 	if (!network->walled) {
 		strings_add_all(lines, open_network);
+		allow_services(lines, network_services);
 		return;
 	}
 	strings_add(lines,
@@ -217,6 +222,7 @@ seatbelt_allow(struct strings *lines, const struct plan *plan)
 	    format("^/private/var/folders/[^/]+/[^/]+/[CT]/%s(/.*)?$", quoted);
 
 	strings_add_all(lines, basics);
+	allow_services(lines, services);
 	add_rule(lines, "allow mach-lookup", "global-name", service);
 	add_rule(lines, "allow file-read* " WRITING, "regex", caches);
 	add_rule(lines, "allow file-read-metadata", "regex",
