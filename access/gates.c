@@ -95,3 +95,22 @@ gates_update(struct judge *judge, const char *former)
 	if (!report_failures(&sweep))
 		die("the folders above the project are not shielded; free some space and try again");
 }
+
+bool
+gates_close(struct judge *judge, const char *former)
+{
+	AUTO_CLOSE int lock = state_lock("gates");
+	struct guards guards = NO_GUARDS;
+	AUTO_SWEEP struct sweep sweep = SWEEP(judge, &guards);
+	AUTO_STRINGS struct strings gates = { 0 };
+	struct ruling ruling;
+
+	judge_update(judge);
+	free(survey(former, &gates));
+	sweep.outside = true;
+	for (size_t i = 0; i < gates.count; i++)
+		if (judge_path(judge, gates.items[i], &ruling) &&
+		    ruling.access < ACCESS_TRAVERSE)
+			sweep_path(&sweep, gates.items[i], 0);
+	return report_failures(&sweep);
+}

@@ -10,6 +10,8 @@
 void gates_sweep(struct sweep *, const char *former);
 /* The same, for real, one process at a time. Dies if it cannot be done. */
 void gates_update(struct judge *, const char *former);
+/* Closes those that led only there, before what they hide loses its denial. */
+bool gates_close(struct judge *, const char *former);
 
 /* The first folder above the path that keeps the runner out, and is not yours
  * to open. */

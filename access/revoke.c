@@ -149,7 +149,7 @@ take_back(const char *path)
 	    ? surroundings(grant)
 	    : NULL;
 
-	if (!clear(&judge, path, false) ||
+	if (!gates_close(&judge, path) || !clear(&judge, path, false) ||
 	    (around != NULL && !clear(&judge, around, true)))
 		return false;
 	end(&judge, path);

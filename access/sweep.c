@@ -188,6 +188,17 @@ skim(const struct node *node, void *context)
 	return true;
 }
 
+/* On revoke, its mode may be all that keeps a secret inside from the runner. */
+static bool
+is_closing(const struct stop *stop)
+{
+	const mode_t own = S_IRUSR | S_IXUSR;
+
+	return stop->ruling.access == ACCESS_DENY ||
+	    (stop->ruling.access == ACCESS_NONE &&
+		(stop->node->st.st_mode & (own | S_IXOTH)) == own);
+}
+
 /* A denied folder closes first; a granted one opens last. */
 static void
 enter(struct stop *stop)
@@ -196,8 +207,7 @@ enter(struct stop *stop)
 	start_watching(stop);
 	if (stop->levels == 0)
 		return;
-	if (stop->ruling.access == ACCESS_DENY && owned_by_you(stop->node) &&
-	    !stop->sweep->dry) {
+	if (is_closing(stop) && owned_by_you(stop->node) && !stop->sweep->dry) {
 		settle_rights(stop, false);
 		if (node_reopen(stop->node) == -1)
 			return;
