@@ -1,6 +1,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -168,12 +169,19 @@ write_all(int fd, const void *data, size_t length)
 	return 0;
 }
 
+static char *
+draft_prefix(const char *name)
+{
+	return format(".claude-safe-new.%016" PRIx64 ".", hash_text(name));
+}
+
 static int
 replace(int dir, const char *name, const void *data, size_t length, mode_t mode,
     bool durable)
 {
 	AUTO_FREE char *token = random_name();
-	AUTO_FREE char *temporary = format(".claude-safe-new.%s", token);
+	AUTO_FREE char *prefix = draft_prefix(name);
+	AUTO_FREE char *temporary = format("%s%s", prefix, token);
 	AUTO_CLOSE int fd = openat(
 	    dir, temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 
@@ -189,6 +197,21 @@ replace(int dir, const char *name, const void *data, size_t length, mode_t mode,
 	unlinkat(dir, temporary, 0);
 	errno = error;
 	return -1;
+}
+
+void
+remove_drafts(const char *path)
+{
+	AUTO_FREE char *parent = path_parent(path);
+	AUTO_FREE char *prefix = draft_prefix(path_name(path));
+	AUTO_CLOSE int dir = open_beneath(AT_FDCWD, parent, O_THROUGH);
+	AUTO_STRINGS struct strings names = { 0 };
+
+	if (dir == -1 || list_folder(dir, &names) == -1)
+		return;
+	for (size_t i = 0; i < names.count; i++)
+		if (after(names.items[i], prefix) != NULL)
+			unlinkat(dir, names.items[i], 0);
 }
 
 int

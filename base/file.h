@@ -36,6 +36,8 @@ int write_all(int fd, const void *, size_t);
 int replace_file(int dir, const char *name, const void *, size_t, mode_t);
 /* The same without waiting for the disk, for what can be made again. */
 int replace_copy(int dir, const char *name, const char *text, mode_t);
+/* Removes what a killed replace_file() left. Hold the file's lock. */
+void remove_drafts(const char *path);
 
 bool same_file(const struct stat *, const struct stat *);
 /* By the clock that stamps files. */

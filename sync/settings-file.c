@@ -34,11 +34,14 @@ parse(const char *path, const char *text, size_t length)
 }
 
 static json_t *
-begin_change(struct change *change, const char *path)
+begin_change(struct change *change, const char *path, enum sync_mode mode)
 {
+	AUTO_FREE char *real = path_resolve(path);
 	struct stat st = { .st_mode = 0600 };
 	size_t length = 0;
 
+	if (mode == SYNC_WRITE)
+		remove_drafts(real);
 	change->path = xstrdup(path);
 	change->target = realpath(path, NULL);
 	if (change->target != NULL) {
@@ -146,7 +149,7 @@ settings_sync(
 {
 	AUTO_CLOSE int lock = mode == SYNC_WRITE ? state_lock(SYNC_STATE) : -1;
 	AUTO_CHANGE struct change change = { 0 };
-	json_auto_t *before = begin_change(&change, path);
+	json_auto_t *before = begin_change(&change, path, mode);
 	json_auto_t *settings = json_deep_copy(before);
 	json_auto_t *state = state_load(SYNC_STATE);
 	json_t *files = json_object_at(state, "files");
@@ -221,7 +224,7 @@ unsync_file(const char *name, enum sync_mode mode)
 	AUTO_CLOSE int lock = mode == SYNC_WRITE ? state_lock(SYNC_STATE) : -1;
 	AUTO_CHANGE struct change change = { 0 };
 	json_auto_t *state = state_load(SYNC_STATE);
-	json_auto_t *settings = begin_change(&change, name);
+	json_auto_t *settings = begin_change(&change, name, mode);
 
 	if (change.before != NULL)
 		change.after = undone_text(&change, settings,
