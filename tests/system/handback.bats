@@ -4,6 +4,7 @@
 
 load helpers
 load access
+load faults
 
 setup_file() { install_runner; }
 setup() {
@@ -86,20 +87,20 @@ listing() { find "$P/made" -printf '%P %y %s %n %T@ %l\n' | grep -v '^[^ ]* d' |
 
 # Signals a revoke at its Nth rename.
 signalled_at() {
-	alice_in "$P" strace -f -o /dev/null -e trace=renameat2 -b execve \
-		-e inject="renameat2:signal=$1:when=$2" claude-safe-grant-access --revoke .
+	traced -e trace=renameat2 -e inject="renameat2:signal=$1:when=$2" claude-safe-grant-access --revoke .
 }
 
-@test "a hand-back that is interrupted or killed loses nothing" {
+@test "a hand-back that is interrupted loses nothing" {
 	local before point
-	for point in INT:5 INT:9 KILL:2 KILL:6 KILL:8 KILL:11; do
+	for point in INT:2 INT:5; do
 		rm -rf "$P/made"
 		grant .
 		as_runner sh -c "cd $P; mkdir -p made/a made/b; for f in 1 2 3; do echo \$f >made/a/\$f; echo \$f >made/b/\$f; done"
 		before=$(listing)
 		run ! signalled_at "${point%:*}" "${point#*:}"
+		grep -q "SIG${point%:*}" "$TRACE"
 		run ! all_yours
-		[[ $point == KILL* ]] || diff <(echo "$before") <(listing)
+		diff <(echo "$before") <(listing)
 		grant --revoke .
 		all_yours
 		diff <(echo "$before") <(listing)

@@ -1,0 +1,66 @@
+#!/usr/bin/env bats
+# State files of format 1 are still understood. Add samples; never edit them.
+
+load helpers
+load access
+
+SAMPLES=$BATS_TEST_DIRNAME/../state/1
+STATE=/home/alice/.local/state/claude-safe
+P=/home/alice/p
+
+inode() { stat -c %i "/home/alice/$1"; }
+
+setup_file() {
+	install_runner
+	make_project "$P"
+	you 'touch .env private; git add .; git commit -qm More; git worktree add -q ../tree
+		git update-index --skip-worktree .env; mkdir ../lent'
+	alice cp -r --no-preserve=mode "$SAMPLES/." "$STATE"
+	mv "$STATE/setup.json" /run
+	cat /run/setup.json >"/var/lib/claude-safe/$(id -u alice).json"
+	alice sed -i "s/11416221/$(inode p)/; s/11416222/$(inode p/.git)/
+		s/11416280/$(inode tree)/; s/11416279/$(inode lent)/" "$STATE/access.json"
+}
+
+@test "grants and denials" {
+	run -0 alice claude-safe-access-status
+	[[ $output == *"$P "* && $output == *"/home/alice/tree "* && $output == *private* ]]
+}
+
+@test "a live session" {
+	run -1 alice flock "$STATE"/sessions/* claude-safe-grant-access --revoke p
+	[[ $output == *"pid 236 in $P"* ]]
+}
+
+@test "a worktree's repository" {
+	[[ $(alice claude-safe-grant-access --revoke --dry-run tree) == *"$P/.git"* ]]
+}
+
+@test "marks in git's index, and a restriction" {
+	[[ $(you 'git ls-files -t') == *'S .env'* ]]
+	session 'cat README'
+	refused session 'cat private'
+	[[ $(you 'git ls-files -t') == *'H .env'* ]]
+}
+
+@test "the log" {
+	[[ $(alice claude-safe-log) == *refused.example.test:443* ]]
+}
+
+@test "the copy of a team list" {
+	you 'touch team-secret; echo "include: https://lists.example.test/deny" >>~/.config/claude-safe/deny-paths.conf'
+	session 'cat README'
+	refused session 'cat team-secret'
+}
+
+@test "what was synced" {
+	echo '{"model": "mine", "permissions": {"deny": ["Read(**/ours)"]}}' >/home/alice/.claude/settings.json
+	alice sync-deny-paths --remove
+	[[ $(</home/alice/.claude/settings.json) == '{"model":"mine"}' ]]
+}
+
+@test "what set-up changed" {
+	alice claude-safe-uninstall --yes
+	run ! id claude-runner
+	[[ ! -e /var/lib/claude-safe && ! -e /home/alice/.local ]]
+}
