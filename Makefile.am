@@ -21,7 +21,7 @@ pkglibexec_PROGRAMS =
 check_PROGRAMS =
 dist_man_MANS =
 dist_pkgdata_DATA =
-EXTRA_DIST = LICENSE autogen.sh
+EXTRA_DIST = $(srcdir)/*.md LICENSE autogen.sh docs
 TESTS = $(check_PROGRAMS)
 
 include base/local.am
@@ -35,9 +35,20 @@ include runner/local.am
 include runner/environments/local.am
 include installer/local.am
 include uninstall/local.am
+include data/local.am
 include tests/local.am
 
-EXTRA_DIST += tests/bench
-.PHONY: bench
+install-data-hook: install-completions
+uninstall-local: uninstall-completions
+# A folder that holds something of someone else's stays.
+uninstall-hook:
+	-rmdir "$(DESTDIR)$(profilesdir)" "$(DESTDIR)$(pkgdatadir)" \
+		"$(DESTDIR)$(pkglibexecdir)"
+
+EXTRA_DIST += debian tests/bench tests/fuzz tests/random_tree.py tests/shipping \
+	tests/state
+.PHONY: bench check-shipping
 bench:
 	@MAKEFLAGS= $(srcdir)/tests/bench/run $(ROWS)
+check-shipping:
+	@MAKEFLAGS= $(srcdir)/tests/shipping

@@ -11,6 +11,7 @@ PACKAGES=(
 	clang-format clang-tidy mandoc shellcheck
 	attr cmake curl iproute2 jq openssh-client procps python3 python3-venv
 	gdb openssh-server openssl patch python3-pip strace tmux
+	fish zsh
 	cron debian-archive-keyring
 	bash-static debootstrap podman uidmap
 )

@@ -84,4 +84,6 @@ under_umask() {
 	session_works alice claude-runner "$path"
 	alice "$path" claude-safe-uninstall --yes
 	host_is_as_before
+	alice_in /mnt/source/build make -s uninstall
+	[[ -z $(find "$prefix" ! -type d -o -name '*claude*') ]]
 }
