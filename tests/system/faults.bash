@@ -60,10 +60,10 @@ without_room_for_acls() {
 	at_points "$1" "$2" INJECTED
 }
 
-# Moves /etc, /home and /var/lib to one small disk.
+# Moves /etc, /home and /var/lib to one small disk. It is in memory, so fsync is quick.
 use_small_disk() {
 	mkdir /mnt/disk
-	mount -t tmpfs -o "size=$(($(du -smc /etc /home | tail -n 1 | cut -f1) + 8))m" tmpfs /mnt/disk
+	mount -t tmpfs -o "size=$(($(du -smc /etc /home | tail -n 1 | cut -f1) + 16))m" tmpfs /mnt/disk
 	cp -a /etc /home /mnt/disk
 	mkdir /mnt/disk/lib
 	mount --bind /mnt/disk/etc /etc

@@ -7,7 +7,10 @@ load setup
 load faults
 load scenes
 
-setup_file() { use_small_disk; }
+setup_file() {
+	use_small_disk
+	use_empty_claude
+}
 teardown() { uninstall_runner; }
 
 install_before() { :; }

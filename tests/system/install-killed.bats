@@ -3,8 +3,11 @@
 
 load helpers
 load setup
+load faults
 
 setup_file() {
+	use_small_disk
+	use_empty_claude
 	make_project /home/alice/p
 	remember_host
 	# Set-up makes its changes through sudo. This one kills its caller after
@@ -62,7 +65,8 @@ says_unfinished() {
 		uninstall_runner
 		host_is_as_before
 	done
-	((n > 12))
+	echo "# $((n - 1)) points" >&3
+	((n > 15))
 	session_works alice claude-runner
 	uninstall_runner
 }
@@ -80,7 +84,8 @@ says_unfinished() {
 		uninstall_runner
 		host_is_as_before
 	done
-	((n > 12))
+	echo "# $((n - 1)) points" >&3
+	((n > 15))
 }
 
 @test "status and the launcher say that set-up is unfinished" {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # kill -9 at seeded points: no file is lost, no secret opens, the next run completes.
-# install-killed.bats has the points of install and uninstall.
+# With handback-killed.bats and install-killed.bats, these make over 200 points.
 
 load helpers
 load access
@@ -8,6 +8,7 @@ load faults
 load scenes
 
 setup_file() {
+	use_small_disk
 	install_runner
 	alice sync-deny-paths --remove
 }
@@ -18,8 +19,3 @@ teardown() { alice claude-safe-grant-access --revoke --all; }
 @test "a revoke, at 30 points" { killed revoke 30; }
 @test "a sync, at 16 points" { killed sync 16; }
 @test "taking a sync back, at 9 points" { killed unsync 9; }
-
-@test "a hand-back, at 80 points" {
-	grant .
-	killed handback 80
-}

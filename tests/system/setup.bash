@@ -35,3 +35,9 @@ session_works() {
 		[[ $(<"$project/who") == "$runner" ]] &&
 		as_user "$name" "$project" rm who
 }
+
+# For tests that install many times: starting the real one is most of an install.
+use_empty_claude() {
+	rm /usr/local/bin/claude
+	install -m 755 /bin/echo /usr/local/bin/claude
+}
