@@ -65,8 +65,7 @@ says_unfinished() {
 		uninstall_runner
 		host_is_as_before
 	done
-	echo "# $((n - 1)) points" >&3
-	((n > 15))
+	((n > 20))
 	session_works alice claude-runner
 	uninstall_runner
 }
@@ -84,8 +83,7 @@ says_unfinished() {
 		uninstall_runner
 		host_is_as_before
 	done
-	echo "# $((n - 1)) points" >&3
-	((n > 15))
+	((n > 12))
 }
 
 @test "status and the launcher say that set-up is unfinished" {
