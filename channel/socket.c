@@ -45,22 +45,25 @@ socket_connect(const char *path)
 }
 
 ssize_t
-socket_send(int socket, const void *data, size_t length, int fd)
+socket_send_with(
+    int socket, const void *data, size_t length, int first, int second)
 {
+	const int fds[] = { first, second };
+	const size_t size = second != -1 ? sizeof(fds) : sizeof(first);
 	struct iovec part = { (void *)data, length };
 	struct msghdr header = { .msg_iov = &part, .msg_iovlen = 1 };
 	union {
 		struct cmsghdr align;
-		char space[CMSG_SPACE(sizeof(int))];
+		char space[CMSG_SPACE(sizeof(fds))];
 	} control = { .space = { 0 } };
 
-	if (fd != -1) {
+	if (first != -1) {
 		header.msg_control = &control;
-		header.msg_controllen = sizeof(control);
+		header.msg_controllen = CMSG_SPACE(size);
 		control.align.cmsg_level = SOL_SOCKET;
 		control.align.cmsg_type = SCM_RIGHTS;
-		control.align.cmsg_len = CMSG_LEN(sizeof(fd));
-		memcpy(control.space + CMSG_LEN(0), &fd, sizeof(fd));
+		control.align.cmsg_len = CMSG_LEN(size);
+		memcpy(control.space + CMSG_LEN(0), fds, size);
 	}
 	return sendmsg(socket, &header, MSG_NOSIGNAL);
 }

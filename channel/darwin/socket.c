@@ -1,9 +1,13 @@
 #include <sys/socket.h>
+#include <sys/stat.h>
 
+#include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/descriptors.h"
 #include "base/say.h"
 #include "channel/socket.h"
 
@@ -12,6 +16,7 @@
  * receiver has no room to hear of.
  */
 #define PASSED_MAX 512
+#define RECEIPT_MS 10000
 
 static int
 close_on_exec(int fd)
@@ -52,6 +57,32 @@ socket_peer(int socket, uid_t *uid)
 	gid_t gid;
 
 	return getpeereid(socket, uid, &gid);
+}
+
+/*
+ * The kernel takes a socket that only a message holds for garbage, and shuts it
+ * for reading; so ours must stay open until it has arrived. A pipe goes along,
+ * which socket_receive() closes.
+ */
+ssize_t
+socket_send(int socket, const void *data, size_t length, int fd)
+{
+	struct stat st;
+	int ends[2];
+
+	if (fd == -1 || fstat(fd, &st) == -1 || !S_ISSOCK(st.st_mode))
+		return socket_send_with(socket, data, length, fd, -1);
+	make_pipe(ends);
+
+	AUTO_CLOSE int receipt = ends[0];
+	struct pollfd closed = { .fd = receipt, .events = POLLIN };
+	const ssize_t sent =
+	    socket_send_with(socket, data, length, fd, ends[1]);
+
+	close_fd(&ends[1]);
+	while (sent > 0 && poll(&closed, 1, RECEIPT_MS) == -1 && errno == EINTR)
+		continue;
+	return sent;
 }
 
 ssize_t

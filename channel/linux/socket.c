@@ -37,6 +37,12 @@ socket_peer(int socket, uid_t *uid)
 }
 
 ssize_t
+socket_send(int socket, const void *data, size_t length, int fd)
+{
+	return socket_send_with(socket, data, length, fd, -1);
+}
+
+ssize_t
 socket_receive(int socket, void *data, size_t length, int *fd)
 {
 	struct iovec part = { data, length };
