@@ -139,9 +139,10 @@ peer_notice(struct peer *peer, const struct pollfd *fds, size_t count)
 			continue;
 		if (events & (POLLIN | POLLHUP | POLLERR))
 			peer->readable = true;
-		if (events & POLLOUT)
+		if (events & (POLLOUT | POLLHUP))
 			peer->blocked = false;
-		if (events & POLLERR || (events & POLLHUP && !peer->shut))
+		if (events & POLLERR ||
+		    ((events & POLL_CLOSED) != 0 && !peer->shut))
 			peer->broken = true;
 	}
 }

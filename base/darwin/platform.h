@@ -21,6 +21,9 @@
 #define O_HANDLE (O_EVTONLY | O_SYMLINK | O_NONBLOCK | O_NOCTTY)
 #define O_THROUGH O_SEARCH
 
+/* POLLHUP comes once either way is shut, and in place of POLLOUT. */
+#define POLL_CLOSED 0
+
 #define USABLE_ACLS "ACLs that this Mac enforces"
 #define LET_THROUGH "chmod +a '%s allow search' %s"
 

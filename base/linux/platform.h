@@ -22,6 +22,9 @@
 /* Opens a folder for *at() alone, which takes no right to list it. */
 #define O_THROUGH (O_PATH | O_DIRECTORY)
 
+/* What poll(2) says of a socket only once both ways are shut. */
+#define POLL_CLOSED POLLHUP
+
 #define USABLE_ACLS "POSIX ACLs"
 /* The command that lets an account pass through a folder. */
 #define LET_THROUGH "setfacl -m u:%s:x %s"
