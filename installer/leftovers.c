@@ -55,7 +55,7 @@ find_and(const char *folder, const char *const *tests_and_command)
 	    WORDS("find", "-H", folder, "-xdev", "-ignore_readdir_race",
 		"-mindepth", "1"));
 	strings_add_all(&argv, tests_and_command);
-	strings_add_all(&argv, WORDS("{}", "+"));
+	strings_add_all(&argv, WORDS("{}", EXECDIR_END));
 	return as_root(strings_words(&argv));
 }
 
@@ -69,7 +69,8 @@ clear_folder(const char *folder)
 	AUTO_FREE char *owner = format("%u:%u", you()->uid, you()->gid);
 	const char *name = runner()->name;
 	const bool removed = find_and(folder,
-	    WORDS("-maxdepth", "1", "-user", name, "-execdir", "rm", "-rf"));
+	    WORDS("-maxdepth", "1", "-user", name, "-execdir", "rm", "-rf",
+		"--"));
 
 	return find_and(folder,
 		   WORDS("-user", name, "-execdir", "chown", "-h", owner)) &&

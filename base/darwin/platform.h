@@ -24,6 +24,9 @@
 /* POLLHUP comes once either way is shut, and in place of POLLOUT. */
 #define POLL_CLOSED 0
 
+/* With "+", some releases run one command for the names of several folders. */
+#define EXECDIR_END ";"
+
 #define USABLE_ACLS "ACLs that this Mac enforces"
 #define LET_THROUGH "chmod +a '%s allow search' %s"
 

@@ -25,6 +25,9 @@
 /* What poll(2) says of a socket only once both ways are shut. */
 #define POLL_CLOSED POLLHUP
 
+/* What ends the command of find -execdir. */
+#define EXECDIR_END "+"
+
 #define USABLE_ACLS "POSIX ACLs"
 /* The command that lets an account pass through a folder. */
 #define LET_THROUGH "setfacl -m u:%s:x %s"
