@@ -99,9 +99,12 @@ grant_check(const char *path)
 static void
 refuse_system(const char *path)
 {
-	if (words_match(WORDS("/dev", "/etc", "/proc", "/proc/*", "/run",
-			    "/run/user", "/run/user/*", "/sys", "/sys/*",
-			    "/tmp", "/var", "/var/tmp"),
+	if (words_match(
+		WORDS("/dev", "/etc", "/proc", "/proc/*", "/run", "/run/user",
+		    "/run/user/*", "/sys", "/sys/*", "/tmp", "/var", "/var/tmp",
+		    "/private", "/private/etc", "/private/tmp", "/private/var",
+		    "/private/var/folders", "/private/var/run",
+		    "/private/var/tmp"),
 		path))
 		die("%s belongs to the system, and cannot be allowed", path);
 }
