@@ -36,6 +36,16 @@ choose(struct rlimit *limit, const char *option, uint64_t value, uint64_t least)
 /*
  * The kernel counts the processes of each user namespace apart, but charges
  * them to the account as well; so half of its share is left for the others.
+ * A Mac counts your desktop's with the session's, and they may be half already.
+ */
+static rlim_t
+usual_processes(const struct plan *plan, rlim_t share)
+{
+	return lesser(USUAL_PROCESSES,
+	    HAS_NAMESPACES || plan->walls.account ? share / 2 : share);
+}
+
+/*
  * Memory is the data limit, because JavaScript engines reserve far more
  * address space than they use.
  */
@@ -59,7 +69,7 @@ plan_limits(struct plan *plan)
 	choose(&limits[RLIMIT_NPROC], "max-processes",
 	    options->max_processes != 0
 		? options->max_processes
-		: lesser(USUAL_PROCESSES, limits[RLIMIT_NPROC].rlim_cur / 2),
+		: usual_processes(plan, limits[RLIMIT_NPROC].rlim_cur),
 	    LEAST_PROCESSES);
 	for (int i = 0; i < RLIM_NLIMITS; i++) {
 		strings_addf(&words, "%ju", (uintmax_t)limits[i].rlim_cur);
