@@ -8,6 +8,7 @@
 #include "base/say.h"
 #include "base/table.h"
 #include "base/user.h"
+#include "channel/sessions.h"
 #include "channel/sudo.h"
 #include "checks/programs.h"
 #include "checks/reach.h"
@@ -120,6 +121,17 @@ descends_from_ours(const struct processes *all, const char *pid)
 	return false;
 }
 
+/* On macOS launchd adopts them instead. */
+static bool
+could_be_orphans(void)
+{
+	AUTO_STRINGS struct strings sessions = { 0 };
+
+	if (!HAS_NAMESPACES)
+		sessions_live(NULL, &sessions);
+	return sessions.count > 0;
+}
+
 struct finding
 check_runner_processes(void)
 {
@@ -149,6 +161,10 @@ check_runner_processes(void)
 	if (!visible)
 		return finding(WARN, see,
 		    "ps is missing, or does not show other accounts' processes");
+	if (strays.count > 0 && could_be_orphans())
+		return finding(WARN, "end your sessions, and audit again",
+		    "cannot tell whether a session started these processes of %s: %s",
+		    name, list);
 	if (strays.count > 0)
 		return finding(FAIL, stop,
 		    "%s runs %zu process%s outside any session", name,
