@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/run.h"
 #include "channel/message.h"
 #include "channel/socket.h"
 #include "tests/unit/unit.h"
@@ -27,6 +28,37 @@ TEST(words_and_a_descriptor_arrive)
 	assert_int_equal(fstat(message.fd, &b), 0);
 	assert_true(same_file(&a, &b));
 	assert_int_equal(message_receive(ends[1], &message, 4), 0);
+	close_fd(&ends[1]);
+}
+
+static _Noreturn void
+send_socket_and_go(int channel)
+{
+	int sent[2];
+
+	socket_pair(sent);
+	_exit(write_all(sent[0], "x", 1) == -1 ||
+	    message_send(channel, MSG_NETWORK, NULL, sent[1]) == -1);
+}
+
+/* The pause is the chance for macOS to take it for garbage. */
+TEST(a_socket_outlives_its_sender)
+{
+	AUTO_MESSAGE struct message message = NO_MESSAGE;
+	int ends[2];
+	char byte;
+
+	socket_pair(ends);
+
+	const pid_t sender = fork();
+
+	if (sender == 0)
+		send_socket_and_go(ends[0]);
+	close_fd(&ends[0]);
+	usleep(100000);
+	assert_int_equal(message_receive(ends[1], &message, 4), 1);
+	assert_int_equal(read(message.fd, &byte, 1), 1);
+	assert_int_equal(wait_for(sender), 0);
 	close_fd(&ends[1]);
 }
 
@@ -63,6 +95,7 @@ main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(words_and_a_descriptor_arrive),
+		cmocka_unit_test(a_socket_outlives_its_sender),
 		cmocka_unit_test(malformed_frames_are_refused),
 	};
 
