@@ -73,14 +73,34 @@ handle_birth(int fd)
 				   : (struct timespec){ 0 };
 }
 
+/* By name, so nothing is truncated until it is known to be the same file. */
+static int
+reopen(int fd, int flags)
+{
+	AUTO_FREE char *path = handle_path(fd);
+	AUTO_CLOSE int again = path == NULL
+	    ? -1
+	    : open(path,
+		  (flags & ~O_TRUNC) | O_NOFOLLOW_ANY | O_NONBLOCK | O_CLOEXEC);
+	struct stat held, found;
+
+	if (again == -1 || fstat(fd, &held) == -1 || fstat(again, &found) == -1)
+		return -1;
+	if (!same_file(&held, &found)) {
+		errno = EBUSY;
+		return -1;
+	}
+	return (flags & O_TRUNC) != 0 && ftruncate(again, 0) == -1
+	    ? -1
+	    : steal_fd(&again);
+}
+
 /* A handle is open for reading already, and for nothing else. */
 int
 handle_open(int fd, int flags)
 {
-	if (flags != O_RDONLY) {
-		errno = EINVAL;
-		return -1;
-	}
+	if (flags != O_RDONLY)
+		return reopen(fd, flags);
 	return lseek(fd, 0, SEEK_SET) == -1 ? -1
 					    : fcntl(fd, F_DUPFD_CLOEXEC, 0);
 }
