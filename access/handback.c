@@ -134,7 +134,7 @@ copy_other(const struct node *node, const char *copy)
 	} else if (mknodat(dir, copy, node->st.st_mode & (S_IFMT | ACCESSPERMS),
 		       0) == -1)
 		return -1;
-	return utimensat(dir, copy, times, AT_SYMLINK_NOFOLLOW);
+	return handle_utimes_at(dir, copy, times);
 }
 
 /*

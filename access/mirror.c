@@ -64,7 +64,7 @@ update(struct mirror *mirror)
 
 	if (fd != -1 && lseek(mirror->original, 0, SEEK_SET) == 0 &&
 	    copy_content(mirror->original, fd) == 0 &&
-	    futimens(fd, times) == 0 && fstat(fd, &mirror->seen) == 0)
+	    handle_utimes(fd, times) == 0 && fstat(fd, &mirror->seen) == 0)
 		return true;
 	warning_errno("cannot keep what the session wrote to %s", mirror->path);
 	return false;

@@ -1,3 +1,4 @@
+#include <sys/attr.h>
 #include <sys/mount.h>
 #include <sys/param.h>
 #include <sys/stat.h>
@@ -111,10 +112,31 @@ handle_chmod(int fd, mode_t mode)
 	return fchmod(fd, mode & ALLPERMS);
 }
 
+/* An earlier time of modification takes the time of birth back with it. */
+static struct attrlist birth_alone = { .bitmapcount = ATTR_BIT_MAP_COUNT,
+	.commonattr = ATTR_CMN_CRTIME };
+
 int
 handle_utimes(int fd, const struct timespec times[2])
 {
-	return futimens(fd, times);
+	struct stat st;
+
+	if (fstat(fd, &st) == -1 || futimens(fd, times) == -1)
+		return -1;
+	return fsetattrlist(fd, &birth_alone, &st.st_birthtimespec,
+	    sizeof(st.st_birthtimespec), 0);
+}
+
+int
+handle_utimes_at(int dir, const char *name, const struct timespec times[2])
+{
+	struct stat st;
+
+	if (fstatat(dir, name, &st, AT_SYMLINK_NOFOLLOW) == -1 ||
+	    utimensat(dir, name, times, AT_SYMLINK_NOFOLLOW) == -1)
+		return -1;
+	return setattrlistat(dir, name, &birth_alone, &st.st_birthtimespec,
+	    sizeof(st.st_birthtimespec), FSOPT_NOFOLLOW);
 }
 
 /* A link can only be made by name, which may lead elsewhere by now. */

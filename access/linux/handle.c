@@ -57,6 +57,12 @@ handle_utimes(int fd, const struct timespec times[2])
 }
 
 int
+handle_utimes_at(int dir, const char *name, const struct timespec times[2])
+{
+	return utimensat(dir, name, times, AT_SYMLINK_NOFOLLOW);
+}
+
+int
 handle_link(int fd, int dir, const char *name)
 {
 	return linkat(AT_FDCWD, fd_name(fd).text, dir, name, AT_SYMLINK_FOLLOW);
