@@ -58,6 +58,15 @@ trust_key(const struct suspect *suspect)
 	return format("%s/%s", identity, node->name);
 }
 
+/* On macOS no file is born open to the runner, so this one is not new. */
+static bool
+could_feign_birth(const struct suspect *suspect)
+{
+	return BIRTH_IS_WRITABLE && !is_folder(suspect->node) &&
+	    suspect->rights != NULL &&
+	    rights_entry(suspect->rights) == ACCESS_WRITE;
+}
+
 /* The owner alone does not tell: `mv README .envrc' keeps yours. */
 static bool
 you_put_it_there(const struct guards *guards, const struct suspect *suspect)
@@ -67,7 +76,8 @@ you_put_it_there(const struct guards *guards, const struct suspect *suspect)
 	if (suspect->judge->accountless ||
 	    (!is_folder(node) && node->st.st_nlink > 1))
 		return false;
-	if (is_later(handle_birth(node->fd), guards->fresh))
+	if (is_later(handle_birth(node->fd), guards->fresh) &&
+	    !could_feign_birth(suspect))
 		return true;
 	/* It came from outside, where the session could not have written it. */
 	return suspect->rights != NULL &&

@@ -27,6 +27,9 @@
 /* With "+", some releases run one command for the names of several folders. */
 #define EXECDIR_END ";"
 
+/* setattrlist(2) asks for no ownership if told that the time is the present. */
+#define BIRTH_IS_WRITABLE 1
+
 #define USABLE_ACLS "ACLs that this Mac enforces"
 #define LET_THROUGH "chmod +a '%s allow search' %s"
 

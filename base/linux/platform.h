@@ -28,6 +28,9 @@
 /* What ends the command of find -execdir. */
 #define EXECDIR_END "+"
 
+/* Whether those who can write a file can set its time of birth. */
+#define BIRTH_IS_WRITABLE 0
+
 #define USABLE_ACLS "POSIX ACLs"
 /* The command that lets an account pass through a folder. */
 #define LET_THROUGH "setfacl -m u:%s:x %s"
