@@ -4,7 +4,7 @@
 #include "base/say.h"
 #include "base/user.h"
 #include "runner/environment.h"
-#include "runner/plan.h"
+#include "runner/offer.h"
 
 static const char *const allowed[] = { "PATH", "LANG", "LANGUAGE", "LC_*", "TZ",
 	"TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "COLORTERM",
@@ -73,6 +73,24 @@ check_passed(const struct strings *names)
 	}
 }
 
+/* It often names a file in a project, such as a virtual environment's. */
+static void
+show_named(struct plan *plan, const char *variable)
+{
+	AUTO_TRAIL struct trail trail = { 0 };
+
+	if (!trail_follow(&trail, plan, env(variable)))
+		return;
+	if (!trail.planted)
+		plan_show(plan, env(variable));
+	else if (plan_shows(plan, trail.real))
+		offer_links(plan, &trail);
+	else
+		warning(
+		    "%s leads through a link that a session could have made; if you mean %s, name that",
+		    variable, trail.real);
+}
+
 void
 plan_environment(struct plan *plan)
 {
@@ -88,7 +106,7 @@ plan_environment(struct plan *plan)
 		    strings_has(&plan->options.pass_env, key))
 			strings_add(&request->environment, *variable);
 		if (words_have(paths, key) && env(key) != NULL)
-			plan_show(plan, env(key));
+			show_named(plan, key);
 	}
 	request_setenv(request, "USER", name);
 	request_setenv(request, "LOGNAME", name);

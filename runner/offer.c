@@ -75,6 +75,7 @@ trail_follow(struct trail *trail, const struct plan *plan, const char *path)
 		const char *project =
 		    project_holding(plan, trail->links.items[i]);
 
+		trail->planted |= project != NULL;
 		if (project != NULL && !path_within(trail->real, project))
 			trail->strayed = true;
 	}

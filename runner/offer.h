@@ -12,6 +12,7 @@
 struct trail {
 	char *real;
 	struct strings links;
+	bool planted; /* one of the links lies in a project */
 	bool strayed; /* a link in a project led out of that project */
 };
 
