@@ -226,8 +226,8 @@ read_given(const struct plan *plan, const char *value)
 		    settings_parse("--settings", value, strlen(value), &error);
 	else if (!trail_follow(&trail, plan, path))
 		die("--settings %s: there is no such file", value);
-	else if (trail.strayed)
-		die("--settings %s: a link leads out of the project; name %s if you mean it",
+	else if (trail.planted)
+		die("--settings %s: a session could have made a link on the way; name %s if you mean it",
 		    value, trail.real);
 	else
 		settings = settings_read(trail.real, &error);

@@ -35,9 +35,14 @@ source_of(const struct plan *plan, const char *path)
 {
 	AUTO_TRAIL struct trail trail = { 0 };
 
-	return trail_follow(&trail, plan, path) && !trail.strayed
-	    ? xstrdup(trail.real)
-	    : NULL;
+	if (!trail_follow(&trail, plan, path))
+		return NULL;
+	if (!trail.planted)
+		return xstrdup(trail.real);
+	warning(
+	    "left out %s, which leads through a link that a session could have made; if you mean %s, link straight to that",
+	    path, trail.real);
+	return NULL;
 }
 
 static json_t *

@@ -207,7 +207,7 @@ copy_versions(struct plan *plan, const char *name, const char *section)
 	AUTO_STRINGS struct strings lines = { 0 };
 	AUTO_STRINGS struct strings kept = { 0 };
 	AUTO_FREE char *text =
-	    trail_follow(&trail, plan, path) && !trail.strayed
+	    trail_follow(&trail, plan, path) && !trail.planted
 	    ? read_file(trail.real, VERSIONS_MAX, NULL)
 	    : NULL;
 	bool keep = section == NULL;

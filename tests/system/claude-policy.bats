@@ -87,7 +87,7 @@ site() {
 	put private.json '{}'
 	link /home/alice/private.json p/given.json
 	run -125 safe --settings given.json -v
-	[[ $output == *"leads out of the project"* ]]
+	[[ $output == *"could have made a link"* ]]
 }
 
 @test "subcommands work without a view" {

@@ -17,3 +17,19 @@ setup_file() { start_daily; }
 	inside "ln -sf $H/private certs/ca.pem"
 	inside "test -f \$SSL_CERT_FILE && ! cat $H/private/notes"
 }
+
+@test "a project's link does not get a denied file copied in" {
+	put p/.env '{"key": "SECRET"}'
+	put p/dots/versions 'nodejs 20'
+	put p/dots/settings.json '{"model": "mine"}'
+	program .asdf/shims/tool asdf
+	link "$P/dots/versions" .tool-versions
+	link "$P/dots/settings.json" .claude/settings.json
+	USER_ENV+=("PATH=$H/.asdf/shims:/usr/local/bin:/usr/bin:/bin")
+	inside 'grep nodejs ~/.tool-versions && grep mine ~/.claude/settings.json'
+	link ../.env p/dots/versions
+	link ../.env p/dots/settings.json
+	inside '! grep -r SECRET ~'
+	run -125 safe --settings dots/settings.json -v
+	rm $H/.claude/settings.json
+}
