@@ -66,9 +66,10 @@ pass_selectors(struct plan *plan, const char *pattern)
 	}
 }
 
-/* npm's settings for a whole installation, which can hold a token. */
+/* Covers the settings of a whole installation, which can hold a token. */
 static void
-blank_npmrc(struct plan *plan, const char *folder, const char *pattern)
+blank(struct plan *plan, const char *folder, const char *pattern,
+    const char *text)
 {
 	AUTO_STRINGS struct strings files = { 0 };
 
@@ -77,7 +78,7 @@ blank_npmrc(struct plan *plan, const char *folder, const char *pattern)
 		AUTO_FREE char *real = realpath(files.items[i], NULL);
 
 		if (real != NULL && plan_shows(plan, real))
-			steps_add(&plan->request.view, VIEW_DATA, real, "");
+			steps_add(&plan->request.view, VIEW_DATA, real, text);
 	}
 }
 
@@ -99,7 +100,7 @@ use(struct plan *plan, struct install *install)
 	for (const char *const *at = WORDS("versions/*/etc/npmrc",
 		 "installs/node*/*/etc/npmrc", "tools/image/node/*/etc/npmrc");
 	     *at != NULL; at++)
-		blank_npmrc(plan, install->root, *at);
+		blank(plan, install->root, *at, "");
 	if (manager->exported &&
 	    request_getenv(&plan->request, manager->variable) == NULL)
 		request_setenv(
@@ -152,7 +153,11 @@ offer_within(struct plan *plan, struct install *install, const char *rest)
 		return true;
 	if (!offer(plan, folder))
 		return false;
-	blank_npmrc(plan, folder, "etc/npmrc");
+	for (const char *const *at = WORDS("etc/npmrc", "pip.conf", ".condarc",
+		 "etc/conda/*activate.d/env_vars.*");
+	     *at != NULL; at++)
+		blank(plan, folder, *at, "");
+	blank(plan, folder, "conda-meta/state", "{}");
 	return true;
 }
 

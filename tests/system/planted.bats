@@ -33,3 +33,15 @@ setup_file() { start_daily; }
 	run -125 safe --settings dots/settings.json -v
 	rm $H/.claude/settings.json
 }
+
+@test "a conda environment that a project asks for comes without its variables" {
+	local file env=miniforge3/envs/other
+
+	program $env/bin/python conda
+	for file in conda-meta/state etc/conda/activate.d/env_vars.sh .condarc pip.conf; do
+		put "$env/$file" SECRET
+	done
+	link $H/$env/bin/python p/venv/bin/python
+	[[ $(inside venv/bin/python) == conda ]]
+	inside "! grep -rs SECRET $H/$env"
+}
