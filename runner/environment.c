@@ -43,6 +43,21 @@ variable_is_agent(const char *name)
 	    name);
 }
 
+/* Such as ANTHROPIC_ADMIN_KEY: named like Claude's own, but not for it. */
+static bool
+is_other_secret(const char *name)
+{
+	return words_match(WORDS("ANTHROPIC_*", "MCP_*"), name) &&
+	    words_match(
+		WORDS("*KEY*", "*TOKEN", "*TOKEN_*", "*SECRET*", "*PASSWORD*"),
+		name) &&
+	    !words_match(WORDS("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN",
+			     "ANTHROPIC_AWS_API_KEY", "ANTHROPIC_FOUNDRY_*",
+			     "ANTHROPIC_IDENTITY_TOKEN*", "MCP_CLIENT_SECRET",
+			     "MCP_XAA_IDP_CLIENT_SECRET"),
+		name);
+}
+
 bool
 variable_is_allowed(const char *name, bool (*is_set)(const char *))
 {
@@ -52,7 +67,7 @@ variable_is_allowed(const char *name, bool (*is_set)(const char *))
 			return true;
 	/* The session has a /tmp of its own. */
 	return (words_match(allowed, name) || words_have(paths, name)) &&
-	    !equal(name, "CLAUDE_CODE_TMPDIR");
+	    !equal(name, "CLAUDE_CODE_TMPDIR") && !is_other_secret(name);
 }
 
 static bool

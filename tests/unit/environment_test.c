@@ -35,6 +35,20 @@ TEST(a_clouds_keys_pass_only_if_claude_uses_that_cloud)
 	assert_false(variable_is_allowed("GOOGLE_CLOUD_PROJECT", bedrock));
 }
 
+TEST(keys_that_claude_does_not_use_stay_out)
+{
+	for (const char *const *name =
+		 WORDS("ANTHROPIC_ADMIN_KEY", "ANTHROPIC_API_KEY_WORK",
+		     "ANTHROPIC_AUTH_TOKEN_OLD", "MCP_GITHUB_TOKEN");
+	     *name != NULL; name++)
+		assert_false(variable_is_allowed(*name, no_provider));
+	for (const char *const *name = WORDS("ANTHROPIC_AUTH_TOKEN",
+		 "ANTHROPIC_MODEL", "ANTHROPIC_FOUNDRY_API_KEY", "MCP_TIMEOUT",
+		 "MAX_MCP_OUTPUT_TOKENS");
+	     *name != NULL; name++)
+		assert_true(variable_is_allowed(*name, no_provider));
+}
+
 TEST(agents_never_pass)
 {
 	for (const char *const *name = WORDS("SSH_AUTH_SOCK", "SSH_AGENT_PID",
@@ -53,6 +67,7 @@ main(void)
 		cmocka_unit_test(only_listed_names_pass),
 		cmocka_unit_test(
 		    a_clouds_keys_pass_only_if_claude_uses_that_cloud),
+		cmocka_unit_test(keys_that_claude_does_not_use_stay_out),
 		cmocka_unit_test(agents_never_pass),
 	};
 
