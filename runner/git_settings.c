@@ -9,6 +9,7 @@
 #include "base/path.h"
 #include "base/user.h"
 #include "runner/git_settings.h"
+#include "runner/offer.h"
 
 /* As in git. */
 #define INCLUDE_DEPTH_MAX 10
@@ -141,9 +142,18 @@ include(struct reading *reading, const char *from, char *const setting[2],
 		include_if(reading, key, path, depth, kept);
 }
 
+/* Settings that a session can write may name only what looks the part. */
 static void
-name_file(char **file, const char *value)
+name_file(
+    const struct plan *plan, const char *from, char **file, const char *value)
 {
+	AUTO_TRAIL struct trail trail = { 0 };
+
+	if ((!trail_follow(&trail, plan, from) || trail.planted ||
+		project_holding(plan, trail.real) != NULL) &&
+	    !words_match(WORDS("*ignore*", "*exclude*", "*attributes*"),
+		path_name(value)))
+		return;
 	free_pointer(file);
 	*file = locate(you()->home, value);
 }
@@ -164,9 +174,10 @@ read_yours(struct reading *reading, const char *path, unsigned depth,
 			include(
 			    reading, path, &pairs.items[i], depth + 1, kept);
 		else if (equal(key, "core.excludesfile"))
-			name_file(&reading->ignore, value);
+			name_file(reading->plan, path, &reading->ignore, value);
 		else if (equal(key, "core.attributesfile"))
-			name_file(&reading->attributes, value);
+			name_file(
+			    reading->plan, path, &reading->attributes, value);
 		else if (is_harmless(key, value))
 			strings_add_all(kept, WORDS(key, value));
 	}
@@ -177,13 +188,10 @@ static void
 copy_file(
     struct plan *plan, const char *path, const char *name, const char *ours)
 {
-	AUTO_FREE char *real = realpath(path, NULL);
-	const bool direct = real != NULL && equal(real, path);
-	AUTO_FREE char *text = real != NULL &&
-		(direct ||
-		    words_match(WORDS("*ignore*", "*exclude*", "*attributes*"),
-			path_name(real)))
-	    ? read_beneath(AT_FDCWD, real, GIT_CONFIG_MAX, NULL)
+	AUTO_TRAIL struct trail trail = { 0 };
+	AUTO_FREE char *text =
+	    trail_follow(&trail, plan, path) && !trail.planted
+	    ? read_beneath(AT_FDCWD, trail.real, GIT_CONFIG_MAX, NULL)
 	    : NULL;
 	AUTO_FREE char *whole =
 	    format("%s\n%s", text != NULL ? text : "", ours);

@@ -45,3 +45,15 @@ setup_file() { start_daily; }
 	[[ $(inside venv/bin/python) == conda ]]
 	inside "! grep -rs SECRET $H/$env"
 }
+
+@test "git settings in a project cannot pass off a secret as your ignore file" {
+	put .ssh/id_ed25519 SECRET
+	put private/.gitignore SECRET
+	put .gitignore_global '*.scratch'
+	put p/gitconfig $'[core]\nexcludesFile = ~/.gitignore_global'
+	link "$P/gitconfig" .gitconfig
+	inside 'git check-ignore a.scratch && git config -f gitconfig core.excludesFile "~/.ssh/id_ed25519"'
+	inside '! grep -r SECRET ~'
+	inside "ln -s $H/private/.gitignore ignore && git config -f gitconfig core.excludesFile $P/ignore"
+	inside '! grep -r SECRET ~'
+}
