@@ -39,9 +39,9 @@ protect_original(struct plan *plan, const char *path)
 		steps_add(&plan->request.view, VIEW_READ, real, NULL);
 }
 
-/* Follows the links in a resolved folder, and hides what is denied there. */
+/* Hides what is denied in a resolved folder, and perhaps follows its links. */
 static void
-survey(struct plan *plan, const char *folder, unsigned levels)
+survey(struct plan *plan, const char *folder, unsigned levels, bool follow)
 {
 	AUTO_CLOSE int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	AUTO_STRINGS struct strings names = { 0 };
@@ -57,15 +57,25 @@ survey(struct plan *plan, const char *folder, unsigned levels)
 		    fstatat(fd, name, &st, AT_SYMLINK_NOFOLLOW) == -1)
 			continue;
 		if (S_ISLNK(st.st_mode)
-			? !offer(plan, path)
+			? !follow || !offer(plan, path)
 			: offer_hides(plan, path, S_ISDIR(st.st_mode)) ||
 			    S_ISREG(st.st_mode))
 			continue;
 
 		AUTO_FREE char *real = path_resolve(path);
 
-		survey(plan, real, levels - 1);
+		survey(plan, real, levels - 1, follow);
 	}
+}
+
+void
+offer_folder(struct plan *plan, const char *path)
+{
+	AUTO_FREE char *real = path_resolve(path);
+
+	/* With an account, the ACLs hide it. */
+	if (offer(plan, path) && !plan->walls.account)
+		survey(plan, real, LEVELS, false);
 }
 
 /* Gives a file of yours the same name in the session's home. */
@@ -165,7 +175,7 @@ offer_claude_files(struct plan *plan)
 		if (*real == '\0')
 			continue;
 		protect_original(plan, real);
-		survey(plan, real, LEVELS);
+		survey(plan, real, LEVELS, true);
 		if (equal(*name, "CLAUDE.md"))
 			offer_imports(plan, path, IMPORT_HOPS);
 	}

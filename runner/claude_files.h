@@ -14,3 +14,5 @@ void offer_claude_files(struct plan *);
 void offer_scripts(struct plan *, json_t *, const char *file);
 /* If you keep this file in the project, the session cannot write it there. */
 void protect_original(struct plan *, const char *path);
+/* Shows a folder of yours, without what is denied there. */
+void offer_folder(struct plan *, const char *path);

@@ -253,7 +253,7 @@ offer_marketplaces(struct plan *plan)
 		    json_object_get(entry, "installLocation"));
 
 		if (place != NULL)
-			offer(plan, place);
+			offer_folder(plan, place);
 	}
 }
 

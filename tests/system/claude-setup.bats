@@ -106,6 +106,15 @@ loaded() {
 	done
 }
 
+@test "a marketplace that is a folder of yours comes without its denied files" {
+	put shop/README open
+	put shop/plug/.env SECRET
+	put .claude/plugins/known_marketplaces.json '{"m": {"installLocation": "/home/alice/shop"}}'
+	for walls in --skip-checks --no-account; do
+		safe "$walls" --bash 'cd /home/alice/shop && grep open README && ! grep -rs SECRET .'
+	done
+}
+
 @test "a key in your settings logs in, and is not in the session's copy" {
 	put .claude/settings.json '{"env": {"ANTHROPIC_API_KEY": "from-settings", "MINE": "kept"}}'
 	USER_ENV+=(ANTHROPIC_API_KEY=)
