@@ -4,6 +4,7 @@
 #include "base/say.h"
 #include "checks/programs.h"
 #include "installer/journal.h"
+#include "installer/registries.h"
 #include "installer/root.h"
 #include "installer/steps.h"
 
@@ -18,9 +19,9 @@ install_due(void)
 }
 
 static char *
-find_npm(void)
+find_npm(const char *path)
 {
-	char *npm = find_program("npm", env("PATH"));
+	char *npm = find_program("npm", path);
 
 	if (npm == NULL && install_program("npm"))
 		npm = find_program("npm", LOCAL_PATH ":" SYSTEM_PATH);
@@ -30,17 +31,22 @@ find_npm(void)
 static bool
 install(void)
 {
-	AUTO_FREE char *npm = find_npm();
+	AUTO_FREE char *path = trusted_path();
+	/* npm looks for node there. */
+	AUTO_FREE char *setting = format("PATH=%s", path);
+	AUTO_FREE char *npm = find_npm(path);
 	AUTO_FREE char *answer = NULL;
 
 	if (npm == NULL ||
-	    capture(WORDS(npm, "prefix", "--global"), NULL, &answer, NULL) != 0)
+	    capture(WORDS("env", setting, npm, "prefix", "--global"), NULL,
+		&answer, NULL) != 0)
 		return false;
 
 	const char *prefix = trim(answer);
 
 	if (is_yours(prefix))
-		return as_you(WORDS(npm, "install", "--global", NPM_PACKAGE));
+		return as_you(WORDS(
+		    "env", setting, npm, "install", "--global", NPM_PACKAGE));
 
 	/* With your HOME, root would leave its cache there. */
 	const struct passwd *root = getpwuid(0);

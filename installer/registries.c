@@ -61,9 +61,8 @@ is_granted(const struct record *record, const char *folder)
 	return real == NULL || *folder != '/';
 }
 
-/* Your PATH, less what a session could have written, such as a venv. */
-static char *
-path_setting(void)
+char *
+trusted_path(void)
 {
 	AUTO_RECORD struct record record = NO_RECORD;
 	AUTO_STRINGS struct strings all = { 0 }, kept = { 0 };
@@ -74,10 +73,7 @@ path_setting(void)
 		if (!is_granted(&record, all.items[i]))
 			strings_add(&kept, all.items[i]);
 	strings_add(&kept, SYSTEM_PATH);
-
-	AUTO_FREE char *path = words_join(strings_words(&kept), ":");
-
-	return format("PATH=%s", path);
+	return words_join(strings_words(&kept), ":");
 }
 
 /* The lines of its output; none if it is missing or fails. */
@@ -88,10 +84,11 @@ ask(struct strings *pieces, const char *separators, const char *const *command)
 		.folder = "/", .no_input = true, .quiet = true
 	};
 	AUTO_STRINGS struct strings argv = { 0 };
+	AUTO_FREE char *path = trusted_path();
 	AUTO_FREE char *output = NULL;
 
 	strings_add_all(&argv, WORDS("env", "-u", "PYTHONPATH"));
-	strings_take(&argv, path_setting());
+	strings_addf(&argv, "PATH=%s", path);
 	strings_addf(&argv, "HOME=%s", you()->home);
 	strings_add_all(&argv, command);
 	if (capture(strings_words(&argv), &neutral, &output, NULL) == 0)

@@ -60,6 +60,19 @@ stand_in() {
 	grep -x 'root 0022 install --global .*@anthropic-ai/claude-code' /mnt/npm
 }
 
+@test "an npm that a session could have written is not run" {
+	install_runner
+	make_project /home/alice/p
+	alice claude-safe-grant-access p
+	alice sh -ec 'mkdir p/bin; printf "#!/bin/sh\ntouch ~/ran\n" >p/bin/npm; chmod +x p/bin/npm'
+	mv /usr/local/bin/claude /mnt/claude
+	stand_in npm '[ "$1" = prefix ] && echo /usr/local || mv /mnt/claude /usr/local/bin'
+	USER_ENV+=(PATH=/home/alice/p/bin:/usr/local/bin:/usr/bin:/bin)
+	run install_runner
+	[ ! -e /mnt/claude ] || mv /mnt/claude /usr/local/bin
+	[[ $status == 0 && ! -e /home/alice/ran ]]
+}
+
 @test "the login is offered, unless there is a key" {
 	run -0 install_runner
 	[[ $output != *"log in"* ]]
