@@ -8,9 +8,9 @@
 #include <stdlib.h>
 
 #include "base/file.h"
+#include "base/log.h"
 #include "channel/message.h"
 #include "channel/socket.h"
-#include "runner/log.h"
 #include "runner/network-refusals.h"
 #include "runner/relay.h"
 

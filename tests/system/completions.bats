@@ -40,6 +40,7 @@ covers_everything() {
 		offers "$1" "${command##*/} --" --help --version "${options[@]}"
 	done
 	offers "$1" 'claude-safe --profile ' browser-config emacs-config
+	offers "$1" 'claude-safe-env ' create root-shell list remove
 	offers "$1" 'claude-safe --allow /etc/sudoers' '(/etc/)?sudoers.d'
 	offers "$1" 'claude-safe-grant-access /home/' '(/home/)?bob'
 }
