@@ -2,6 +2,8 @@
 #include <string.h>
 
 #include "access/git_config.h"
+#include "base/path.h"
+#include "base/user.h"
 
 #define BLANKS " \t\r"
 
@@ -208,4 +210,12 @@ git_config_harmless(const char *key, const char *value)
 	if (words_match(addresses, key))
 		return *value != '-' && strstr(value, "::") == NULL;
 	return words_match(plain, key);
+}
+
+char *
+git_config_path(const char *folder, const char *path)
+{
+	if (after(path, "~/") != NULL)
+		return path_join(you()->home, path + 2);
+	return path_join(*path == '/' ? "" : folder, path);
 }

@@ -17,3 +17,6 @@ NEVER_NULL char *git_config_text(const struct strings *pairs);
 
 /* Whether a setting is known to run nothing and to lead nowhere else. */
 bool git_config_harmless(const char *key, const char *value);
+
+/* Where a path in a setting is, if a relative one starts from `folder'. */
+NEVER_NULL char *git_config_path(const char *folder, const char *path);

@@ -63,20 +63,12 @@ git_parts_roused_by(const char *name)
 	    : none;
 }
 
-static char *
-locate(const char *folder, const char *path)
-{
-	if (after(path, "~/") != NULL)
-		return path_join(you()->home, path + 2);
-	return path_join(*path == '/' ? "" : folder, path);
-}
-
 /* A submodule's config says where its files are. */
 static bool
 stays_within(
     const struct node *config, const char *worktree, const char *project)
 {
-	AUTO_FREE char *path = locate(config->parent->path, worktree);
+	AUTO_FREE char *path = git_config_path(config->parent->path, worktree);
 	AUTO_FREE char *real = path_resolve(path);
 	AUTO_GIT_FOLDERS struct git_folders folders = { 0 };
 
@@ -162,13 +154,15 @@ add_leads(const char *text, const char *folder, const char *top,
 		git_config_parse(text, &pairs);
 	for (size_t i = 0; i < pairs.count; i += 2) {
 		if (equal(pairs.items[i], "core.hookspath"))
-			strings_take(paths, locate(top, pairs.items[i + 1]));
+			strings_take(
+			    paths, git_config_path(top, pairs.items[i + 1]));
 		if (*budget == 0 ||
 		    !words_match(WORDS("include.path", "includeif.*.path"),
 			pairs.items[i]))
 			continue;
 
-		AUTO_FREE char *path = locate(folder, pairs.items[i + 1]);
+		AUTO_FREE char *path =
+		    git_config_path(folder, pairs.items[i + 1]);
 		AUTO_FREE char *its_folder = path_parent(path);
 		AUTO_FREE char *included =
 		    read_file(path, GIT_CONFIG_MAX, NULL);
@@ -188,7 +182,8 @@ top_of(const struct node *config, const char *text)
 		git_config_parse(text, &pairs);
 	for (size_t i = 0; i < pairs.count; i += 2)
 		if (equal(pairs.items[i], "core.worktree"))
-			return locate(config->parent->path, pairs.items[i + 1]);
+			return git_config_path(
+			    config->parent->path, pairs.items[i + 1]);
 	return path_parent(config->parent->path);
 }
 

@@ -40,5 +40,9 @@ void settle_inherit(struct stop *);
 /* Notes what must be recorded and pinned. */
 void settle_notes(struct stop *);
 
+/* For those. `error' may be 0. */
+void settle_count(const struct stop *, enum tally, int error);
+bool is_denied(const struct stop *);
+bool is_young(const struct node *);
 void read_rights(struct stop *);
 void sweep_note(struct sweep *, struct strings *, const char *path);

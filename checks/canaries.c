@@ -10,7 +10,7 @@
 #include "channel/socket.h"
 #include "checks/canaries.h"
 #include "network/tcp.h"
-#include "policy/deny-load.h"
+#include "policy/deny_load.h"
 
 #define TEXT "Planted by claude-safe-audit.\n"
 #define RULES "./" CANARY_DENIED "\nguard: ./" CANARY_GUARDED "\n"

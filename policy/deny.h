@@ -44,7 +44,7 @@ struct policy;
 
 /*
  * `project' is a resolved path, or NULL. Dies with file, line and cause.
- * policy/deny-load.h has the other ways to load.
+ * policy/deny_load.h has the other ways to load.
  */
 NEVER_NULL struct policy *policy_load(const char *project);
 void policy_free(struct policy *);

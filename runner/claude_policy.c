@@ -13,8 +13,8 @@
 #include "checks/bash_sandbox.h"
 #include "runner/claude_policy.h"
 #include "runner/offer.h"
-#include "sync/settings-text.h"
 #include "sync/settings.h"
+#include "sync/settings_text.h"
 
 #define MANAGED CLAUDE_POLICY_FOLDER
 #define DROP_INS MANAGED "/managed-settings.d"

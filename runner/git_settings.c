@@ -58,14 +58,6 @@ is_harmless(const char *key, const char *value)
 	return words_match(harmless, key);
 }
 
-static char *
-locate(const char *folder, const char *path)
-{
-	if (after(path, "~/") != NULL)
-		return path_join(you()->home, path + 2);
-	return path_join(*path == '/' ? "" : folder, path);
-}
-
 static bool
 are_related(const char *a, const char *b)
 {
@@ -89,7 +81,7 @@ translate(const struct reading *reading, const char *key, const char *folder)
 	if (!words_match(WORDS("/*", "~/*", "./*"), pattern))
 		return xstrdup(key);
 
-	AUTO_FREE char *whole = locate(folder, pattern);
+	AUTO_FREE char *whole = git_config_path(folder, pattern);
 	AUTO_FREE char *fixed = xstrndup(whole, strcspn(whole, "*?["));
 	AUTO_FREE char *parent =
 	    xstrndup(fixed, (size_t)(strrchr(fixed, '/') - fixed));
@@ -130,7 +122,7 @@ include(struct reading *reading, const char *from, char *const setting[2],
     unsigned depth, struct strings *kept)
 {
 	AUTO_FREE char *folder = path_parent(from);
-	AUTO_FREE char *path = locate(folder, setting[1]);
+	AUTO_FREE char *path = git_config_path(folder, setting[1]);
 	AUTO_FREE char *key = translate(reading, setting[0], folder);
 
 	if (key == NULL || depth > INCLUDE_DEPTH_MAX ||
@@ -155,7 +147,7 @@ name_file(
 		path_name(value)))
 		return;
 	free_pointer(file);
-	*file = locate(you()->home, value);
+	*file = git_config_path(you()->home, value);
 }
 
 static void

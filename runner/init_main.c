@@ -16,7 +16,7 @@
 #include "base/say.h"
 #include "base/signals.h"
 #include "runner/limits.h"
-#include "runner/network-inside.h"
+#include "runner/network_inside.h"
 #include "runner/sandbox.h"
 #include "runner/status.h"
 

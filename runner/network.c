@@ -13,9 +13,9 @@
 #include "channel/socket.h"
 #include "network/tcp.h"
 #include "runner/changes.h"
-#include "runner/network-refusals.h"
-#include "runner/network-rules.h"
 #include "runner/network.h"
+#include "runner/network_refusals.h"
+#include "runner/network_rules.h"
 
 /* The launcher also guards the project, so a proxy must not hold it up. */
 #define SEND_SECONDS 5

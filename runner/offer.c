@@ -6,8 +6,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/user.h"
-#include "policy/deny-glob.h"
 #include "policy/deny.h"
+#include "policy/deny_glob.h"
 #include "runner/offer.h"
 #include "sync/settings.h"
 

@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
-#include "policy/deny-regex.h"
+#include "policy/deny_regex.h"
 #include "runner/seatbelt.h"
 
 /* A longer string makes the whole profile invalid. */

@@ -8,8 +8,8 @@
 #include <strings.h>
 
 #include "base/path.h"
-#include "policy/deny-glob.h"
-#include "policy/deny-regex.h"
+#include "policy/deny_glob.h"
+#include "policy/deny_regex.h"
 #include "runner/seatbelt.h"
 
 static const char *const refused[] = {

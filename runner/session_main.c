@@ -18,7 +18,7 @@
 #include "runner/calls.h"
 #include "runner/home_links.h"
 #include "runner/job.h"
-#include "runner/network-inside.h"
+#include "runner/network_inside.h"
 #include "runner/sandbox.h"
 #include "runner/status.h"
 #include "runner/store.h"

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "base/state.h"
-#include "policy/deny-glob.h"
+#include "policy/deny_glob.h"
 #include "sync/merge.h"
 
 bool

@@ -6,9 +6,9 @@
 #include "base/path.h"
 #include "base/state.h"
 #include "base/user.h"
-#include "sync/settings-edit.h"
-#include "sync/settings-text.h"
 #include "sync/settings.h"
+#include "sync/settings_edit.h"
+#include "sync/settings_text.h"
 
 char *
 settings_path(void)

@@ -7,7 +7,7 @@
 
 #include "base/escape.h"
 #include "base/path.h"
-#include "policy/deny-glob.h"
+#include "policy/deny_glob.h"
 #include "sync/merge.h"
 #include "sync/spelling.h"
 

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/say.h"
 #include "base/state.h"
-#include "policy/deny-parse.h"
+#include "policy/deny_parse.h"
 #include "policy/lines.h"
 #include "sync/team.h"
 

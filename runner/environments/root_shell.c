@@ -4,9 +4,9 @@
 #include "runner/environments/host.h"
 #include "runner/launch.h"
 #include "runner/limits.h"
-#include "runner/network-files.h"
-#include "runner/network-rules.h"
-#include "runner/network-settings.h"
+#include "runner/network_files.h"
+#include "runner/network_rules.h"
+#include "runner/network_settings.h"
 
 static void
 plan_wall(struct plan *plan, const struct image *image)

@@ -2,10 +2,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "policy/deny-match.h"
-#include "policy/deny-parse.h"
-#include "sync/ignore-block.h"
-#include "sync/settings-text.h"
+#include "policy/deny_match.h"
+#include "policy/deny_parse.h"
+#include "sync/ignore_block.h"
+#include "sync/settings_text.h"
 #include "sync/spelling.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *, size_t);

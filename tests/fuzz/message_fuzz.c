@@ -11,7 +11,7 @@
 #include "base/log.h"
 #include "channel/message.h"
 #include "channel/socket.h"
-#include "runner/network-refusals.h"
+#include "runner/network_refusals.h"
 #include "runner/relay.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *, size_t);

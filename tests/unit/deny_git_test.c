@@ -6,7 +6,7 @@
 
 #include "base/file.h"
 #include "base/run.h"
-#include "sync/ignore-block.h"
+#include "sync/ignore_block.h"
 #include "tests/unit/policy.h"
 
 #define ROUNDS 200

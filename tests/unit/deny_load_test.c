@@ -8,8 +8,8 @@
 #include "base/path.h"
 #include "base/run.h"
 #include "base/user.h"
-#include "sync/settings-file.h"
 #include "sync/settings.h"
+#include "sync/settings_file.h"
 #include "tests/unit/unit.h"
 
 #define LIST ".config/claude-safe/deny-paths.conf"

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/path.h"
-#include "policy/deny-match.h"
-#include "policy/deny-parse.h"
+#include "policy/deny_match.h"
+#include "policy/deny_parse.h"
 #include "tests/unit/unit.h"
 
 static inline struct policy *

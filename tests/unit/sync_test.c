@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
-#include "sync/ignore-block.h"
-#include "sync/settings-edit.h"
-#include "sync/settings-text.h"
+#include "sync/ignore_block.h"
+#include "sync/settings_edit.h"
+#include "sync/settings_text.h"
 #include "tests/unit/policy.h"
 
 static char *

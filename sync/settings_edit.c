@@ -1,6 +1,6 @@
-#include "sync/settings-edit.h"
+#include "sync/settings_edit.h"
 #include "base/state.h"
-#include "sync/settings-text.h"
+#include "sync/settings_text.h"
 
 /* Each comes before the key that holds it. */
 enum key {

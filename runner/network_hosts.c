@@ -6,9 +6,9 @@
 #include "base/say.h"
 #include "base/user.h"
 #include "network/target.h"
-#include "runner/network-aws.h"
-#include "runner/network-files.h"
-#include "runner/network-hosts.h"
+#include "runner/network_aws.h"
+#include "runner/network_files.h"
+#include "runner/network_hosts.h"
 
 #define GOOGLE_LOGIN "application_default_credentials.json"
 

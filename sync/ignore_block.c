@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "sync/ignore-block.h"
+#include "sync/ignore_block.h"
 #include "sync/merge.h"
 
 #define BOM "\xef\xbb\xbf"

@@ -9,10 +9,10 @@
 #include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
-#include "policy/deny-glob.h"
-#include "policy/deny-load.h"
-#include "policy/deny-match.h"
-#include "policy/deny-parse.h"
+#include "policy/deny_glob.h"
+#include "policy/deny_load.h"
+#include "policy/deny_match.h"
+#include "policy/deny_parse.h"
 #include "policy/lines.h"
 
 #define SYSTEM_LIST SYSCONFDIR "/claude-safe/" DENY_LIST

@@ -2,9 +2,9 @@
 
 #include "base/say.h"
 #include "network/settings.h"
-#include "runner/network-files.h"
-#include "runner/network-hosts.h"
-#include "runner/network-settings.h"
+#include "runner/network_files.h"
+#include "runner/network_hosts.h"
+#include "runner/network_settings.h"
 
 #define QUOTE(number) #number
 #define LOOPBACK_URL(port) "http://127.0.0.1:" QUOTE(port)

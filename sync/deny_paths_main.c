@@ -6,8 +6,8 @@
 #include "base/say.h"
 #include "base/text.h"
 #include "base/user.h"
-#include "sync/settings-file.h"
 #include "sync/settings.h"
+#include "sync/settings_file.h"
 #include "sync/team.h"
 
 static const char help[] =

@@ -3,7 +3,7 @@
 
 #include "base/say.h"
 #include "network/settings.h"
-#include "runner/network-shared.h"
+#include "runner/network_shared.h"
 
 #define USER "session"
 

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "policy/deny-glob.h"
-#include "policy/deny-parse.h"
+#include "policy/deny_glob.h"
+#include "policy/deny_parse.h"
 #include "policy/lines.h"
 
 #define INCLUDES_MAX 64

@@ -7,8 +7,8 @@
 #include "base/state.h"
 #include "network/target.h"
 #include "runner/claude_files.h"
-#include "runner/network-files.h"
-#include "runner/network-ide.h"
+#include "runner/network_files.h"
+#include "runner/network_ide.h"
 
 /* An editor that crashed leaves its lock, and the port may be another's now. */
 static bool

@@ -12,7 +12,7 @@
 #include "base/state.h"
 #include "base/user.h"
 #include "runner/changes.h"
-#include "runner/kernel-log.h"
+#include "runner/kernel_log.h"
 
 /* How often --follow looks at the kernel's log. */
 #define GLANCE_MS 1000

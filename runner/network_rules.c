@@ -4,8 +4,8 @@
 #include "base/user.h"
 #include "network/allowlist.h"
 #include "policy/lines.h"
-#include "runner/network-files.h"
-#include "runner/network-rules.h"
+#include "runner/network_files.h"
+#include "runner/network_rules.h"
 
 #define RULES_MAX 20000
 

@@ -13,7 +13,7 @@
 #include "base/user.h"
 #include "channel/sudo.h"
 #include "checks/linux/apparmor.h"
-#include "runner/kernel-log.h"
+#include "runner/kernel_log.h"
 
 /* A read of /dev/kmsg fails unless a whole record fits. */
 #define RECORD_MAX 16384

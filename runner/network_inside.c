@@ -11,7 +11,7 @@
 #include "channel/sudo.h"
 #include "network/settings.h"
 #include "network/tcp.h"
-#include "runner/network-inside.h"
+#include "runner/network_inside.h"
 #include "runner/status.h"
 
 pid_t

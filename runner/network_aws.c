@@ -3,8 +3,8 @@
 
 #include "base/path.h"
 #include "base/user.h"
-#include "runner/network-aws.h"
-#include "runner/network-files.h"
+#include "runner/network_aws.h"
+#include "runner/network_files.h"
 
 #define SSO_CACHE ".aws/sso/cache"
 

@@ -5,7 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
-#include "runner/network-files.h"
+#include "runner/network_files.h"
 #include "runner/offer.h"
 
 #define FILE_MAX ((size_t)4 << 20)

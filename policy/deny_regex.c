@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "policy/deny-glob.h"
-#include "policy/deny-regex.h"
+#include "policy/deny_glob.h"
+#include "policy/deny_regex.h"
 
 #define FOLDERS "([^/]+/)*"
 /* Dialects differ on - [ \ ] ^ in brackets, so these go in as ranges. */

@@ -4,8 +4,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "policy/deny-glob.h"
-#include "policy/deny-match.h"
+#include "policy/deny_glob.h"
+#include "policy/deny_match.h"
 
 /*
  * A pattern is filed by what its last part fixes: the whole name, else the

@@ -1,5 +1,5 @@
 /*
- * Beyond what settings-edit.h lists, a record has "original", the file's text
+ * Beyond what settings_edit.h lists, a record has "original", the file's text
  * before the first sync or null, and "folders", those that were made for it.
  */
 #include <errno.h>
@@ -14,10 +14,10 @@
 #include "base/say.h"
 #include "base/state.h"
 #include "base/user.h"
-#include "sync/settings-edit.h"
-#include "sync/settings-file.h"
-#include "sync/settings-text.h"
 #include "sync/settings.h"
+#include "sync/settings_edit.h"
+#include "sync/settings_file.h"
+#include "sync/settings_text.h"
 
 #define AUTO_CHANGE __attribute__((cleanup(change_free)))
 

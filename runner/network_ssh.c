@@ -7,7 +7,7 @@
 #include "channel/sudo.h"
 #include "runner/claude_files.h"
 #include "runner/environments/environments.h"
-#include "runner/network-files.h"
+#include "runner/network_files.h"
 
 #define SYSTEM_FOLDER "/etc/ssh"
 

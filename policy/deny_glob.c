@@ -6,7 +6,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "policy/deny-glob.h"
+#include "policy/deny_glob.h"
 
 #define STARS_MAX 8
 

@@ -4,12 +4,12 @@
 #include "base/say.h"
 #include "network/settings.h"
 #include "network/tcp.h"
-#include "runner/network-files.h"
-#include "runner/network-hosts.h"
-#include "runner/network-ide.h"
-#include "runner/network-rules.h"
-#include "runner/network-settings.h"
-#include "runner/network-shared.h"
+#include "runner/network_files.h"
+#include "runner/network_hosts.h"
+#include "runner/network_ide.h"
+#include "runner/network_rules.h"
+#include "runner/network_settings.h"
+#include "runner/network_shared.h"
 
 /* Below it, only root may listen. */
 #define FIRST_OPEN_PORT 1024

@@ -1,4 +1,4 @@
-#include "runner/network-refusals.h"
+#include "runner/network_refusals.h"
 #include "base/log.h"
 #include "base/say.h"
 #include "network/target.h"

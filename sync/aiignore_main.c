@@ -7,8 +7,8 @@
 #include "base/say.h"
 #include "base/text.h"
 #include "base/user.h"
-#include "policy/deny-load.h"
-#include "sync/ignore-file.h"
+#include "policy/deny_load.h"
+#include "sync/ignore_file.h"
 
 static const char help[] =
     "usage: sync-aiignore [--conf FILE] [--dir DIR] [--for NAME]... [--dry-run | --check]\n"

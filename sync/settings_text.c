@@ -3,7 +3,7 @@
 
 #include "base/say.h"
 #include "base/text.h"
-#include "sync/settings-text.h"
+#include "sync/settings_text.h"
 
 #define BOM "\xef\xbb\xbf"
 /* jansson would round a number. It travels as a string that starts with NUL. */

@@ -1,4 +1,4 @@
-#include "runner/kernel-log.h"
+#include "runner/kernel_log.h"
 
 /* Seatbelt's refusals go to the unified log, which Console shows. */
 bool

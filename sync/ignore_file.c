@@ -7,8 +7,8 @@
 #include "base/path.h"
 #include "base/say.h"
 #include "policy/lines.h"
-#include "sync/ignore-block.h"
-#include "sync/ignore-file.h"
+#include "sync/ignore_block.h"
+#include "sync/ignore_file.h"
 
 /* Editors may share one file, but a link must not aim us at anything else. */
 static char *

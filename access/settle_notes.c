@@ -1,0 +1,94 @@
+/* What a sweep has to record and pin for a node. */
+#include "access/settle.h"
+#include "base/file.h"
+#include "base/path.h"
+
+static void
+lower(struct stop *folder, enum access most)
+{
+	enum access now = folder->inherit;
+
+	while (now > most &&
+	    !atomic_compare_exchange_weak(&folder->inherit, &now, most))
+		continue;
+}
+
+static void
+note_denial(const struct stop *stop, const char *path, const char *identity)
+{
+	const struct ruling *ruling = &stop->ruling;
+	struct sweep *sweep = stop->sweep;
+	const char *rule =
+	    ruling->denial != NULL ? ruling->denial->rule : ruling->rule->text;
+
+	pthread_mutex_lock(&sweep->mutex);
+	denials_put(&sweep->denials,
+	    &(struct denial){
+		(char *)path, (char *)identity, (char *)rule, false });
+	pthread_mutex_unlock(&sweep->mutex);
+}
+
+/* A link of yours named .env says that the file it leads to is a secret. */
+static void
+deny_target(const struct stop *stop)
+{
+	AUTO_FREE char *target = path_resolve(stop->node->path);
+	const struct denial *known =
+	    denial_at(&stop->sweep->judge->record.denials, target);
+
+	if (!owned_by_you(stop->node) || stop->ruling.reason != BY_RULE ||
+	    !path_below(target, stop->ruling.grant->path) ||
+	    equal(target, stop->node->path) ||
+	    record_grant(&stop->sweep->judge->record, target) != NULL)
+		return;
+	note_denial(stop, target, known != NULL ? known->identity : "");
+	if (known == NULL)
+		sweep_note(stop->sweep, &stop->sweep->again, target);
+}
+
+/* A read-only mount does not stop a connection to a server of yours. */
+static bool
+is_lent_socket(const struct stop *stop)
+{
+	const mode_t mode = stop->node->st.st_mode;
+
+	return (S_ISSOCK(mode) || S_ISFIFO(mode)) &&
+	    stop->sweep->judge->accountless &&
+	    !stop->sweep->guards->in_session &&
+	    loans_at(&stop->sweep->judge->record.loans,
+		stop->ruling.grant->path) == stop->ruling.grant;
+}
+
+void
+settle_notes(struct stop *stop)
+{
+	struct sweep *sweep = stop->sweep;
+	const struct node *node = stop->node;
+	const struct ruling *ruling = &stop->ruling;
+	const bool link = S_ISLNK(node->st.st_mode);
+
+	if (ruling->grant == NULL || ruling->inherited)
+		return;
+	if (is_denied(stop)) {
+		AUTO_FREE char *identity = node_identity(node);
+
+		sweep->tallies[DENIED]++;
+		lower(stop->above, ACCESS_PENDING);
+		if (link)
+			deny_target(stop);
+		else if (ruling->reason == BY_RULE ||
+		    ruling->reason == BY_RECORD)
+			note_denial(stop, node->path, identity);
+		if (!owned_by_runner(node))
+			sweep_note(sweep,
+			    &sweep->pins[stop->exposed ? PIN_MASK : PIN_READ],
+			    node->path);
+	} else if (stop->guard == GUARD_READ &&
+	    stop->above->guard != GUARD_READ) {
+		lower(stop->above, ACCESS_READ);
+		sweep_note(sweep, &sweep->pins[PIN_READ], node->path);
+	} else if (stop->guard == GUARD_HELD)
+		sweep_note(sweep, &sweep->pins[PIN_HOLD], node->path);
+	else if (is_lent_socket(stop))
+		sweep_note(sweep, &sweep->pins[PIN_MASK], node->path);
+}

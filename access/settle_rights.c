@@ -1,0 +1,206 @@
+/* A sweep at a node of yours: its ACL. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "access/private_key.h"
+#include "access/settle.h"
+#include "base/say.h"
+
+/* Beside a denied or guarded file, or empty and possibly meant to be private.
+ */
+static bool
+was_born_closed(const struct stop *stop, enum access wanted)
+{
+	const enum access entry = rights_entry(stop->rights);
+
+	return (entry >= ACCESS_PENDING && entry < wanted) ||
+	    (stop->node->st.st_size == 0 &&
+		(rights_effective(stop->rights) & W_OK) == 0);
+}
+
+/*
+ * ssh-keygen asks for mode 0644 and counts on its umask, which our default ACL
+ * overrides. Give the key the mode that it would have had without us.
+ */
+void
+settle_new_key(struct stop *stop)
+{
+	struct node *node = stop->node;
+
+	if (stop->sweep->dry || stop->rights == NULL ||
+	    (node->st.st_mode & (S_IFMT | S_IRWXU | S_IRWXG)) !=
+		(S_IFREG | 0640) ||
+	    !rights_inherited(stop->rights) || !holds_ssh_key(node))
+		return;
+	if (handle_chmod(node->fd, 0600) == -1 ||
+	    fstat(node->fd, &node->st) == -1)
+		die_errno("%s", node->path);
+	read_rights(stop);
+}
+
+/*
+ * A second name may lie outside the project, where nothing must be gained.
+ * With no session to move them about, finding every name settles it.
+ */
+static bool
+all_names_inside(const struct stop *stop, enum access wanted)
+{
+	struct sweep *sweep = stop->sweep;
+	const struct node *node = stop->node;
+	const enum access entry = rights_entry(stop->rights);
+
+	if (is_folder(node) || node->st.st_nlink == 1 || entry >= wanted ||
+	    entry == ACCESS_PENDING || stop->ruling.grant->kind == GRANT_TOOL ||
+	    equal(stop->ruling.grant->path, node->path))
+		return true;
+	if (!sweep->alone)
+		return false;
+
+	AUTO_FREE char *identity = node_identity(node);
+
+	pthread_mutex_lock(&sweep->mutex);
+
+	const int64_t seen = table_get(&sweep->links_seen, identity) + 1;
+
+	table_set(&sweep->links_seen, identity, seen);
+	pthread_mutex_unlock(&sweep->mutex);
+	if (seen != (int64_t)node->st.st_nlink)
+		return false;
+	sweep->tallies[HARD_LINKED] -= (size_t)seen - 1;
+	return true;
+}
+
+/* Whether to leave a node of yours as it is, rather than open it. */
+static bool
+withheld(const struct stop *stop, enum access wanted)
+{
+	const struct node *node = stop->node;
+
+	if (!is_folder(node) && !S_ISREG(node->st.st_mode))
+		settle_count(stop, SPECIAL, 0);
+	else if (!all_names_inside(stop, wanted))
+		settle_count(stop, HARD_LINKED, 0);
+	else if (stop->sweep->patient && !is_folder(node) &&
+	    stop->guard == GUARD_NONE && was_born_closed(stop, wanted) &&
+	    is_young(node))
+		sweep_note(stop->sweep, &stop->sweep->later, node->path);
+	else
+		return false;
+	return true;
+}
+
+static struct wish
+wish_for(const struct stop *stop, bool keep)
+{
+	const struct ruling *ruling = &stop->ruling;
+	struct wish wish = { ruling->access, ACCESS_NONE };
+
+	if (wish.self == ACCESS_WRITE && stop->guard >= GUARD_CHECKED)
+		wish.self = ACCESS_READ;
+	wish.pinned = stop->guard == GUARD_HELD ||
+	    (wish.self != ACCESS_WRITE &&
+		(stop->guard != GUARD_CHECKED || wish.self < ACCESS_READ));
+	if (wish.self >= ACCESS_READ) {
+		const enum access most =
+		    stop->unwatched ? ACCESS_PENDING : stop->inherit;
+
+		wish.inherit = most < wish.self ? most : wish.self;
+		wish.sparing = ruling->grant->kind == GRANT_TOOL;
+	}
+	if (keep && rights_inherit(stop->rights) != ACCESS_NONE &&
+	    (rights_inherit(stop->rights) < wish.inherit ||
+		wish.self < ACCESS_READ))
+		wish.inherit = rights_inherit(stop->rights);
+	return wish;
+}
+
+static enum outcome
+apply(const struct stop *stop, struct wish wish)
+{
+	struct sweep *sweep = stop->sweep;
+	const struct originals originals = { sweep->judge->record.originals,
+		sweep->unsaved };
+	const enum outcome outcome =
+	    rights_apply(stop->rights, wish, sweep->dry ? NULL : &originals);
+
+	if (outcome == RIGHTS_CHANGED)
+		sweep->tallies[CHANGED]++;
+	if (outcome != RIGHTS_FAILED)
+		return outcome;
+
+	/* An entry that outlives a revoke would serve the uid's next owner. */
+	const bool must_go =
+	    wish.self == ACCESS_NONE && sweep->alone && !sweep->outside;
+	const bool unsuited = errno == EPERM || errno == EROFS ||
+	    errno == E2BIG || errno == EOPNOTSUPP;
+
+	settle_count(stop, unsuited && !must_go ? UNSUITED : FAILED, errno);
+	return outcome;
+}
+
+static enum outcome
+write_rights(const struct stop *stop, bool keep)
+{
+	const struct node *node = stop->node;
+	const struct ruling *ruling = &stop->ruling;
+
+	if (!owned_by_you(node) || stop->rights == NULL) {
+		if (!owned_by_runner(node) &&
+		    (ruling->access >= ACCESS_READ ||
+			(ruling->access == ACCESS_NONE &&
+			    stop->rights != NULL &&
+			    rights_entry(stop->rights) != ACCESS_NONE)))
+			settle_count(
+			    stop, owned_by_you(node) ? UNSUITED : FOREIGN, 0);
+		return RIGHTS_FAILED;
+	}
+
+	const struct wish wish = wish_for(stop, keep);
+
+	if (wish.self >= ACCESS_READ && withheld(stop, wish.self))
+		return RIGHTS_WAITING;
+	/* Its other name may be one that is granted. */
+	if (ruling->inherited && !is_folder(node) && node->st.st_nlink > 1 &&
+	    (ruling->grant != NULL ||
+		rights_entry(stop->rights) >= ACCESS_READ))
+		return RIGHTS_SAME;
+	return apply(stop, wish);
+}
+
+void
+settle_rights(struct stop *stop, bool keep)
+{
+	struct sweep *sweep = stop->sweep;
+
+	if (S_ISLNK(stop->node->st.st_mode)) {
+		if (!sweep->dry && !sweep->judge->accountless &&
+		    owned_by_you(stop->node) &&
+		    rights_clear_link(stop->node->fd) == -1)
+			settle_count(stop, UNSUITED, errno);
+		return;
+	}
+
+	const enum outcome outcome = sweep->judge->accountless
+	    ? RIGHTS_FAILED
+	    : write_rights(stop, keep);
+
+	stop->exposed = outcome == RIGHTS_FAILED;
+	if (sweep->observe == NULL)
+		return;
+	pthread_mutex_lock(&sweep->mutex);
+	sweep->observe(&(struct sighting){ stop->node, &stop->ruling,
+			   stop->rights, stop->guard, outcome },
+	    sweep->context);
+	pthread_mutex_unlock(&sweep->mutex);
+}
+
+void
+settle_inherit(struct stop *stop)
+{
+	if ((stop->inherit == ACCESS_WRITE && !stop->unwatched) ||
+	    stop->ruling.access < ACCESS_READ || stop->sweep->dry)
+		return;
+	read_rights(stop);
+	if (owned_by_you(stop->node) && stop->rights != NULL)
+		apply(stop, wish_for(stop, true));
+}
