@@ -146,7 +146,8 @@ offer_hides(struct plan *plan, const char *real, bool is_folder)
 {
 	/* A project's are looked after, and may be granted by name. */
 	if (!matches_rule(real, is_folder) ||
-	    project_holding(plan, real) != NULL)
+	    (plan->walls.account ? project_holding(plan, real) != NULL
+				 : plan_holds(plan, real)))
 		return false;
 	steps_add(&plan->request.view, is_folder ? VIEW_EMPTY : VIEW_DATA, real,
 	    is_folder ? NULL : "");

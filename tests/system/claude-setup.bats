@@ -115,6 +115,16 @@ loaded() {
 	done
 }
 
+@test "skills in another project come without their denied files" {
+	skill other/skills/first
+	put other/skills/first/.env SECRET
+	alice claude-safe-grant-access other
+	link ../other/skills .claude/skills
+	for walls in --skip-checks --no-account; do
+		safe "$walls" --bash 'cd ~/.claude/skills/first && test -f SKILL.md && ! grep -rs SECRET .'
+	done
+}
+
 @test "a key in your settings logs in, and is not in the session's copy" {
 	put .claude/settings.json '{"env": {"ANTHROPIC_API_KEY": "from-settings", "MINE": "kept"}}'
 	USER_ENV+=(ANTHROPIC_API_KEY=)
