@@ -49,6 +49,9 @@ survey(struct plan *plan, const char *folder, unsigned levels, bool follow)
 
 	if (fd == -1 || levels == 0 || list_folder(fd, &names) == -1)
 		return;
+	/* The links in a clone are its author's. */
+	if (levels < LEVELS && strings_has(&names, ".git"))
+		follow = false;
 	for (size_t i = 0; i < names.count; i++) {
 		const char *name = names.items[i];
 		AUTO_FREE char *path = path_join(folder, name);

@@ -48,6 +48,15 @@ loaded() {
 	[[ $(inside 'ls /home/alice/dotfiles') == $'single\nskills' ]]
 }
 
+@test "a link in a skill that you cloned shows nothing of yours" {
+	skill .claude/skills/cloned
+	alice git init -q .claude/skills/cloned
+	put Documents/letter SECRET
+	link ../../../Documents .claude/skills/cloned/docs
+	link SKILL.md .claude/skills/cloned/README.md
+	inside 'test -f ~/.claude/skills/cloned/README.md && ! test -e /home/alice/Documents'
+}
+
 @test "CLAUDE.md and its imports reach the model" {
 	put .claude/CLAUDE.md $'Rule one.\n@near.md\n@~/notes/far.md\n@missing.md'
 	put .claude/near.md 'Rule two.'
