@@ -49,6 +49,7 @@ you(void)
 
 	person.config = path_join(configs, "claude-safe");
 	person.state = path_join(person.home, ".local/state/claude-safe");
+	person.store = path_join(person.home, ".local/share/claude-safe");
 	return &person;
 }
 

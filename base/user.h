@@ -17,6 +17,7 @@ struct person {
 	const char *home;   /* $HOME, with links resolved */
 	const char *config; /* ~/.config/claude-safe */
 	const char *state;  /* ~/.local/state/claude-safe */
+	const char *store;  /* the homes of sessions without the account */
 };
 
 struct runner {

@@ -11,8 +11,8 @@
 #define ID "folders"
 
 /* Those that our commands make if they are missing; children first. */
-static const char *const folders[] = { ".claude", ".config", ".local/state",
-	".local" };
+static const char *const folders[] = { ".claude", ".config", ".local/share",
+	".local/state", ".local" };
 
 static char *
 make_due(void)

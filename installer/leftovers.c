@@ -82,8 +82,8 @@ static bool
 clear_files(void)
 {
 	static const char *const folders[] = { "/tmp", "/var/tmp", "/dev/shm",
-		"/run/lock", "/var/spool/cron/crontabs", "/var/spool/cron",
-		"/Users/Shared" };
+		"/run/lock", "/var/spool/cron/crontabs",
+		"/var/spool/cron/atjobs", "/var/spool/cron", "/Users/Shared" };
 
 	for (size_t i = 0; i < COUNT(folders); i++)
 		if (exists(folders[i]) && !clear_folder(folders[i]))

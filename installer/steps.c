@@ -9,6 +9,7 @@
 /* clang-format off */
 static const struct step *const steps[] = {
 	&step_folders,
+	&step_own_store,
 	&step_packages,
 	&step_claude,
 	ON_LINUX(&step_ptrace),

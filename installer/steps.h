@@ -50,8 +50,9 @@ void plan_confirm(struct plan *);
 void plan_carry_out(const struct plan *);
 
 extern const struct step step_packages, step_claude, step_ptrace, step_folders,
-    step_deny_list, step_settings, step_account, step_runner_home,
-    step_temporary_files, step_sudoers, step_grants, step_hosts, step_processes;
+    step_own_store, step_deny_list, step_settings, step_account,
+    step_runner_home, step_temporary_files, step_sudoers, step_grants,
+    step_hosts, step_processes;
 extern const struct step step_apparmor, step_environments;
 
 /* For step_claude: through the package manager, by the program's name. */
@@ -67,3 +68,5 @@ bool history_exists(void);
 void keep_history(void);
 /* Whether an earlier, interrupted uninstall was told to. */
 bool keeping_history(void);
+/* Has the undo of step_own_store leave it where it is. */
+void keep_own_store(void);

@@ -137,9 +137,8 @@ add_store_folder(struct plan *plan, const char *name, const char *variable)
 static void
 plan_home(struct plan *plan)
 {
-	plan->store = plan->walls.account
-	    ? xstrdup(runner()->home)
-	    : path_join(you()->home, ".local/share/claude-safe");
+	plan->store =
+	    xstrdup(plan->walls.account ? runner()->home : you()->store);
 	plan->home = plan->project != NULL
 	    ? format("projects/%016" PRIx64, hash_text(plan->project))
 	    : xstrdup("projects/none");

@@ -57,12 +57,12 @@ refuse_during_session(void)
 static bool
 choose_to_keep(const struct choices *choices)
 {
-	if (!history_exists() || keeping_history())
+	if ((!history_exists() && !exists(you()->store)) || keeping_history())
 		return false;
 	return choices->keep_history ||
 	    (!choices->yes &&
 		!confirm(false,
-		    "Delete Claude's history and login? If not, they move to "
+		    "Delete Claude's history and login? If not, they stay in "
 		    "your home."));
 }
 
@@ -85,6 +85,8 @@ uninstall(struct plan *plan, const struct choices *choices)
 		journal_save();
 	}
 	if (keep)
+		keep_own_store();
+	if (keep && history_exists())
 		keep_history();
 	plan_carry_out(plan);
 	if (recorded)

@@ -109,3 +109,15 @@ nothing_names_the_runner() {
 	grep -x /srv/mine /home/alice/.config/claude-safe/deny-paths.conf
 	[[ $(jq -c . /home/alice/.claude/settings.json) == '{"model":"mine"}' ]]
 }
+
+@test "the history of --no-account goes too, unless it is kept" {
+	local store=/home/bob/.local/share/claude-safe
+
+	make_project /home/bob/p bob
+	bob_in /home/bob/p claude-safe --no-account --bash 'mkdir ~/d; touch ~/d/talk; chmod a-w ~/d'
+	bob claude-safe-uninstall --yes --keep-history
+	[[ -n $(find $store -name talk) ]]
+	bob claude-safe-uninstall --yes
+	[[ ! -e $store ]]
+	uninstall_runner
+}
