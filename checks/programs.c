@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "access/record.h"
 #include "base/path.h"
 #include "base/run.h"
 #include "base/user.h"
@@ -55,21 +56,56 @@ check_programs(void)
 }
 
 /* An editor's PATH often lacks the folder that the shell's has. */
+static bool
+is_granted(const struct record *record, const char *folder)
+{
+	AUTO_FREE char *real = realpath(folder, NULL);
+
+	for (size_t i = 0; real != NULL && i < record->count; i++)
+		if (record->grants[i].kind == GRANT_WRITE &&
+		    (path_within(real, record->grants[i].path) != NULL ||
+			path_within(folder, record->grants[i].path) != NULL))
+			return true;
+	return real == NULL || *folder != '/';
+}
+
+char *
+trusted_path(void)
+{
+	AUTO_RECORD struct record record = NO_RECORD;
+	AUTO_STRINGS struct strings all = { 0 }, kept = { 0 };
+
+	record_load(&record);
+	strings_split(&all, env("PATH") != NULL ? env("PATH") : "", ":");
+	for (size_t i = 0; i < all.count; i++)
+		if (!is_granted(&record, all.items[i]))
+			strings_add(&kept, all.items[i]);
+	strings_add(&kept, SYSTEM_PATH);
+	return words_join(strings_words(&kept), ":");
+}
+
 char *
 find_claude(void)
 {
+	AUTO_RECORD struct record record = NO_RECORD;
 	AUTO_STRINGS struct strings folders = { 0 };
 
 	strings_split(&folders, env("PATH") != NULL ? env("PATH") : "", ":");
 	strings_take(&folders, path_join(you()->home, ".local/bin"));
 	strings_take(&folders, path_join(you()->home, ".claude/local"));
 	strings_split(&folders, LOCAL_PATH ":" SYSTEM_PATH, ":");
+	record_load(&record);
 	for (size_t i = 0; i < folders.count; i++) {
 		AUTO_FREE char *found =
 		    find_program("claude", folders.items[i]);
 		AUTO_FREE char *real =
 		    found != NULL ? realpath(found, NULL) : NULL;
 
+		/* One that a session left would run in your other projects. */
+		if (real != NULL &&
+		    (is_granted(&record, folders.items[i]) ||
+			is_granted(&record, real)))
+			continue;
 		/* These shims go by the name that they are called by. */
 		if (real != NULL &&
 		    words_have(WORDS("mise", "volta-shim"), path_name(real)))

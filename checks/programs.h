@@ -14,3 +14,5 @@ struct finding check_sudo(void);
 /* Those without which a session starts, but some of its work fails. */
 struct finding check_programs(void);
 struct finding check_claude(void);
+/* Your PATH, less what a session could have written, such as a venv. */
+NEVER_NULL char *trusted_path(void);

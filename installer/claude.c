@@ -4,7 +4,7 @@
 #include "base/say.h"
 #include "checks/programs.h"
 #include "installer/journal.h"
-#include "installer/registries.h"
+
 #include "installer/root.h"
 #include "installer/steps.h"
 

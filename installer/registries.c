@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "access/record.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/run.h"
 #include "base/user.h"
+#include "checks/programs.h"
 #include "installer/registries.h"
 #include "network/target.h"
 
@@ -46,34 +46,6 @@ add_url(struct strings *rules, const char *text)
 	AUTO_FREE char *rule = target_rule(&target);
 
 	strings_add_once(rules, rule);
-}
-
-static bool
-is_granted(const struct record *record, const char *folder)
-{
-	AUTO_FREE char *real = realpath(folder, NULL);
-
-	for (size_t i = 0; real != NULL && i < record->count; i++)
-		if (record->grants[i].kind == GRANT_WRITE &&
-		    (path_within(real, record->grants[i].path) != NULL ||
-			path_within(folder, record->grants[i].path) != NULL))
-			return true;
-	return real == NULL || *folder != '/';
-}
-
-char *
-trusted_path(void)
-{
-	AUTO_RECORD struct record record = NO_RECORD;
-	AUTO_STRINGS struct strings all = { 0 }, kept = { 0 };
-
-	record_load(&record);
-	strings_split(&all, env("PATH") != NULL ? env("PATH") : "", ":");
-	for (size_t i = 0; i < all.count; i++)
-		if (!is_granted(&record, all.items[i]))
-			strings_add(&kept, all.items[i]);
-	strings_add(&kept, SYSTEM_PATH);
-	return words_join(strings_words(&kept), ":");
 }
 
 /* The lines of its output; none if it is missing or fails. */

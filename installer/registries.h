@@ -3,7 +3,5 @@
 
 #include "base/text.h"
 
-/* Your PATH, less what a session could have written, such as a venv. */
-char *trusted_path(void);
 /* Asks npm, pip and cargo. Adds each host as a word for --network-allow. */
 void find_registries(struct strings *rules);

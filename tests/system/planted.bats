@@ -57,3 +57,9 @@ setup_file() { start_daily; }
 	inside "ln -s $H/private/.gitignore ignore && git config -f gitconfig core.excludesFile $P/ignore"
 	inside '! grep -r SECRET ~'
 }
+
+@test "a claude that a session left on your PATH is not run" {
+	inside 'mkdir -p venv/bin; printf "#!/bin/sh\necho planted\n" >venv/bin/claude; chmod +x venv/bin/claude'
+	USER_ENV+=("PATH=$P/venv/bin:/usr/local/bin:/usr/bin:/bin")
+	[[ $(safe --current-user -v) == *"(Claude Code)" ]]
+}

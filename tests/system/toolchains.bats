@@ -134,8 +134,7 @@ claude_is() { [[ $(safe) == "$1" && $(inside claude) == "$1" ]]; }
 	program private/backup SECRET
 	link $H/private/backup p/node_modules/.bin/claude
 	path p/node_modules/.bin
-	run -125 safe
-	[[ $output == *"a project's link"* ]]
+	[[ $(safe -v) == *"(Claude Code)" ]]
+	inside "test ! -e $H/private/backup"
 	rm "$P"/node_modules/.bin/claude
-	safe -v
 }
