@@ -43,7 +43,7 @@ copy_extents(int from, int to)
 	}
 	if (errno != ENXIO || (end = lseek(from, 0, SEEK_END)) == -1)
 		return -1;
-	return ftruncate(to, end);
+	return lseek(to, 0, SEEK_CUR) == end ? 0 : ftruncate(to, end);
 }
 
 int

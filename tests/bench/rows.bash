@@ -170,6 +170,30 @@ row_idle() {
 	wait "$session"
 }
 
+# From creating a secret, in a folder that held none, until its ACL denies it.
+row_window() {
+	local session
+
+	alice sh -ec 'mkdir window; cd window; seq 200 | xargs mkdir'
+	grant $H/window
+	alice_in $H/window claude-safe --bash 'sleep 600' </dev/null 2>/dev/null &
+	session=$!
+	eventually pgrep -u claude-runner -x sleep >/dev/null
+	alice_in $H/window python3 -c 'import os, time
+times = []
+for folder in os.listdir():
+    start = time.perf_counter()
+    with open(folder + "/.env", "w") as file:
+        while os.fstat(file.fileno()).st_mode & 0o020:
+            pass
+    times.append((time.perf_counter() - start) * 1000)
+    time.sleep(0.02)
+times.sort()
+print(f"| A new secret is open for | {times[100]:.1f} ms; at most {times[-1]:.1f} ms | | | | | |")'
+	pkill -u claude-runner -x sleep
+	wait "$session" || true
+}
+
 row_million() {
 	local work
 
