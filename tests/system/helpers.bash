@@ -53,9 +53,9 @@ snapshot() {
 		xargs -0r getfacl --absolute-names --numeric --skip-base --
 }
 
-# eventually COMMAND...: tries until it succeeds, for up to 30 seconds.
+# eventually COMMAND...: tries until it succeeds, for up to PATIENCE seconds.
 eventually() {
-	local deadline=$((SECONDS + 30))
+	local deadline=$((SECONDS + ${PATIENCE:-30}))
 
 	until "$@"; do
 		if ((SECONDS > deadline)); then

@@ -119,7 +119,7 @@ launcher() { pgrep -o -u alice -x claude-safe; }
 		probe "$wall" '| cat'
 		wait_for_text started
 		type_line one
-		wait_for_text $'\nread one'
+		wait_for_text 'read one 160x50'
 		type_line exit
 		eventually at_prompt
 		back_in_shell end 0
