@@ -10,8 +10,13 @@
 #include "channel/message.h"
 #include "channel/sudo.h"
 
+/* For a call that is noted before a file's birth, and runs after it. */
+#define MOVE_NS 100000000L
+#define SECOND_NS 1000000000L
+
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static int helper = -1;
+static struct timespec moves_over;
 
 void
 owner_use(int socket)
@@ -74,6 +79,28 @@ owner_open_file(const struct node *node, int *lease)
 	return -1;
 }
 
+void
+owner_note_move(void)
+{
+	moves_over = time_now();
+	moves_over.tv_nsec += MOVE_NS;
+	moves_over.tv_sec += moves_over.tv_nsec / SECOND_NS;
+	moves_over.tv_nsec %= SECOND_NS;
+}
+
+static bool
+was_there_for_a_move(int fd)
+{
+	return is_later(moves_over, handle_birth(fd));
+}
+
+bool
+owner_could_have_moved(const struct node *node)
+{
+	return was_there_for_a_move(node->fd) ||
+	    ask(MSG_UNMOVED, node, NULL, NULL) != 0;
+}
+
 static int
 open_leased(int handle, mode_t mode, int *fd)
 {
@@ -93,6 +120,10 @@ serve(const struct message *request, int *fd)
 	const bool all = request->kind == MSG_OPEN;
 	struct stat st;
 
+	if (request->kind == MSG_UNMOVED) {
+		errno = EBUSY;
+		return was_there_for_a_move(request->fd) ? -1 : 0;
+	}
 	if (request->words.count == 1)
 		return rights_share_at(request->fd, request->words.items[0]);
 	if (fstat(request->fd, &st) == -1)

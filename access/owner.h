@@ -22,6 +22,11 @@ int owner_open_folder(const struct node *);
  * EAGAIN if it is in use, or else why the filesystem has no leases.
  */
 int owner_open_file(const struct node *, int *lease);
+/* Whether the session has renamed or linked anything since the node was born.
+ */
+bool owner_could_have_moved(const struct node *);
+/* Notes that it is about to, or may just have. */
+void owner_note_move(void);
 
 /* The runner's side: answers one request. False at the end. */
 bool owner_serve(int socket);

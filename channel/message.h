@@ -21,12 +21,13 @@ enum message_kind {
 	MSG_ANSWER,  /* errno, or 0; to the message before */
 
 	/* From the launcher. */
-	MSG_PIN,    /* an enum pin, then paths */
-	MSG_STORE,  /* path and text, as for STORE_FILE */
-	MSG_START,  /* start the program; to init, as MSG_CONTINUE */
-	MSG_SIGNAL, /* number: for the program */
-	MSG_SHARE,  /* a file of the runner's: let its person edit it */
-	MSG_OPEN,   /* the same: open it for hand-back */
+	MSG_PIN,     /* an enum pin, then paths */
+	MSG_STORE,   /* path and text, as for STORE_FILE */
+	MSG_START,   /* start the program; to init, as MSG_CONTINUE */
+	MSG_SIGNAL,  /* number: for the program */
+	MSG_SHARE,   /* a file of the runner's: let its person edit it */
+	MSG_OPEN,    /* the same: open it for hand-back */
+	MSG_UNMOVED, /* any file: has the session moved none since its birth? */
 
 	/* From the session helper. */
 	MSG_CHMOD,  /* mode, and a file of the person's */

@@ -2,6 +2,7 @@
  * The session's chmod and utimes calls. Those on a file of the person's go to
  * the launcher, which decides: see relay.h. Whatever cannot be made out is
  * left to the kernel, which gives the session nothing that it did not have.
+ * Its renames and links are only noted: see owner_note_move().
  */
 #pragma once
 

@@ -123,6 +123,7 @@ keeper_main(struct keeper *keeper, int lifeline)
 	drain(keeper->channel);
 	drain(lifeline);
 	owner_use(-1);
+	owner_note_move();
 	network_end(&keeper->network);
 	upkeep_end(&keeper->upkeep, &keeper->session);
 	close(STDERR_FILENO);

@@ -15,6 +15,7 @@
 #include <utime.h>
 
 #include "access/handle.h"
+#include "access/owner.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "runner/calls.h"
@@ -171,6 +172,16 @@ take(struct calls *calls, int launcher, const struct seccomp_notif *notice,
 	return LEFT_TO_KERNEL;
 }
 
+/* NULL for a rename or a link. No other ABI gives those one of our numbers. */
+static const struct owned_call *
+call_of(const struct seccomp_notif *notice)
+{
+	for (size_t i = 0; i < owned_call_count; i++)
+		if (owned_calls[i].number == notice->data.nr)
+			return &owned_calls[i];
+	return NULL;
+}
+
 void
 calls_serve(struct calls *calls, int launcher, short events)
 {
@@ -184,10 +195,13 @@ calls_serve(struct calls *calls, int launcher, short events)
 	if (ioctl(calls->listener, SECCOMP_IOCTL_NOTIF_RECV, &notice) == -1)
 		return;
 	calls->id = notice.id;
-	for (size_t i = 0; i < owned_call_count; i++)
-		if (owned_calls[i].number == notice.data.nr)
-			outcome =
-			    take(calls, launcher, &notice, &owned_calls[i]);
+
+	const struct owned_call *call = call_of(&notice);
+
+	if (call != NULL)
+		outcome = take(calls, launcher, &notice, call);
+	else
+		owner_note_move();
 	if (!calls->waiting)
 		reply(calls, outcome);
 }

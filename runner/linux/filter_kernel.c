@@ -51,6 +51,14 @@ filter_must(int result)
 	return result;
 }
 
+void
+filter_add_abis(scmp_filter_ctx filter)
+{
+	for (size_t i = 0; i < COUNT(abis); i++)
+		if (abis[i].native == seccomp_arch_native())
+			filter_must(seccomp_arch_add(filter, abis[i].other));
+}
+
 static void
 add_all(scmp_filter_ctx filter, uint32_t action, const int *calls, size_t count)
 {
@@ -111,9 +119,7 @@ filter_kernel(bool nesting)
 		die_of_memory();
 	filter_must(seccomp_attr_set(
 	    filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS));
-	for (size_t i = 0; i < COUNT(abis); i++)
-		if (abis[i].native == seccomp_arch_native())
-			filter_must(seccomp_arch_add(filter, abis[i].other));
+	filter_add_abis(filter);
 	add_all(filter, REFUSE, refused, COUNT(refused));
 	add_all(filter, SCMP_ACT_ERRNO(ENOSYS), absent, COUNT(absent));
 	for (size_t i = 0; i < COUNT(terminal_requests); i++)

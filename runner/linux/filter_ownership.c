@@ -12,6 +12,10 @@ static const int attribute_calls[] = { SCMP_SYS(getxattr), SCMP_SYS(lgetxattr),
 	SCMP_SYS(flistxattr), SCMP_SYS(removexattr), SCMP_SYS(lremovexattr),
 	SCMP_SYS(fremovexattr) };
 
+/* By these a file of yours can get a guarded name: see access/trust.c. */
+static const int moving_calls[] = { SCMP_SYS(rename), SCMP_SYS(renameat),
+	SCMP_SYS(renameat2), SCMP_SYS(link), SCMP_SYS(linkat) };
+
 /* How the view shows an id that is not mapped, such as yours. */
 #define OVERFLOW_ID 65534
 #define UNCHANGED UINT32_MAX
@@ -49,7 +53,7 @@ excuse_chown(scmp_filter_ctx filter)
 		}
 }
 
-/* This filter is a service, not a wall: other ABIs simply go without. */
+/* But for the moves, this is a service, and other ABIs simply go without. */
 int
 filter_ownership(void)
 {
@@ -72,6 +76,10 @@ filter_ownership(void)
 		    call->number, call->payload != A_MODE, &has_times));
 	}
 	excuse_chown(filter);
+	filter_add_abis(filter);
+	for (size_t i = 0; i < COUNT(moving_calls); i++)
+		filter_must(seccomp_rule_add(
+		    filter, SCMP_ACT_NOTIFY, moving_calls[i], 0));
 	filter_must(seccomp_load(filter));
 
 	const int listener = filter_must(seccomp_notify_fd(filter));

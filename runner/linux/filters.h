@@ -1,6 +1,7 @@
 /* The seccomp filters of a session. They die if they cannot be loaded. */
 #pragma once
 
+#include <seccomp.h>
 #include <stdbool.h>
 
 /* Gives the descriptor on which chmod and utimes calls arrive: see calls.h. */
@@ -9,5 +10,7 @@ int filter_ownership(void);
 /* Closes the ways out. `nesting' leaves what bubblewrap needs. */
 void filter_kernel(bool nesting);
 
+/* The rules that are added after this bind every ABI that a session may use. */
+void filter_add_abis(scmp_filter_ctx);
 /* Checks, and gives back, the result of a libseccomp call. */
 int filter_must(int result);
