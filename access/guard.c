@@ -9,17 +9,12 @@
 #include "access/minted.h"
 #include "access/owner.h"
 #include "access/replace.h"
+#include "access/trust.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
 
 #define SETTINGS_MAX ((size_t)4 << 20)
-
-enum trust {
-	TRUST_NEVER = -1,
-	TRUST_UNKNOWN,
-	TRUST_GIVEN
-};
 
 static bool
 is_guarded_itself(const struct suspect *suspect)
@@ -41,79 +36,6 @@ guard_covers(const struct guards *guards, const struct suspect *suspect)
 	return is_guarded_itself(suspect) ||
 	    table_get(&guards->led_to, node->path) >=
 	    (S_ISLNK(node->st.st_mode) ? LEAD_WAY : LEAD_END);
-}
-
-/*
- * With an account, trust goes with the file. Without one, nothing tells your
- * files from the session's, except that it cannot replace one that is pinned:
- * there, trust goes with the place.
- */
-static char *
-trust_key(const struct suspect *suspect)
-{
-	const struct node *node = suspect->node;
-	AUTO_FREE char *identity =
-	    node_identity(suspect->judge->accountless ? node->parent : node);
-
-	return format("%s/%s", identity, node->name);
-}
-
-/* On macOS no file is born open to the runner, so this one is not new. */
-static bool
-could_feign_birth(const struct suspect *suspect)
-{
-	return BIRTH_IS_WRITABLE && !is_folder(suspect->node) &&
-	    suspect->rights != NULL &&
-	    rights_entry(suspect->rights) == ACCESS_WRITE;
-}
-
-/* The owner alone does not tell: `mv README .envrc' keeps yours. */
-static bool
-you_put_it_there(const struct guards *guards, const struct suspect *suspect)
-{
-	const struct node *node = suspect->node;
-
-	if (suspect->judge->accountless ||
-	    (!is_folder(node) && node->st.st_nlink > 1))
-		return false;
-	if (is_later(handle_birth(node->fd), guards->fresh) &&
-	    !could_feign_birth(suspect))
-		return true;
-	/* It came from outside, where the session could not have written it. */
-	return suspect->rights != NULL &&
-	    rights_entry(suspect->rights) <= ACCESS_PENDING &&
-	    !denials_have_inode(
-		&suspect->judge->record.denials, node->st.st_ino);
-}
-
-static void
-remember(struct guards *guards, const struct suspect *suspect, enum trust trust)
-{
-	AUTO_FREE char *key = trust_key(suspect);
-
-	pthread_mutex_lock(&guards->mutex);
-	table_set(&guards->trusted, key, trust);
-	pthread_mutex_unlock(&guards->mutex);
-}
-
-static bool
-is_trusted(struct guards *guards, const struct suspect *suspect)
-{
-	if (owned_by_runner(suspect->node))
-		return false;
-
-	AUTO_FREE char *key = trust_key(suspect);
-
-	pthread_mutex_lock(&guards->mutex);
-
-	const int64_t known = table_get(&guards->trusted, key);
-
-	pthread_mutex_unlock(&guards->mutex);
-	if (known != TRUST_UNKNOWN)
-		return known == TRUST_GIVEN;
-	if (was_minted(handle_birth(suspect->node->fd)))
-		return false;
-	return !guards->in_session || you_put_it_there(guards, suspect);
 }
 
 static int
@@ -182,7 +104,7 @@ rewrite(struct guards *guards, struct suspect suspect, const char *text,
 		return;
 	}
 	suspect.node = &node;
-	remember(guards, &suspect, trust);
+	trust_remember(guards, &suspect, trust);
 	strings_add(moved, node.path);
 }
 
@@ -218,7 +140,7 @@ check_local_settings(
 	    known_powers(guards, node->path, yours ? powers : NULL);
 
 	if (yours) {
-		remember(guards, suspect, TRUST_GIVEN);
+		trust_remember(guards, suspect, TRUST_GIVEN);
 		return GUARD_CHECKED;
 	}
 
@@ -301,7 +223,8 @@ guard_node(struct guards *guards, const struct suspect *suspect,
 		    : GUARD_NONE;
 	if (!is_trusted(guards, suspect))
 		return distrust(guards, suspect, moved);
-	remember(guards, suspect, TRUST_GIVEN);
+	trust_remember(guards, suspect, TRUST_GIVEN);
+	trust_place(guards, node);
 
 	const enum git_part part = git_part(node);
 

@@ -95,6 +95,20 @@ your_git_runs_nothing() {
 	[ "$(cat "$P/.envrc.set-aside")" = hello ]
 }
 
+@test "so is one that you have only just made, though your saves meanwhile stay" {
+	you 'echo one >.exrc; mkdir a b c; touch c/.env'
+	start
+	inside '(while :; do touch a/x; mv a/x a/y; done) >/dev/null 2>&1 &
+		take() { until [ -e $1/new ]; do sleep 0.01; done; eval "$2"; }
+		take . "mv new .mcp.json" &
+		take b "ln b/new b/.mcp.json; rm b/new" &
+		take c "mv c/new c/.mcp.json" &'
+	you 'for d in . b c; do : >$d/new; done; echo two >tmp; mv tmp .exrc; git config core.pager cat'
+	for folder in . b c; do aside $folder/.mcp.json; done
+	close_session
+	[ "$(you 'cat .exrc; git config core.pager' | xargs)" = "two cat" ]
+}
+
 @test "what you create, save or move in stays, and is read-only" {
 	alice sh -c 'echo old >template'
 	you 'echo one >.mcp.json'

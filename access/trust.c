@@ -1,0 +1,129 @@
+#include "access/trust.h"
+#include "access/minted.h"
+#include "access/owner.h"
+#include "access/replace.h"
+#include "base/file.h"
+
+static char *
+key_for(const struct node *holder, const char *name)
+{
+	AUTO_FREE char *identity = node_identity(holder);
+
+	return format("%s/%s", identity, name);
+}
+
+static enum trust
+look_up(struct guards *guards, const struct node *holder, const char *name)
+{
+	AUTO_FREE char *key = key_for(holder, name);
+
+	pthread_mutex_lock(&guards->mutex);
+
+	const int64_t trust = table_get(&guards->trusted, key);
+
+	pthread_mutex_unlock(&guards->mutex);
+	return (enum trust)trust;
+}
+
+static void
+enter(struct guards *guards, const struct node *holder, const char *name,
+    enum trust trust)
+{
+	AUTO_FREE char *key = key_for(holder, name);
+
+	pthread_mutex_lock(&guards->mutex);
+	table_set(&guards->trusted, key, trust);
+	pthread_mutex_unlock(&guards->mutex);
+}
+
+/*
+ * With an account, trust goes with the file. Without one, nothing tells your
+ * files from the session's, except that it cannot replace one that is pinned:
+ * there, trust goes with the place.
+ */
+static const struct node *
+holder_of(const struct suspect *suspect)
+{
+	return suspect->judge->accountless ? suspect->node->parent
+					   : suspect->node;
+}
+
+enum trust
+trust_known(struct guards *guards, const struct suspect *suspect)
+{
+	return look_up(guards, holder_of(suspect), suspect->node->name);
+}
+
+void
+trust_remember(
+    struct guards *guards, const struct suspect *suspect, enum trust trust)
+{
+	enter(guards, holder_of(suspect), suspect->node->name, trust);
+}
+
+void
+trust_place(struct guards *guards, const struct node *node)
+{
+	AUTO_FREE char *place = format("%s/", node->name);
+
+	enter(guards, node->parent, place, TRUST_GIVEN);
+}
+
+static bool
+is_trusted_place(struct guards *guards, const struct node *node)
+{
+	AUTO_FREE char *place = format("%s/", node->name);
+
+	return look_up(guards, node->parent, place) == TRUST_GIVEN;
+}
+
+/* On macOS no file is born open to the runner, so this one is not new. */
+static bool
+could_feign_birth(const struct suspect *suspect)
+{
+	return BIRTH_IS_WRITABLE && !is_folder(suspect->node) &&
+	    suspect->rights != NULL &&
+	    rights_entry(suspect->rights) == ACCESS_WRITE;
+}
+
+/* The owner alone does not tell: `mv README .envrc' keeps yours. */
+static bool
+you_put_it_there(struct guards *guards, const struct suspect *suspect)
+{
+	const struct node *node = suspect->node;
+	const enum access entry = suspect->rights != NULL
+	    ? rights_entry(suspect->rights)
+	    : ACCESS_WRITE;
+	const bool never_open = entry <= ACCESS_PENDING &&
+	    !denials_have_inode(
+		&suspect->judge->record.denials, node->st.st_ino);
+	const bool fresh = is_later(handle_birth(node->fd), guards->fresh) &&
+	    !could_feign_birth(suspect);
+
+	if (suspect->judge->accountless ||
+	    (!is_folder(node) && node->st.st_nlink > 1) ||
+	    !(fresh || never_open))
+		return false;
+	/* It came from outside the project. */
+	if (never_open && entry != ACCESS_PENDING)
+		return true;
+	/* It is your save of one that was there. */
+	if (entry != ACCESS_WRITE && is_trusted_place(guards, node))
+		return true;
+	return !owner_could_have_moved(node);
+}
+
+bool
+is_trusted(struct guards *guards, const struct suspect *suspect)
+{
+	if (owned_by_runner(suspect->node))
+		return false;
+
+	const enum trust known = trust_known(guards, suspect);
+
+	if (known != TRUST_UNKNOWN)
+		return known == TRUST_GIVEN;
+	if (was_minted(handle_birth(suspect->node->fd)))
+		return false;
+	return !guards->in_session || you_put_it_there(guards, suspect);
+}
