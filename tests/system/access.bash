@@ -6,13 +6,7 @@ new_project() {
 	make_project "$P"
 }
 
-# you SCRIPT: as alice, in the project.
-you() { alice_in "$P" bash -ec "$1"; }
-grant() { alice_in "$P" claude-safe-grant-access "$@"; }
 as_runner() { alice sudo -n -u claude-runner "$@"; }
-
-# session [OPTION...] SCRIPT: a whole session, which stops at the first failure.
-session() { alice_in "$P" claude-safe "${@:1:$#-1}" --bash "set -e; ${!#}" </dev/null; }
 
 # open_session [OPTION...]: a session that stays, for `inside`. What the
 # launcher says goes to $SAID.

@@ -2,7 +2,6 @@
 # Each of the audit's checks of the policy, with the thing broken.
 
 load helpers
-load session
 load audit
 
 LIST=/home/alice/.config/claude-safe/deny-paths.conf
@@ -40,12 +39,12 @@ teardown() { all_is_well; }
 
 @test "a denied file that has been opened, but not an ordinary new file" {
 	alice_in "$P" sh -c 'echo key >.env'
-	session --bash true
+	safe --bash true
 	alice_in "$P" sh -c 'echo new >../new && mv ../new .'
 	all_is_well
 	alice setfacl -m u:claude-runner:r "$P/.env"
 	warns acl-drift "$P/.env should be closed"
-	session --bash true
+	safe --bash true
 }
 
 @test "a grant whose folder is gone" {

@@ -4,7 +4,7 @@ load helpers
 load daily
 
 setup_file() {
-	start_daily
+	granted_project
 	make_project /home/alice/other
 	alice sh -c 'echo diary >diary; echo rival >other/plan'
 	alice claude-safe-grant-access other

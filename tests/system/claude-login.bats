@@ -7,7 +7,7 @@ WWW=/srv/login
 Q=/home/alice/q
 
 setup_file() {
-	start_daily
+	granted_project
 	make_project $Q
 	alice claude-safe-grant-access $Q
 	put .config/claude-safe/config 'network-allow 127.0.0.1:443'

@@ -4,7 +4,7 @@ load helpers
 load daily
 
 setup_file() {
-	start_daily
+	granted_project
 	put p/deny-paths.conf 'bash: uname *'
 }
 
@@ -51,8 +51,8 @@ site() {
 	[[ $(call_result 0) == *mark=site ]]
 	call_failed 1
 	call_failed 2
-	[[ $(inside 'cat /etc/claude-code/CLAUDE.md') == 'house rules' ]]
-	run ! inside 'echo {} >/etc/claude-code/managed-settings.d/zzz.json'
+	[[ $(session 'cat /etc/claude-code/CLAUDE.md') == 'house rules' ]]
+	run ! session 'echo {} >/etc/claude-code/managed-settings.d/zzz.json'
 }
 
 @test "the endpoint and key that a site sets are the ones used" {

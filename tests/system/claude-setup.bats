@@ -4,7 +4,7 @@
 load helpers
 load daily
 
-setup_file() { start_daily; }
+setup_file() { granted_project; }
 setup() { start_mock; }
 
 teardown() {
@@ -45,7 +45,7 @@ loaded() {
 	link /nowhere dotfiles/skills/lost
 	link /home/alice dotfiles/skills/home
 	loaded | jq -e '(.skills | index("whole") and index("single")) and .model == "from-dotfiles"'
-	[[ $(inside 'ls /home/alice/dotfiles') == $'single\nskills' ]]
+	[[ $(session 'ls /home/alice/dotfiles') == $'single\nskills' ]]
 }
 
 @test "a link in a skill that you cloned shows nothing of yours" {
@@ -54,7 +54,7 @@ loaded() {
 	put Documents/letter SECRET
 	link ../../../Documents .claude/skills/cloned/docs
 	link SKILL.md .claude/skills/cloned/README.md
-	inside 'test -f ~/.claude/skills/cloned/README.md && ! test -e /home/alice/Documents'
+	session 'test -f ~/.claude/skills/cloned/README.md && ! test -e /home/alice/Documents'
 }
 
 @test "CLAUDE.md and its imports reach the model" {
@@ -64,7 +64,7 @@ loaded() {
 	put notes/other.md private
 	run -0 safe -p /context
 	[[ $output == *CLAUDE.md* && $output == *near.md* && $output == *far.md* ]]
-	[[ $(inside 'ls /home/alice/notes') == far.md ]]
+	[[ $(session 'ls /home/alice/notes') == far.md ]]
 }
 
 @test "hooks, MCP servers and plugins run" {
@@ -139,8 +139,8 @@ loaded() {
 	USER_ENV+=(ANTHROPIC_API_KEY=)
 	safe -p go
 	jq -es 'any(.headers["x-api-key"] == "from-settings")' "$MOCK/requests"
-	[[ $(inside 'jq -c .env ~/.claude/settings.json') == '{"MINE":"kept"}' ]]
-	inside '! env | grep from-setting[s] && ! grep -rs from-setting[s] ~ /etc/claude-code'
+	[[ $(session 'jq -c .env ~/.claude/settings.json') == '{"MINE":"kept"}' ]]
+	session '! env | grep from-setting[s] && ! grep -rs from-setting[s] ~ /etc/claude-code'
 }
 
 @test "CLAUDE_CONFIG_DIR is the source" {
@@ -148,15 +148,15 @@ loaded() {
 	skill work-claude/skills/chosen
 	put work-claude/.claude.json '{"theme": "chosen"}'
 	USER_ENV+=(CLAUDE_CONFIG_DIR=/home/alice/work-claude)
-	[[ $(inside 'ls ~/.claude/skills/; jq -r .theme ~/.claude.json') == $'chosen\nchosen' ]]
+	[[ $(session 'ls ~/.claude/skills/; jq -r .theme ~/.claude.json') == $'chosen\nchosen' ]]
 }
 
 @test "what Claude saved inside survives, and what you removed goes" {
 	alice claude mcp add -s user outside -- true
 	safe mcp add -s user inside -- true
-	[[ $(inside 'jq -c ".mcpServers | keys" ~/.claude.json') == '["inside","outside"]' ]]
+	[[ $(session 'jq -c ".mcpServers | keys" ~/.claude.json') == '["inside","outside"]' ]]
 	alice claude mcp remove -s user outside
-	[[ $(inside 'jq -c ".mcpServers | keys" ~/.claude.json') == '["inside"]' ]]
+	[[ $(session 'jq -c ".mcpServers | keys" ~/.claude.json') == '["inside"]' ]]
 }
 
 @test "a project that holds your dotfiles cannot use them to reach further" {
@@ -166,7 +166,7 @@ loaded() {
 	link /home/alice/private p/dots/skills/bad
 	link /home/alice/private p/dots/agents
 	for name in CLAUDE.md skills agents; do link "$P/dots/$name" ".claude/$name"; done
-	inside 'test -f ~/.claude/skills/good/SKILL.md && ! test -e /home/alice/private &&
+	session 'test -f ~/.claude/skills/good/SKILL.md && ! test -e /home/alice/private &&
 		! echo x 2>/dev/null >dots/CLAUDE.md'
 }
 

@@ -1,17 +1,5 @@
 # For the tests of Claude's set-up, toolchains and editors: `load daily`.
 
-P=/home/alice/p
-
-start_daily() {
-	install_runner
-	make_project "$P"
-	alice claude-safe-grant-access "$P"
-}
-
-safe() { alice_in "$P" claude-safe "$@" </dev/null; }
-# inside COMMAND: what it prints in a session, without the launcher's lines.
-inside() { safe --bash "$1" 2> >(grep -v '^claude-safe: ' >&2); }
-
 # put FILE TEXT [MODE]: a file of alice's, relative to her home.
 put() {
 	alice sh -ec 'mkdir -p "$(dirname "$1")"; printf "%s\n" "$2" >"$1"

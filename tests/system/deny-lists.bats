@@ -11,8 +11,8 @@ setup() { fresh_home; }
 	alice touch p/x
 	for line in $'caf\xe9' bash: '$OTHER/x' ../x '{a,b}' /x 'include: missing'; do
 		list good "$line"
-		refused "$LIST:2: " sync-deny-paths
-		refused "$LIST:2: " sync-aiignore --conf "$LIST"
+		fails_saying "$LIST:2: " sync-deny-paths
+		fails_saying "$LIST:2: " sync-aiignore --conf "$LIST"
 	done
 	[[ ! -e $SETTINGS && ! -e $P/.aiignore ]]
 	list ./x //x /y
@@ -39,7 +39,7 @@ setup() { fresh_home; }
 @test "a list behind a broken link is an error, not the shipped one" {
 	alice mkdir -p "${LIST%/*}"
 	alice ln -s gone "$LIST"
-	refused "cannot read $LIST" sync-deny-paths
+	fails_saying "cannot read $LIST" sync-deny-paths
 }
 
 @test "a project's list reaches nothing outside the project" {
@@ -49,21 +49,21 @@ setup() { fresh_home; }
 	for target in ../dotfiles/outside '~/dotfiles/outside' /home/alice/dotfiles/outside \
 		link/outside https://team.test/list; do
 		put "$P/deny-paths.conf" "include: $target"
-		refused "deny-paths.conf:1: " sync-aiignore
+		fails_saying "deny-paths.conf:1: " sync-aiignore
 	done
 	put "$P/deny-paths.conf" 'include: ./sub/inside'
 	alice_in "$P" sync-aiignore
 	grep -x inside-rule "$P/.aiignore"
 	alice ln -sf ../dotfiles/outside p/deny-paths.conf
-	refused 'through a link' sync-aiignore
+	fails_saying 'through a link' sync-aiignore
 }
 
 @test "a project's list that is a FIFO, huge or all wildcards is refused" {
 	alice mkfifo p/deny-paths.conf
-	refused 'not a regular file' sync-aiignore
+	fails_saying 'not a regular file' sync-aiignore
 	rm "$P/deny-paths.conf"
 	alice truncate -s 10G p/deny-paths.conf
-	refused 'larger than 1 MiB' sync-aiignore
+	fails_saying 'larger than 1 MiB' sync-aiignore
 	put "$P/deny-paths.conf" '*'{1..1001}'*'
-	refused 'deny-paths.conf:1001: ' sync-aiignore
+	fails_saying 'deny-paths.conf:1001: ' sync-aiignore
 }

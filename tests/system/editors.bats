@@ -5,7 +5,7 @@ load daily
 
 MODULES=/opt/claude-safe-tests/node_modules
 
-setup_file() { start_daily; }
+setup_file() { granted_project; }
 teardown() { stop_mock; }
 
 @test "VS Code's own Claude is the one that runs, and stdout is its alone" {

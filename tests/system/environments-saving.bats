@@ -3,7 +3,6 @@
 
 load helpers
 load setup
-load session
 load environments
 
 setup_file() {
@@ -22,7 +21,7 @@ teardown() {
 	rm -f /usr/local/bin/du /run/registry.pid /etc/containers/registries.conf.d/test.conf
 }
 
-note_is() { [[ $(session --env tiny --bash 'echo "$(</note)"') == "$1" ]]; }
+note_is() { [[ $(safe --env tiny --bash 'echo "$(</note)"') == "$1" ]]; }
 
 @test "--discard and a failing shell save nothing" {
 	in_root tiny --discard 'echo second >/note'
@@ -49,7 +48,7 @@ note_is() { [[ $(session --env tiny --bash 'echo "$(</note)"') == "$1" ]]; }
 }
 
 @test "a running session keeps its tree" {
-	session --env tiny --bash ': >started; until [[ -e stop ]]; do read -t 0.1 <> <(:); done
+	safe --env tiny --bash ': >started; until [[ -e stop ]]; do read -t 0.1 <> <(:); done
 		echo "$(</note)" >seen' 3>&- &
 	eventually test -e "$P/started"
 	in_root tiny 'echo second >/note'
@@ -73,9 +72,9 @@ note_is() { [[ $(session --env tiny --bash 'echo "$(</note)"') == "$1" ]]; }
 
 @test "Claude, its ripgrep and the ssh connector run without the image's libc" {
 	start_mock "$(call Bash command 'echo "$(</note)"')" "$(call Grep pattern hello)"
-	session --env tiny "${CLAUDE_GO[@]}"
+	safe --env tiny "${CLAUDE_GO[@]}"
 	[[ $(call_result 0) == typed && $(call_result 1) == *README* ]]
-	run ! session --env tiny --bash 'while read -r key words; do
+	run ! safe --env tiny --bash 'while read -r key words; do
 		[[ $key != ProxyCommand ]] || ${words% %h*} bad.test 22
 	done </etc/ssh/ssh_config'
 	[[ $output == *'network-allow bad.test:22'* ]]
@@ -94,7 +93,7 @@ note_is() { [[ $(session --env tiny --bash 'echo "$(</note)"') == "$1" ]]; }
 	envs create links --from /srv/links.tar
 	run -0 in_root links 'test ! -e /opened/login'
 	[[ $output != *planted* ]]
-	run -0 session --env links --bash 'echo "$(</etc/passwd)" /opened/*'
+	run -0 safe --env links --bash 'echo "$(</etc/passwd)" /opened/*'
 	[[ $output == *claude-runner:x:*/opened/login* ]]
 	[[ $output != *alice@* && $output != */opened/environments* ]]
 	[[ $(ls -A /var/lib/claude-runner/login) == "$before" ]]
@@ -105,7 +104,7 @@ note_is() { [[ $(session --env tiny --bash 'echo "$(</note)"') == "$1" ]]; }
 	printf '%s\r\n' 'FROM replaced' 'arg WHO="you all"' 'ENV PATH=/more:$PATH SAID="hi $WHO"' \
 		"RUN echo \"\$SAID\" \\" '# between' '  >/note' 'CMD ["x"]' >/srv/Containerfile
 	envs create built --containerfile /srv/Containerfile --from "$TINY"
-	run -0 session --env built --bash 'echo "$(</note), $SAID, ${WHO-unset}, $PATH"'
+	run -0 safe --env built --bash 'echo "$(</note), $SAID, ${WHO-unset}, $PATH"'
 	[[ $output == *'hi you all, hi you all, unset, '*/more:/usr/local/sbin* ]]
 	echo 'RUN false' >>/srv/Containerfile
 	run -1 envs create broken --containerfile /srv/Containerfile --from "$TINY"
@@ -119,7 +118,7 @@ note_is() { [[ $(session --env tiny --bash 'echo "$(</note)"') == "$1" ]]; }
 @test "an image from a registry brings its PATH, and no setting of Claude's" {
 	serve_tiny 5000
 	envs create pulled --from localhost:5000/tiny
-	run -0 session --env pulled --bash 'echo "$PATH ${ANTHROPIC_MODEL-unset}"'
+	run -0 safe --env pulled --bash 'echo "$PATH ${ANTHROPIC_MODEL-unset}"'
 	[[ $output == *:/pulled:/bin' unset' ]]
 	envs remove --yes pulled
 	is_tidy
@@ -131,9 +130,9 @@ note_is() { [[ $(session --env tiny --bash 'echo "$(</note)"') == "$1" ]]; }
 	run -1 envs create ../up --from "$TINY"
 	[[ $output == *'no name for an environment'* ]]
 	run -1 envs create text --from /srv/Containerfile
-	run -125 session --env missing --bash :
+	run -125 safe --env missing --bash :
 	[[ $output == *'there is no environment missing'* ]]
-	run -125 session --env tiny --no-confine --bash :
+	run -125 safe --env tiny --no-confine --bash :
 	run -2 envs list --discard
 	is_tidy
 }

@@ -29,7 +29,7 @@ make_repository() {
 setup_file() {
 	prepare_wall
 	make_repository
-	alice sh -c "echo hidden >secret; echo hidden >$PROJECT/.env"
+	alice sh -c "echo hidden >secret; echo hidden >$P/.env"
 	# The image's one package source is the test's.
 	cp "$DEBIAN" /srv/base.tar
 	mkdir -p /srv/more/etc/apt
@@ -49,10 +49,10 @@ teardown() { stop_mock; }
 		"$(call Bash command 'cat "$(echo .e)nv"')" \
 		"$(call Bash command 'touch /usr/bin/new')" \
 		"$(call Grep pattern hello)"
-	alice_in "$PROJECT" claude-safe --env one "${CLAUDE_GO[@]}" </dev/null
+	alice_in "$P" claude-safe --env one "${CLAUDE_GO[@]}" </dev/null
 	[[ $(call_result 0) == claude-runner ]]
-	[[ $(<"$PROJECT/made") == greetings && -x $PROJECT/README ]]
-	[[ $(stat -c %U "$PROJECT/made") == alice ]]
+	[[ $(<"$P/made") == greetings && -x $P/README ]]
+	[[ $(stat -c %U "$P/made") == alice ]]
 	[[ $(call_result 1) == *'No such file'* ]]
 	[[ $(call_result 2) == *'Permission denied'* ]]
 	[[ $(call_result 3) == *'Read-only'* ]]
@@ -63,12 +63,12 @@ teardown() { stop_mock; }
 @test "a second environment lacks the package, and the options file can choose" {
 	envs create two --from "$DEBIAN"
 	set_options 'env one'
-	inside greet
-	run -127 inside --env two greet
-	run -127 inside 'git --version'
-	run -2 inside "ls $SHELF"
+	session greet
+	run -127 session --env two greet
+	run -127 session 'git --version'
+	run -2 session "ls $SHELF"
 	set_options ''
-	inside 'git --version'
+	session 'git --version'
 }
 
 @test "the root shell has the allowlist and the image's sources, and nothing of yours" {

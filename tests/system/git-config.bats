@@ -5,14 +5,14 @@
 load git
 
 with_remote() {
-	outside 'git clone -q --bare . remote.git
+	you 'git clone -q --bare . remote.git
 		echo remote.git >.git/info/exclude
 		git -C remote.git branch theirs
 		git remote add origin "$PWD/remote.git"
 		git fetch -q
 		echo "# my comment" >>.git/config
 		git config core.pager less'
-	grant
+	grant .
 }
 
 nothing_left() {
@@ -24,7 +24,7 @@ nothing_left() {
 		P=$P$wall
 		[[ -z $wall ]] || make_project "$P"
 		with_remote
-		run -0 inside ${wall:+"$wall"} 'git config --global --add safe.directory "$PWD/remote.git"
+		run -0 session ${wall:+"$wall"} 'git config --global --add safe.directory "$PWD/remote.git"
 			git checkout -q theirs
 			git checkout -qb mine
 			git commit -q --allow-empty -m mine
@@ -33,11 +33,11 @@ nothing_left() {
 			git branch -qd theirs
 			git pull -q'
 		[[ $output != *error* && $output != *warning* && $output != *"not kept"* ]]
-		[[ $(outside 'git rev-parse --abbrev-ref renamed@{u}') == origin/mine ]]
-		[[ $(outside 'git -C remote.git log -1 --format=%s mine') == mine ]]
+		[[ $(you 'git rev-parse --abbrev-ref renamed@{u}') == origin/mine ]]
+		[[ $(you 'git -C remote.git log -1 --format=%s mine') == mine ]]
 		run -1 grep -E 'branch "(theirs|mine)"' "$P/.git/config"
 		grep -q 'my comment' "$P/.git/config"
-		[[ $(outside 'git config core.pager') == less ]]
+		[[ $(you 'git config core.pager') == less ]]
 		nothing_left
 	done
 }
@@ -45,7 +45,7 @@ nothing_left() {
 @test "any other setting lasts for the session, and is reported" {
 	with_remote
 	cp "$P/.git/config" "$BATS_TEST_TMPDIR/before"
-	run -0 inside 'git config core.fsmonitor "touch ran"
+	run -0 session 'git config core.fsmonitor "touch ran"
 		git remote add other https://example.test/x
 		git config branch.main.remote other
 		git remote set-url origin https://example.test/y
@@ -60,27 +60,27 @@ nothing_left() {
 	with_remote
 	hold one 'git checkout -q theirs; git config user.name'
 	hold two 'git config user.name; git push -qu origin main'
-	outside 'git config user.name Later'
+	you 'git config user.name Later'
 	eventually grep -q Later "$P/.git/config.session"
 	release one
 	[[ $output == *Later* ]]
 	release two
 	[[ $output == *Later* && $output != *"not kept"* ]]
-	[[ $(outside 'git config user.name; git config branch.main.remote; git config branch.theirs.remote') == $'Later\norigin\norigin' ]]
+	[[ $(you 'git config user.name; git config branch.main.remote; git config branch.theirs.remote') == $'Later\norigin\norigin' ]]
 	nothing_left
 }
 
 @test "submodules are set up and updated" {
 	make_project "$P/lib.src"
-	outside 'git config --global protocol.file.allow always
+	you 'git config --global protocol.file.allow always
 		for name in old new; do git submodule -q add "$PWD/lib.src" $name; done
 		git commit -qm "Add submodules"
 		git submodule -q deinit new
 		rm -rf .git/modules/new'
-	grant
-	run -0 inside 'git submodule update --init; git -C old commit -q --allow-empty -m x; git submodule update'
+	grant .
+	run -0 session 'git submodule update --init; git -C old commit -q --allow-empty -m x; git submodule update'
 	[[ $output != *error* && $output != *warning* ]]
-	run -0 outside 'cat new/README; git submodule status'
+	run -0 you 'cat new/README; git submodule status'
 	[[ $output == hello* && $output != *$'\n'[-+]* ]]
 	nothing_left
 }

@@ -5,10 +5,10 @@
 load git
 
 track_secret() {
-	outside 'echo old >.env; echo key >same.key; git add .; git commit -qm Secrets; echo edited >.env'
+	you 'echo old >.env; echo key >same.key; git add .; git commit -qm Secrets; echo edited >.env'
 }
 
-marks() { outside 'git ls-files -t' | grep -c '^S' || true; }
+marks() { you 'git ls-files -t' | grep -c '^S' || true; }
 marked() { [[ $(marks) == "$1" ]]; }
 
 WORK='echo $RANDOM >>README; git add -A; git commit -qam one
@@ -17,43 +17,43 @@ WORK='echo $RANDOM >>README; git add -A; git commit -qam one
 	test -z "$(git status --short)"; ! cat .env 2>/dev/null'
 
 @test "untracked ones are left out, also one that you add meanwhile" {
-	outside 'mkdir "a [b]"; echo x >.env; echo x >"a [b]/k *.key"; echo x >.env.example'
-	grant
+	you 'mkdir "a [b]"; echo x >.env; echo x >"a [b]/k *.key"; echo x >.env.example'
+	grant .
 	hold one 'git add -A; git commit -qm all'
-	outside 'echo x >.env.local'
+	you 'echo x >.env.local'
 	eventually grep -rqF /.env.local "$(getent passwd claude-runner | cut -d: -f6)"
 	release one
-	[[ $(outside 'git ls-files') == $'.env.example\nREADME' ]]
-	[[ $(outside 'git status --short') == *.env.local* ]]
+	[[ $(you 'git ls-files') == $'.env.example\nREADME' ]]
+	[[ $(you 'git status --short') == *.env.local* ]]
 }
 
 @test "tracked ones keep your edit and their blob, behind any wall" {
 	track_secret
-	grant
+	grant .
 	for wall in "" --no-account --no-confine; do
-		run -0 inside ${wall:+"$wall"} "$WORK"
+		run -0 session ${wall:+"$wall"} "$WORK"
 		[[ $output == *skip-worktree* && $output != *error* && $output != *warning* ]]
-		[[ $(outside 'cat .env; git show HEAD:.env; git status --short') == $'edited\nold\n M .env' ]]
+		[[ $(you 'cat .env; git show HEAD:.env; git status --short') == $'edited\nold\n M .env' ]]
 		marked 0
 	done
 }
 
 @test "so do those in a denied folder, in any kind of index" {
 	rm -rf "$P/.git"
-	outside 'git init -q --object-format=sha256; mkdir -p private/deep; echo x >private/deep/f; echo ./private >deny-paths.conf'
+	you 'git init -q --object-format=sha256; mkdir -p private/deep; echo x >private/deep/f; echo ./private >deny-paths.conf'
 	track_secret
-	outside 'git update-index --index-version 4; git update-index --skip-worktree same.key'
-	grant
-	inside "$WORK"
-	[[ $(outside 'git ls-files -t | grep ^S; git ls-files private') == $'S same.key\nprivate/deep/f' ]]
-	outside 'git fsck'
+	you 'git update-index --index-version 4; git update-index --skip-worktree same.key'
+	grant .
+	session "$WORK"
+	[[ $(you 'git ls-files -t | grep ^S; git ls-files private') == $'S same.key\nprivate/deep/f' ]]
+	you 'git fsck'
 }
 
 @test "the marks last until the last session ends" {
 	track_secret
-	grant
+	grant .
 	hold one "$WORK"
-	inside "$WORK"
+	session "$WORK"
 	marked 2
 	release one
 	marked 0
@@ -61,7 +61,7 @@ WORK='echo $RANDOM >>README; git add -A; git commit -qam one
 
 @test "after a crash, the next session or a revoke takes the marks off" {
 	track_secret
-	grant
+	grant .
 	for next in 'claude-safe --bash -- -c true' 'claude-safe-grant-access --revoke .'; do
 		hold "crash${#next}" true
 		mapfile -t pids < <(pgrep -u alice -x claude-safe)
@@ -69,45 +69,45 @@ WORK='echo $RANDOM >>README; git add -A; git commit -qam one
 		kill -KILL "${pids[@]}"
 		eventually bash -c '! pgrep -u claude-runner'
 		marked 2
-		outside "$next"
+		you "$next"
 		marked 0
 		[[ ! -e $P/.git/config.session ]]
 	done
 }
 
 @test "grant says that history holds one, and runs nothing of the repository's" {
-	run -0 grant
+	run -0 grant .
 	[[ $output != *history* ]]
 	track_secret
-	outside 'git rm -qf .env same.key; git commit -qm Gone; git gc -q; git config core.fsmonitor "touch $PWD/ran"'
-	run -0 grant
+	you 'git rm -qf .env same.key; git commit -qm Gone; git gc -q; git config core.fsmonitor "touch $PWD/ran"'
+	run -0 grant .
 	[[ $output == *"history holds .env and 1 more"* && ! -e $P/ran ]]
 }
 
 @test "a branch switch names the guarded files that git could not change" {
-	outside 'echo 1 >.mcp.json; echo 1 >.exrc; echo 1 >.nvim.lua; git add .; git commit -qm one
+	you 'echo 1 >.mcp.json; echo 1 >.exrc; echo 1 >.nvim.lua; git add .; git commit -qm one
 		git checkout -qb other; echo 22 >.mcp.json; git rm -q .exrc; git commit -qam two; git checkout -q main'
-	grant
-	run inside 'git checkout -q other'
+	grant .
+	run session 'git checkout -q other'
 	[[ $output == *"could not update .mcp.json"*"git restore $P/.mcp.json"* ]]
 	[[ $output == *"no longer tracks $P/.exrc"* && $output != *.nvim.lua* ]]
-	[[ $(outside 'cat .mcp.json .exrc; git restore .mcp.json; cat .mcp.json') == $'1\n1\n22' ]]
+	[[ $(you 'cat .mcp.json .exrc; git restore .mcp.json; cat .mcp.json') == $'1\n1\n22' ]]
 }
 
 @test "so it does when the session has since committed your version" {
-	outside 'echo 1 >.mcp.json; git add .; git commit -qm one
+	you 'echo 1 >.mcp.json; git add .; git commit -qm one
 		git checkout -qb other; echo 2 >.mcp.json; git commit -qam two; git checkout -q main'
-	grant
-	run -0 inside 'git checkout -q other || true; sleep 1; git commit -qam three'
+	grant .
+	run -0 session 'git checkout -q other || true; sleep 1; git commit -qam three'
 	[[ $output == *"could not update .mcp.json when the session changed branch"* ]]
 }
 
 @test "a guarded file that is set aside in a new worktree stays in its commits" {
-	outside 'echo 1 >.mcp.json; git add .; git commit -qm one'
-	grant
-	run -0 inside 'git worktree add -q tree; cd tree
+	you 'echo 1 >.mcp.json; git add .; git commit -qm one'
+	grant .
+	run -0 session 'git worktree add -q tree; cd tree
 		until git ls-files -t | grep -q ^S; do sleep 0.05; ((SECONDS < 20)); done
 		echo x >new; git add -A; git commit -qm two'
-	[[ $output == *"set aside"* && $(outside 'git diff --name-status main tree --') == $'A\tnew' ]]
-	[[ $(outside 'git -C tree ls-files -t') != *'S '* ]]
+	[[ $output == *"set aside"* && $(you 'git diff --name-status main tree --') == $'A\tnew' ]]
+	[[ $(you 'git -C tree ls-files -t') != *'S '* ]]
 }

@@ -9,28 +9,28 @@ teardown() {
 }
 
 @test "a commit carries your name, behind any wall" {
-	grant
+	grant .
 	for wall in "" --no-account --no-confine; do
-		inside ${wall:+"$wall"} "echo $RANDOM >>README; git commit -qam 'By$wall'"
-		[[ $(outside 'git log -1 --format="%s %an %ae %cn"') == "By$wall alice alice@example.test alice" ]]
+		session ${wall:+"$wall"} "echo $RANDOM >>README; git commit -qam 'By$wall'"
+		[[ $(you 'git log -1 --format="%s %an %ae %cn"') == "By$wall alice alice@example.test alice" ]]
 	done
 }
 
 @test "includes are followed, and those for other folders stay out" {
-	outside 'git config -f ~/.name user.name "Alice \"A\" #1"
+	you 'git config -f ~/.name user.name "Alice \"A\" #1"
 		git config -f ~/.here user.email here@example.test
 		git config -f ~/.there user.email there@example.test
 		ln -s "${PWD%/*}" ~/linked
 		git config --global include.path .name
 		git config --global "includeIf.gitdir:~/linked/.path" "~/.here"
 		git config --global "includeIf.gitdir:~/other/.path" "~/.there"'
-	grant
-	inside 'git commit -q --allow-empty -m x; ! grep -r there@ ~'
-	[[ $(outside 'git log -1 --format="%an %ae"') == 'Alice "A" #1 here@example.test' ]]
+	grant .
+	session 'git commit -q --allow-empty -m x; ! grep -r there@ ~'
+	[[ $(you 'git log -1 --format="%an %ae"') == 'Alice "A" #1 here@example.test' ]]
 }
 
 @test "helpers, tokens and signing stay out; habits and ignores come along" {
-	outside 'set() { git config --global "$@"; }
+	you 'set() { git config --global "$@"; }
 		set credential.helper "!echo password=SECRET"
 		set url.https://x:SECRET@example.test/.insteadOf https://example.test/
 		set http.extraHeader "Authorization: SECRET"
@@ -42,22 +42,22 @@ teardown() {
 		git config commit.gpgSign true
 		echo "*.scratch" >~/.ignored
 		touch a.scratch b'
-	grant
-	run -0 --separate-stderr inside 'git st; git commit -q --allow-empty -m x; ! grep -r SECRET ~'
+	grant .
+	run -0 --separate-stderr session 'git st; git commit -q --allow-empty -m x; ! grep -r SECRET ~'
 	[[ $output == '?? b' ]]
 }
 
 @test "git status hashes no file again, on either side" {
-	outside 'git config filter.spy.clean "echo hashed >&2; cat"
+	you 'git config filter.spy.clean "echo hashed >&2; cat"
 		echo "README filter=spy" >.git/info/attributes
 		touch -d yesterday README'
-	grant
-	run -0 outside 'git status --short'
+	grant .
+	run -0 you 'git status --short'
 	[[ $output == *hashed* ]]
 	for _ in 1 2; do
-		run -0 inside 'echo x >>new; git add new; git status --short'
+		run -0 session 'echo x >>new; git add new; git status --short'
 		[[ $output != *hashed* ]]
-		run -0 outside 'git status --short'
+		run -0 you 'git status --short'
 		[[ $output != *hashed* ]]
 	done
 }

@@ -6,101 +6,101 @@ load git
 
 # Makes P a linked worktree of MAIN, beside another.
 link_worktrees() {
-	outside 'git worktree add -q ../linked; git worktree add -q ../sibling'
+	you 'git worktree add -q ../linked; git worktree add -q ../sibling'
 	MAIN=$P
 	P=${P%/*}/linked
 }
 
 commits_work() {
 	for wall in "" --no-account --no-confine; do
-		run -0 inside ${wall:+"$wall"} "echo x >>README; git commit -qam 'By$wall'"
-		[[ $output != *warning* && $(outside 'git log -1 --format=%s') == "By$wall" ]]
+		run -0 session ${wall:+"$wall"} "echo x >>README; git commit -qam 'By$wall'"
+		[[ $output != *warning* && $(you 'git log -1 --format=%s') == "By$wall" ]]
 	done
 	[[ -z $(find "${P%/*}" ! -user alice) ]]
 }
 
 @test "a linked worktree commits, and revoke takes its repository back too" {
 	link_worktrees
-	grant
+	grant .
 	commits_work
-	inside "! cat $MAIN/README"
-	outside 'claude-safe-grant-access --revoke .'
+	session "! cat $MAIN/README"
+	you 'claude-safe-grant-access --revoke .'
 	[[ $(getfacl -Rps "${P%/*}") != *claude-runner* ]]
 }
 
 @test "so do a submodule and a worktree of a bare repository" {
 	make_project "$P.lib"
-	outside 'git -c protocol.file.allow=always submodule -q add "$PWD.lib" lib
+	you 'git -c protocol.file.allow=always submodule -q add "$PWD.lib" lib
 		git clone -q --bare . ../bare.git
 		git -C ../bare.git worktree add -q ../tree main'
 	for P in "${P%/*}/tree" "$P/lib"; do
-		grant
+		grant .
 		commits_work
 	done
 }
 
 @test "the repository stays while another worktree needs it" {
 	link_worktrees
-	grant
+	grant .
 	grant "${P%/*}/sibling"
-	outside 'claude-safe-grant-access --revoke ../sibling'
+	you 'claude-safe-grant-access --revoke ../sibling'
 	commits_work
 }
 
 @test "its hooks and config are guarded, as is a hooksPath in the worktree" {
 	link_worktrees
-	outside 'git config core.hooksPath hooks'
+	you 'git config core.hooksPath hooks'
 	cp "$MAIN/.git/config" "$BATS_TEST_TMPDIR/before"
-	grant
-	run -0 inside "! touch $MAIN/.git/hooks/pre-commit || exit
+	grant .
+	run -0 session "! touch $MAIN/.git/hooks/pre-commit || exit
 		git config core.fsmonitor 'touch ran'
 		mkdir hooks; printf '#!/bin/sh\ntouch ran\n' >hook; chmod +x hook; mv hook hooks/pre-commit || true"
-	outside 'git commit -q --allow-empty -m x'
+	you 'git commit -q --allow-empty -m x'
 	[[ ! -e $P/ran && $output == *"set aside"* ]]
 	cmp "$MAIN/.git/config" "$BATS_TEST_TMPDIR/before"
 }
 
 @test "the main checkout's .git stays in place when a worktree is granted too" {
 	link_worktrees
-	grant
+	grant .
 	P=$MAIN
-	grant
-	inside 'git commit -q --allow-empty -m x; ! mv .git moved'
+	grant .
+	session 'git commit -q --allow-empty -m x; ! mv .git moved'
 }
 
 @test "pointing .git at another folder gains no access" {
 	link_worktrees
-	grant
+	grant .
 	other=${P%/*}/other
 	make_project "$other"
-	outside 'git -C ../other worktree add -q ../others'
+	you 'git -C ../other worktree add -q ../others'
 	for target in "$other/.git" "$other/.git/worktrees/others"; do
-		outside "echo 'gitdir: $target' >.git"
-		grant
+		you "echo 'gitdir: $target' >.git"
+		grant .
 		for wall in "" --no-account --no-confine; do
-			inside ${wall:+"$wall"} "cat README; ! cat $other/.git/HEAD"
+			session ${wall:+"$wall"} "cat README; ! cat $other/.git/HEAD"
 		done
 	done
 
 	# Even one that points back has to be there at the time of the grant.
-	outside "echo '$P/.git' >$other/.git/worktrees/others/gitdir"
-	run -0 inside "! cat $other/.git/HEAD"
+	you "echo '$P/.git' >$other/.git/worktrees/others/gitdir"
+	run -0 session "! cat $other/.git/HEAD"
 	[[ $output == *"run: claude-safe-grant-access $P"* ]]
 }
 
 @test "prune and gc leave the worktrees that a session cannot see" {
 	link_worktrees
 	for P in "$P" "$MAIN"; do
-		grant
+		grant .
 		for wall in "" --no-account --no-confine; do
-			inside ${wall:+"$wall"} 'git worktree prune; git gc -q --prune=now'
-			outside 'git -C ../sibling status; git -C ../linked status'
-			[[ $(outside 'git worktree list') != *locked* ]]
+			session ${wall:+"$wall"} 'git worktree prune; git gc -q --prune=now'
+			you 'git -C ../sibling status; git -C ../linked status'
+			[[ $(you 'git worktree list') != *locked* ]]
 		done
 	done
 	hold one 'git worktree prune'
-	outside 'git worktree remove ../sibling; git worktree add -q ../later'
+	you 'git worktree remove ../sibling; git worktree add -q ../later'
 	eventually grep -q worktrees/later' ' "/proc/$(pgrep -u claude-runner -x init)/mountinfo"
 	release one
-	outside 'git -C ../later status'
+	you 'git -C ../later status'
 }

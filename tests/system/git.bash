@@ -12,19 +12,13 @@ setup() {
 	make_project "$P"
 }
 
-grant() { alice claude-safe-grant-access "${1:-$P}"; }
-
-# outside SCRIPT and inside [OPTION...] SCRIPT: as alice, and in a session.
-outside() { alice_in "$P" bash -ec "$1"; }
-inside() { alice_in "$P" claude-safe "${@:1:$#-1}" --bash -- -ec "${*: -1}" </dev/null; }
-
 # hold NAME [OPTION...] SCRIPT: a session that runs the script on `release NAME`.
 hold() {
 	local name=$1
 
 	shift
-	outside "mkdir -p .held && echo '*' >.held/.gitignore"
-	inside "${@:1:$#-1}" "touch .held/$name
+	you "mkdir -p .held && echo '*' >.held/.gitignore"
+	session "${@:1:$#-1}" "touch .held/$name
 		until [ -e .held/$name.go ]; do sleep 0.05; ((SECONDS < 40)); done
 		${*: -1}" \
 		>"$BATS_TEST_TMPDIR/$name" 2>&1 3>&- &
@@ -36,7 +30,7 @@ hold() {
 release() {
 	local status=0
 
-	outside "touch .held/$1.go"
+	you "touch .held/$1.go"
 	wait "$(<"$BATS_TEST_TMPDIR/$1.pid")" || status=$?
 	output=$(<"$BATS_TEST_TMPDIR/$1")
 	echo "$output"

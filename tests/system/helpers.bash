@@ -69,6 +69,24 @@ eventually() {
 # none_running PGREP-ARGUMENT...
 none_running() { ! pgrep "$@" >/dev/null; }
 
+# --- The project
+
+P=/home/alice/p
+
+granted_project() {
+	install_runner
+	make_project "$P"
+	grant .
+}
+
+grant() { alice_in "$P" claude-safe-grant-access "$@"; }
+safe() { alice_in "$P" claude-safe "$@" </dev/null; }
+
+# you SCRIPT, and session [OPTION...] SCRIPT: as alice, and as a whole session.
+# Both stop at the first failure.
+you() { alice_in "$P" bash -ec "$1"; }
+session() { safe "${@:1:$#-1}" --bash "set -e; ${!#}"; }
+
 # --- The mock API
 
 MOCK=/run/mock

@@ -1,6 +1,5 @@
 # The second layer: what the mounts alone would let by.
 load helpers
-load session
 
 setup_file() { granted_project; }
 
@@ -28,7 +27,7 @@ setup_file() { granted_project; }
 }
 
 @test "renames, links, sockets, terminals and shared memory work" {
-	session --bash 'set -e; mkdir a b; touch a/f; ln a/f b/g; mkfifo a/pipe
+	safe --bash 'set -e; mkdir a b; touch a/f; ln a/f b/g; mkfifo a/pipe
 		echo x >/dev/shm/x; echo name >/proc/self/comm; ls / /etc/ >/dev/null
 		python3 -c "if True:
 			import os, pty, socket

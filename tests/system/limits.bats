@@ -1,6 +1,5 @@
 # --max-processes, --max-memory and --max-open-files.
 load helpers
-load session
 
 setup_file() {
 	granted_project
@@ -23,11 +22,11 @@ teardown() { stop_mock; }
 
 @test "a fork loop stops at the limit, which counts this session alone" {
 	for wall in --skip-checks --no-account; do
-		session "$wall" --bash 'python3 fork.py; touch full; sleep 20' 3>&- &
+		safe "$wall" --bash 'python3 fork.py; touch full; sleep 20' 3>&- &
 		eventually test -e "$P/full"
-		made=$(session "$wall" --max-processes 40 --bash 'python3 fork.py')
+		made=$(safe "$wall" --max-processes 40 --bash 'python3 fork.py')
 		((made > 30 && made < 40))
-		[[ $(session "$wall" --bash 'python3 fork.py') == 100 ]]
+		[[ $(safe "$wall" --bash 'python3 fork.py') == 100 ]]
 		pkill -xf 'sleep 20'
 		wait $! || true
 		rm "$P/full"
@@ -36,7 +35,7 @@ teardown() { stop_mock; }
 
 @test "the default leaves half of your share, and cannot be raised inside" {
 	[[ $(alice_in "$P" prlimit --nproc=3000 claude-safe --bash 'ulimit -Hu') == 1500 ]]
-	(($(session --bash 'ulimit -Hu') <= 8192))
+	(($(safe --bash 'ulimit -Hu') <= 8192))
 }
 
 @test "otherwise a session has your limits" {
@@ -50,18 +49,18 @@ teardown() { stop_mock; }
 
 @test "memory and open files are limited" {
 	take='python3 -c "import mmap; mmap.mmap(-1, 3 << 30, mmap.MAP_PRIVATE)"'
-	session --max-memory 4G --bash "$take"
-	run -1 session --max-memory 2G --bash "$take"
+	safe --max-memory 4G --bash "$take"
+	run -1 safe --max-memory 2G --bash "$take"
 	[[ $output == *'Cannot allocate memory'* ]]
-	[[ $(session --max-open-files 99 --bash 'ulimit -Sn; ulimit -Hn') == $'99\n99' ]]
+	[[ $(safe --max-open-files 99 --bash 'ulimit -Sn; ulimit -Hn') == $'99\n99' ]]
 }
 
 @test "Claude Code and node work at the lowest limits, and lower ones are refused" {
 	start_mock "$(call Bash command 'node -p 6*7')"
-	session --max-memory 1G --max-open-files 64 "${CLAUDE_GO[@]}"
+	safe --max-memory 1G --max-open-files 64 "${CLAUDE_GO[@]}"
 	[[ $(call_result 0) == 42 ]]
 	for option in --max-memory=100M --max-open-files=5 --max-processes=2; do
-		run -125 session "$option" --bash true
+		run -125 safe "$option" --bash true
 		[[ $output == *'too low'*'at least'* ]]
 	done
 	run -125 alice_in "$P" prlimit --nofile=500 claude-safe --max-open-files 501 --bash true

@@ -3,7 +3,6 @@
 # records are written by hand here; tests/vm has a real one of AppArmor's.
 
 load helpers
-load session
 
 KERNEL=/var/log/audit/audit.log
 INIT=/usr/local/libexec/claude-safe/init
@@ -27,7 +26,7 @@ denied() {
 subjects() { alice claude-safe-log --json | jq -r --arg kind "$1" 'select(.kind == $kind).subject'; }
 
 @test "a file that is set aside is logged once, with its new name" {
-	session --bash 'echo true >.mcp.json'
+	safe --bash 'echo true >.mcp.json'
 	[[ $(subjects set-aside) == "$P/.mcp.json" ]]
 	[[ $(alice claude-safe-log) == *"in $P  (read .mcp.json.set-aside"* ]]
 }

@@ -19,13 +19,13 @@ setup() {
 }
 
 teardown() {
-	stop_inside
+	stop_session
 	stop_mock
 }
 
 # Prints every variable, argument and file of the session that holds "-secret".
 # shellcheck disable=SC2016
-SEARCH='grep -rsa -e "[-]secret" /proc/[0-9]*/{environ,cmdline} "$HOME" /run /tmp /var/lib/claude*'
+SEARCH='set +e; grep -rsa -e "[-]secret" /proc/[0-9]*/{environ,cmdline} "$HOME" /run /tmp /var/lib/claude*'
 # shellcheck disable=SC2016
 API='curl -sS -H "x-api-key: $ANTHROPIC_API_KEY"'
 # shellcheck disable=SC2016
@@ -36,30 +36,30 @@ sent() { jq -r "$2" "$LOGS/$1" | xargs; }
 @test "Claude Code completes a run without seeing the key" {
 	start_mock "$(call Bash command "echo \$ANTHROPIC_API_KEY; $SEARCH; true")"
 	USER_ENV+=(ANTHROPIC_API_KEY=real-secret)
-	run --separate-stderr -0 alice_in "$PROJECT" claude-safe "${CLAUDE_GO[@]}" </dev/null
+	run --separate-stderr -0 safe "${CLAUDE_GO[@]}"
 	[ "$output" = "done" ]
 	[ "$(call_result 0)" = sk-ant-claude-safe-placeholder ]
 	grep -q real-secret "$MOCK/requests"
 	run ! grep placeholder "$MOCK/requests"
-	run inside --network-unrestricted "$SEARCH"
+	run session --network-unrestricted "$SEARCH"
 	[[ $output == *real-secret* ]]
 }
 
 @test "every request of a connection gets the key, over TLS, with its body" {
-	alice sh -c "head -c 3000000 /dev/urandom >$PROJECT/body"
-	run --separate-stderr -0 inside "
+	alice sh -c "head -c 3000000 /dev/urandom >$P/body"
+	run --separate-stderr -0 session "
 		$API --data-binary @body \$ANTHROPIC_BASE_URL/{1,2} --next ${API#curl} \
 			-H 'Transfer-Encoding: chunked' --data-binary @body \$ANTHROPIC_BASE_URL/{3,4}"
-	[ "$(jq -r .sha256 <<<"$output" | uniq)  -" = "$(sha256sum <"$PROJECT/body")" ]
+	[ "$(jq -r .sha256 <<<"$output" | uniq)  -" = "$(sha256sum <"$P/body")" ]
 	[ "$(sent api '.headers["x-api-key"]')" = "real-secret real-secret real-secret real-secret" ]
 	[ "$(jq .client "$LOGS/api" | uniq | wc -l)" = 1 ]
-	run --separate-stderr -0 inside "$API \$ANTHROPIC_BASE_URL/bulk/20000000 | wc -c"
+	run --separate-stderr -0 session "$API \$ANTHROPIC_BASE_URL/bulk/20000000 | wc -c"
 	[ "$output" = 20000000 ]
 }
 
 @test "it goes to the configured host alone" {
 	USER_ENV+=(ANTHROPIC_BASE_URL=https://api.test/base ANTHROPIC_AUTH_TOKEN=token-secret)
-	inside --network-allow a.ok.test "$API http://a.ok.test/
+	session --network-allow a.ok.test "$API http://a.ok.test/
 		$API -H 'Host: a.ok.test' -H \"Authorization: Bearer \$ANTHROPIC_AUTH_TOKEN\" \
 			\$ANTHROPIC_BASE_URL/v1"
 	[ "$(sent far '.headers["x-api-key"]')" = sk-ant-claude-safe-placeholder ]
@@ -69,25 +69,25 @@ sent() { jq -r "$2" "$LOGS/$1" | xargs; }
 
 @test "a server with the wrong certificate does not get it" {
 	USER_ENV+=(ANTHROPIC_BASE_URL=https://bad.test)
-	run --separate-stderr -0 inside "$API \$ANTHROPIC_BASE_URL/"
+	run --separate-stderr -0 session "$API \$ANTHROPIC_BASE_URL/"
 	[[ $output == *"cannot reach bad.test:443"*certificate* ]]
 	USER_ENV=(ANTHROPIC_API_KEY=real-secret)
-	run --separate-stderr -0 inside "$API \$ANTHROPIC_BASE_URL/"
+	run --separate-stderr -0 session "$API \$ANTHROPIC_BASE_URL/"
 	[[ $output == *"cannot reach api.anthropic.com:443"*certificate* ]]
 	[ ! -s "$LOGS/api" ]
 }
 
 @test "a reply is streamed as it comes" {
-	start_inside "$API -N \$ANTHROPIC_BASE_URL/stream >streamed"
-	eventually grep -q first "$PROJECT/streamed"
+	start_session "$API -N \$ANTHROPIC_BASE_URL/stream >streamed"
+	eventually grep -q first "$P/streamed"
 	touch "$LOGS/api.go"
-	eventually grep -q last "$PROJECT/streamed"
+	eventually grep -q last "$P/streamed"
 }
 
 @test "without a key, a gateway on your loopback is still reached" {
 	start_mock
 	USER_ENV+=(ANTHROPIC_API_KEY= CLAUDE_CODE_OAUTH_TOKEN=dummy)
-	run --separate-stderr -0 alice_in "$PROJECT" claude-safe "${CLAUDE_GO[@]}" </dev/null
+	run --separate-stderr -0 safe "${CLAUDE_GO[@]}"
 	[ "$output" = "done" ]
 }
 
@@ -98,11 +98,11 @@ sent() { jq -r "$2" "$LOGS/$1" | xargs; }
 	start_mock
 	USER_ENV+=(ANTHROPIC_API_KEY=)
 	jq -n '{claudeAiOauth: {accessToken: "stale", refreshToken: "once", expiresAt: 1,
-		scopes: ["user:inference"]}}' | inside "cat >$LOGIN"
-	alice_in "$PROJECT" claude-safe "${CLAUDE_GO[@]}" </dev/null
+		scopes: ["user:inference"]}}' | alice_in "$P" claude-safe --bash "cat >$LOGIN"
+	safe "${CLAUDE_GO[@]}"
 	grep -q 'Bearer fresh' "$MOCK/requests"
 	[ "$(sent api 'select(.path == "/v1/oauth/token").headers.host')" = platform.claude.com ]
-	inside "grep -q next $LOGIN && rm $LOGIN"
+	session "grep -q next $LOGIN && rm $LOGIN"
 }
 
 @test "allowed hosts go through the company's proxy, and its password stays outside" {
@@ -112,23 +112,23 @@ sent() { jq -r "$2" "$LOGS/$1" | xargs; }
 		company-tls=https://me:p%40ss-secret@proxy.test:3129; do
 		log=${proxy%%=*}
 		USER_ENV+=("HTTPS_PROXY=${proxy#*=}" NO_PROXY=b.ok.test)
-		run --separate-stderr -0 inside --network-allow '*.ok.test' "
+		run --separate-stderr -0 session --network-allow '*.ok.test' "
 			curl -s a.ok.test b.ok.test bad.test; $API \$ANTHROPIC_BASE_URL/; $SEARCH; true"
 		[[ $output == *'"a.ok.test"'*'"b.ok.test"'*"not allowed"*'"api.anthropic.com"'* ]]
 		[[ $output != *-secret* ]]
 		[ "$(sent "$log" .)" = "a.ok.test:80 api.anthropic.com:443" ]
 	done
 	USER_ENV+=(HTTPS_PROXY=http://me:wrong-secret@127.0.0.1:3128)
-	run -0 inside --network-allow a.ok.test 'curl -s a.ok.test'
+	run -0 session --network-allow a.ok.test 'curl -s a.ok.test'
 	[[ $output == *"your own proxy answered 407"* && $output != *-secret* ]]
 }
 
 @test "the proxy is confined, and hidden from its own account" {
-	start_inside "$API \$ANTHROPIC_BASE_URL/ >answer"
-	eventually grep -q reached "$PROJECT/answer"
+	start_session "$API \$ANTHROPIC_BASE_URL/ >answer"
+	eventually grep -q reached "$P/answer"
 	proxy=$(pgrep -u claude-runner -x proxy)
 	grep -q '^Seccomp:.2' "/proc/$proxy/status"
 	[ "$(stat -c %U "/proc/$proxy/mem")" = root ]
-	stop_inside
+	stop_session
 	run ! pgrep -u claude-runner
 }

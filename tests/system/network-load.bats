@@ -4,7 +4,7 @@
 load helpers
 load network
 
-teardown() { stop_inside; }
+teardown() { stop_session; }
 
 descriptors() { find "/proc/$proxy/fd" -mindepth 1 | wc -l; }
 kilobytes() { awk -v name="$1:" '$1 == name { print $2 }' "/proc/$proxy/status"; }
@@ -12,8 +12,8 @@ kilobytes() { awk -v name="$1:" '$1 == name { print $2 }' "/proc/$proxy/status";
 is_idle() { (($(descriptors) <= 6)); }
 
 round() {
-	alice touch "$PROJECT/go"
-	eventually test ! -e "$PROJECT/go"
+	alice touch "$P/go"
+	eventually test ! -e "$P/go"
 	eventually is_idle
 }
 
@@ -21,12 +21,12 @@ round() {
 	prepare_wall
 	serve web web 127.0.0.1 80
 	serve echo echo 127.0.0.1 53
-	start_inside --network-allow 127.0.0.1 --network-allow 127.0.0.1:53 "
+	start_session --network-allow 127.0.0.1 --network-allow 127.0.0.1:53 "
 		curl -s --noproxy '' -o warm 127.0.0.1
 		while sleep 0.05; do
 			[ -e go ] && python3 $BATS_TEST_DIRNAME/../clients.py 127.0.0.1 && rm go
 		done"
-	eventually test -s "$PROJECT/warm"
+	eventually test -s "$P/warm"
 	proxy=$(pgrep -u claude-runner -x proxy)
 	round
 	first=$(kilobytes VmHWM)

@@ -8,7 +8,7 @@ load network
 setup_file() { prepare_wall; }
 
 allowed() {
-	alice_in "$PROJECT" claude-safe --dry-run | awk '$2 == "allow" { print $3 }' | xargs
+	alice_in "$P" claude-safe --dry-run | awk '$2 == "allow" { print $3 }' | xargs
 }
 
 CLAUDE_HOSTS="api.anthropic.com:443 platform.claude.com:443 claude.ai:443"
@@ -17,7 +17,7 @@ CLAUDE_HOSTS="api.anthropic.com:443 platform.claude.com:443 claude.ai:443"
 	alice mkdir -p .aws
 	printf '[default]\naws_access_key_id = usual\n' | alice tee .aws/credentials
 	[ "$(allowed)" = "$CLAUDE_HOSTS" ]
-	run --separate-stderr -0 inside 'env; cat ~/.aws/* /home/alice/.aws/* || true'
+	run --separate-stderr -0 session 'env; cat ~/.aws/* /home/alice/.aws/* || true'
 	[[ $output != *AWS_* && $output != *usual* ]]
 	USER_ENV=(ANTHROPIC_BASE_URL=https://api.test:8443/x)
 	[ "$(allowed)" = "$CLAUDE_HOSTS api.test:8443" ]
@@ -34,7 +34,7 @@ CLAUDE_HOSTS="api.anthropic.com:443 platform.claude.com:443 claude.ai:443"
 	echo '{"startUrl": "https://other.test/"}' | alice tee .aws/sso/cache/b.json
 	USER_ENV=(CLAUDE_CODE_USE_BEDROCK=1 AWS_PROFILE=work)
 	[[ $(allowed) == *" bedrock-runtime.eu-west-9."*" portal.sso.us-east-9."* ]]
-	run --separate-stderr -0 inside '
+	run --separate-stderr -0 session '
 		cat $AWS_CONFIG_FILE $AWS_SHARED_CREDENTIALS_FILE ~/.aws/sso/cache/* &&
 		! chmod +w $AWS_SHARED_CREDENTIALS_FILE'
 	[[ $output == *sso_start_url*wanted*signed* && $output != *other* ]]
@@ -46,7 +46,7 @@ CLAUDE_HOSTS="api.anthropic.com:443 platform.claude.com:443 claude.ai:443"
 	echo google | alice tee .config/gcloud/application_default_credentials.json
 	USER_ENV=(CLAUDE_CODE_USE_VERTEX=1 CLOUD_ML_REGION=global VERTEX_REGION_X=asia-9)
 	[ "$(allowed)" = "$CLAUDE_HOSTS oauth2.googleapis.com aiplatform.googleapis.com asia-9-aiplatform.googleapis.com" ]
-	run --separate-stderr -0 inside 'cat $GOOGLE_APPLICATION_CREDENTIALS'
+	run --separate-stderr -0 session 'cat $GOOGLE_APPLICATION_CREDENTIALS'
 	[ "$output" = google ]
 	USER_ENV=(CLAUDE_CODE_USE_FOUNDRY=1 ANTHROPIC_FOUNDRY_RESOURCE=mine)
 	[ "$(allowed)" = "$CLAUDE_HOSTS login.microsoftonline.com mine.services.ai.azure.com" ]
@@ -54,25 +54,25 @@ CLAUDE_HOSTS="api.anthropic.com:443 platform.claude.com:443 claude.ai:443"
 
 @test "a link that a session planted brings no file of yours in" {
 	echo private | alice tee diary
-	alice ln -s "$PROJECT/key.json" key.json
-	inside 'ln -s /home/alice/diary key.json'
+	alice ln -s "$P/key.json" key.json
+	session 'ln -s /home/alice/diary key.json'
 	USER_ENV=(CLAUDE_CODE_USE_VERTEX=1 GOOGLE_APPLICATION_CREDENTIALS=/home/alice/key.json)
-	run -1 inside 'cat $GOOGLE_APPLICATION_CREDENTIALS'
+	run -1 session 'cat $GOOGLE_APPLICATION_CREDENTIALS'
 	[[ $output == *"a session could change it"* && $output != *private* ]]
 }
 
 @test "set-up offers your own registries, and none that a project names" {
 	rm "$OPTIONS"
-	alice mkdir -p .config/pip .cargo/registry/index/crates.test-0123 "$PROJECT/bin"
+	alice mkdir -p .config/pip .cargo/registry/index/crates.test-0123 "$P/bin"
 	printf '%s\n' 'registry=https://npm.test/x/' '@us:registry=https://scope.test:8443' |
 		alice tee .npmrc
 	printf '[global]\nindex-url = https://me:pw@pip.test/simple\n' | alice tee .config/pip/pip.conf
 	echo '{"dl": "https://files.test/crates"}' |
 		alice tee .cargo/registry/index/crates.test-0123/config.json
-	echo registry=https://bad.test | alice tee "$PROJECT/.npmrc"
-	printf '#!/bin/sh\ntouch /tmp/ran\n' | alice tee "$PROJECT/bin/npm"
-	chmod +x "$PROJECT/bin/npm"
-	alice_in "$PROJECT" ANTHROPIC_API_KEY=dummy "PATH=$PROJECT/bin:/usr/local/bin:/usr/bin" \
+	echo registry=https://bad.test | alice tee "$P/.npmrc"
+	printf '#!/bin/sh\ntouch /tmp/ran\n' | alice tee "$P/bin/npm"
+	chmod +x "$P/bin/npm"
+	alice_in "$P" ANTHROPIC_API_KEY=dummy "PATH=$P/bin:/usr/local/bin:/usr/bin" \
 		claude-safe-install --yes </dev/null
 	[ ! -e /tmp/ran ]
 	run -0 allowed

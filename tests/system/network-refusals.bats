@@ -12,30 +12,30 @@ setup_file() {
 }
 
 setup() {
-	rm -f "$OPTIONS" "$LOG"* "$PROJECT/status"
+	rm -f "$OPTIONS" "$LOG"* "$P/status"
 	set_options
 }
 
 teardown() {
-	stop_inside
+	stop_session
 	[[ ! -f /home/alice/follower ]] || kill "$(</home/alice/follower)"
 }
 
 keep_asking() {
-	start_inside 'while sleep 0.05; do
+	start_session 'while sleep 0.05; do
 		curl -so /dev/null -w "%{http_code}\n" a.ok.test >>status; done'
 }
 
-gets() { [[ $(tail -n 1 "$PROJECT/status") == "$1" ]]; }
+gets() { [[ $(tail -n 1 "$P/status") == "$1" ]]; }
 logged() { alice claude-safe-log | grep -q "$1"; }
 
 @test "the answer, the last lines and the log name the host and the fix" {
-	run --separate-stderr -0 inside 'curl -s bad.test:81 bad.test:81'
+	run --separate-stderr -0 session 'curl -s bad.test:81 bad.test:81'
 	[[ $output == *"bad.test:81 is not allowed"*"network-allow bad.test:81"* ]]
 	# shellcheck disable=SC2154
 	[[ $stderr == *"refused bad.test:81; to allow it: --network-allow bad.test:81"* ]]
 	run -0 alice claude-safe-log
-	[[ ${#lines[@]} == 1 && $output == *"network  bad.test:81  in $PROJECT"* ]]
+	[[ ${#lines[@]} == 1 && $output == *"network  bad.test:81  in $P"* ]]
 	[ "$(alice claude-safe-log --json | jq -r .subject)" = bad.test:81 ]
 }
 
@@ -68,9 +68,9 @@ logged() { alice claude-safe-log | grep -q "$1"; }
 	keep_asking
 	set_options 'netwrok-allow b.ok.test'
 	eventually logged 'config:1: unknown option'
-	rm "$PROJECT/status"
+	rm "$P/status"
 	eventually gets 200
-	stop_inside
+	stop_session
 	grep 'config:1: unknown option' "$LOGS/session"
 }
 
@@ -81,7 +81,7 @@ logged() { alice claude-safe-log | grep -q "$1"; }
 	alice sh -c 'echo $$ >follower; exec claude-safe-log --json --follow' \
 		>"$LOGS/followed" 3>&- &
 	for round in 1 2 3 4 5; do
-		run -0 inside "curl -s 'http://${name}r$round-[1-520].test/' >/dev/null"
+		run -0 session "curl -s 'http://${name}r$round-[1-520].test/' >/dev/null"
 		[[ $output == *"refused over 490 more"* ]]
 		eventually grep -q "r$round-500.test" "$LOGS/followed"
 	done

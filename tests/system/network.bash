@@ -1,7 +1,6 @@
 # For the tests of the network wall: `load network`, after `load helpers`.
 # Every server and name here is the test's own.
 
-PROJECT=/home/alice/project
 OPTIONS=/home/alice/.config/claude-safe/config
 # This host, and a second namespace that stands for the internet.
 NEAR=192.0.2.1
@@ -32,9 +31,7 @@ make_network() {
 # With an account, a project, and no options.
 prepare_wall() {
 	make_network
-	install_runner
-	make_project "$PROJECT"
-	alice claude-safe-grant-access "$PROJECT"
+	granted_project
 	set_options ''
 }
 
@@ -62,24 +59,19 @@ make_certificate() {
 	cat /srv/ca.pem /srv/key.pem >/srv/server.pem
 }
 
-# inside [OPTION...] SCRIPT: runs it in a session.
-inside() {
-	alice_in "$PROJECT" claude-safe "${@:1:$#-1}" --bash "${*: -1}"
-}
-
-# start_inside [OPTION...] SCRIPT: in the background, until stop_inside.
-start_inside() {
-	rm -f "$PROJECT"/{started,stop}
-	inside "${@:1:$#-1}" "{ ${*: -1}
+# start_session [OPTION...] SCRIPT: in the background, until stop_session.
+start_session() {
+	rm -f "$P"/{started,stop}
+	session "${@:1:$#-1}" "{ set +e; ${*: -1}
 		} & touch started; until [ -e stop ]; do sleep 0.05; done" \
 		>"$LOGS/session" 2>&1 3>&- &
 	SESSION=$!
-	eventually test -e "$PROJECT/started"
+	eventually test -e "$P/started"
 }
 
-stop_inside() {
+stop_session() {
 	[[ -n ${SESSION:-} ]] || return 0
-	alice touch "$PROJECT/stop"
+	alice touch "$P/stop"
 	wait "$SESSION" || true
 	SESSION=
 	cat "$LOGS/session"

@@ -6,7 +6,6 @@ load access
 
 SAMPLES=$BATS_TEST_DIRNAME/../state/1
 STATE=/home/alice/.local/state/claude-safe
-P=/home/alice/p
 
 inode() { stat -c %i "/home/alice/$1"; }
 

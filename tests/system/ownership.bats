@@ -6,7 +6,7 @@ load git
 
 # quietly [OPTION...] SCRIPT: in a session, with nothing on stderr.
 quietly() {
-	run -0 inside "${@:1:$#-1}" "exec 2>>/tmp/errors.\$\$; trap 'cat /tmp/errors.\$\$' EXIT; ${*: -1}"
+	run -0 session "${@:1:$#-1}" "exec 2>>/tmp/errors.\$\$; trap 'cat /tmp/errors.\$\$' EXIT; ${*: -1}"
 	run -1 grep -v '^claude-safe: \(/home/alice\|[0-9]* files\? changed\)' <<<"$output"
 }
 
@@ -15,8 +15,8 @@ mode_is() { [[ $(alice stat -c %A "$P/$1") == $2 ]]; }
 
 @test "chmod and touch" {
 	for wall in "" --no-confine; do
-		outside 'rm -rf run locked old tree; echo true | tee run locked >old; mkdir -p tree/a; echo x >tree/a/f'
-		grant
+		you 'rm -rf run locked old tree; echo true | tee run locked >old; mkdir -p tree/a; echo x >tree/a/f'
+		grant .
 		quietly ${wall:+"$wall"} 'chmod +x run; ./run
 			chmod 444 locked; if [ -w locked ]; then false; fi; chmod +w locked; echo x >>locked
 			touch -d 2001-02-03 old; touch -r old run; chmod -R go-rwx tree; cat tree/a/f >/dev/null'
@@ -28,34 +28,34 @@ mode_is() { [[ $(alice stat -c %A "$P/$1") == $2 ]]; }
 
 @test "copying over, editing in place and unpacking" {
 	for wall in "" --no-confine; do
-		outside 'rm -rf src dst; mkdir -p src/d; echo new >src/d/f; chmod 755 src/d/f; ln -s d/f src/link
+		you 'rm -rf src dst; mkdir -p src/d; echo new >src/d/f; chmod 755 src/d/f; ln -s d/f src/link
 			touch -hd 2001-02-03 src/link src/d/f; cp -r src dst; tar cf src.tar src
 			for name in cp sed node python python2 install perl; do echo old >$name.txt; done'
-		grant
+		grant .
 		quietly ${wall:+"$wall"} 'cp -a src/. dst; cp -a src "copy$RANDOM"; cp -p src/d/f cp.txt; cp -a src /tmp/src.$$
 			sed -i s/old/new/ sed.txt; perl -pi -e s/old/new/ perl.txt; install -p src/d/f install.txt
 			tar xf src.tar; mv /tmp/src.$$ "moved$RANDOM"; gzip -k src.tar; gunzip -f src.tar.gz
 			node -e "fs.copyFileSync(\"src/d/f\", \"node.txt\"); fs.cpSync(\"src/d\", \"dst/d\", {recursive: true, preserveTimestamps: true})"
 			python3 -c "from shutil import *; copy(\"src/d/f\", \"python.txt\"); copy2(\"src/d/f\", \"python2.txt\"); copytree(\"src/d\", \"dst/d\", dirs_exist_ok=True)"'
-		[[ $(outside 'sort -u *.txt') == new && $(date -r "$P/dst/d/f" +%F) == 2001-02-03 ]]
+		[[ $(you 'sort -u *.txt') == new && $(date -r "$P/dst/d/f" +%F) == 2001-02-03 ]]
 	done
 }
 
 @test "you edit what a session makes, and afterwards it is yours as it was" {
-	outside 'printf "out: in\n\tcp in out\n" >Makefile'
-	grant
-	inside 'echo x >in; make -s; (umask 077; echo x >private; mkdir closed; echo x >closed/f)
+	you 'printf "out: in\n\tcp in out\n" >Makefile'
+	grant .
+	session 'echo x >in; make -s; (umask 077; echo x >private; mkdir closed; echo x >closed/f)
 		chmod 600 private; chmod 700 closed; ln in linked
 		git init -q nested; git -C nested commit -q --allow-empty -m x'
-	outside 'make -q; test in -ef linked; git -C nested log; cat closed/f'
+	you 'make -q; test in -ef linked; git -C nested log; cat closed/f'
 	mode_is private '-rw-???---'
 	mode_is closed 'drwx???---'
 
-	outside 'mkdir .held'
-	inside 'mkdir made; echo theirs >made/f; sed -i s/hello/edited/ README; touch .held/made
+	you 'mkdir .held'
+	session 'mkdir made; echo theirs >made/f; sed -i s/hello/edited/ README; touch .held/made
 		until grep -q yours made/f; do sleep 0.05; ((SECONDS < 40)); done' 3>&- &
 	eventually test -e "$P/.held/made"
-	outside 'echo yours >>README; touch made/new; echo yours >>made/f'
+	you 'echo yours >>README; touch made/new; echo yours >>made/f'
 	wait $!
 	[[ -z $(find "$P" ! -user alice) && $(<"$P/README") == $'edited\nyours' ]]
 }
@@ -68,19 +68,19 @@ mode_is() { [[ $(alice stat -c %A "$P/$1") == $2 ]]; }
 		mkdir $1/tar; tar xf ~/from/$1.tar -C $1/tar
 	}; bring'
 
-	grant
-	outside "$bring before"
+	grant .
+	you "$bring before"
 	hold one 'for file in {before,during}{.mode,/{copied,kept,moved,d/f,tar/d/f}}; do
 			until [ -w $file ]; do sleep 0.05; ((SECONDS < 20)); done
 			echo edited >>$file; touch ${file}2
 		done'
-	outside "$bring during"
+	you "$bring during"
 	release one
 	[[ $(grep -rl edited "$P"/{before,during}* | wc -l) == 12 ]]
 }
 
 @test "a program that saves by rename may give the new file the old owner" {
-	grant
+	grant .
 	quietly 'echo new >saved; chown --reference README saved; chgrp --reference README saved
 		mv saved README; ! chown 0 README 2>/dev/null'
 	[[ $(stat -c %U "$P/README") == alice ]]

@@ -6,16 +6,16 @@ load daily
 
 H=/home/alice
 
-setup_file() { start_daily; }
+setup_file() { granted_project; }
 
 @test "a certificate's variable does not follow a project's link" {
 	put certs/ca.pem yours
 	put private/notes SECRET
 	put p/certs/ca.pem project
 	USER_ENV+=("SSL_CERT_FILE=$H/certs/ca.pem" "REQUESTS_CA_BUNDLE=$P/certs/ca.pem")
-	[[ $(inside 'cat $SSL_CERT_FILE $REQUESTS_CA_BUNDLE') == $'yours\nproject' ]]
-	inside "ln -sf $H/private certs/ca.pem"
-	inside "test -f \$SSL_CERT_FILE && ! cat $H/private/notes"
+	[[ $(session 'cat $SSL_CERT_FILE $REQUESTS_CA_BUNDLE') == $'yours\nproject' ]]
+	session "ln -sf $H/private certs/ca.pem"
+	session "test -f \$SSL_CERT_FILE && ! cat $H/private/notes"
 }
 
 @test "a project's link does not get a denied file copied in" {
@@ -26,10 +26,10 @@ setup_file() { start_daily; }
 	link "$P/dots/versions" .tool-versions
 	link "$P/dots/settings.json" .claude/settings.json
 	USER_ENV+=("PATH=$H/.asdf/shims:/usr/local/bin:/usr/bin:/bin")
-	inside 'grep nodejs ~/.tool-versions && grep mine ~/.claude/settings.json'
+	session 'grep nodejs ~/.tool-versions && grep mine ~/.claude/settings.json'
 	link ../.env p/dots/versions
 	link ../.env p/dots/settings.json
-	inside '! grep -r SECRET ~'
+	session '! grep -r SECRET ~'
 	run -125 safe --settings dots/settings.json -v
 	rm $H/.claude/settings.json
 }
@@ -42,8 +42,8 @@ setup_file() { start_daily; }
 		put "$env/$file" SECRET
 	done
 	link $H/$env/bin/python p/venv/bin/python
-	[[ $(inside venv/bin/python) == conda ]]
-	inside "! grep -rs SECRET $H/$env"
+	[[ $(session venv/bin/python) == conda ]]
+	session "! grep -rs SECRET $H/$env"
 }
 
 @test "git settings in a project cannot pass off a secret as your ignore file" {
@@ -52,14 +52,14 @@ setup_file() { start_daily; }
 	put .gitignore_global '*.scratch'
 	put p/gitconfig $'[core]\nexcludesFile = ~/.gitignore_global'
 	link "$P/gitconfig" .gitconfig
-	inside 'git check-ignore a.scratch && git config -f gitconfig core.excludesFile "~/.ssh/id_ed25519"'
-	inside '! grep -r SECRET ~'
-	inside "ln -s $H/private/.gitignore ignore && git config -f gitconfig core.excludesFile $P/ignore"
-	inside '! grep -r SECRET ~'
+	session 'git check-ignore a.scratch && git config -f gitconfig core.excludesFile "~/.ssh/id_ed25519"'
+	session '! grep -r SECRET ~'
+	session "ln -s $H/private/.gitignore ignore && git config -f gitconfig core.excludesFile $P/ignore"
+	session '! grep -r SECRET ~'
 }
 
 @test "a claude that a session left on your PATH is not run" {
-	inside 'mkdir -p venv/bin; printf "#!/bin/sh\necho planted\n" >venv/bin/claude; chmod +x venv/bin/claude'
+	session 'mkdir -p venv/bin; printf "#!/bin/sh\necho planted\n" >venv/bin/claude; chmod +x venv/bin/claude'
 	USER_ENV+=("PATH=$P/venv/bin:/usr/local/bin:/usr/bin:/bin")
 	[[ $(safe --current-user -v) == *"(Claude Code)" ]]
 }

@@ -1,6 +1,5 @@
 # What the kernel is not asked from a session, and what still works.
 load helpers
-load session
 
 setup_file() {
 	granted_project
@@ -16,7 +15,7 @@ build() {
 
 # The names of the calls that get the same answer inside as outside.
 let_through() {
-	session "${@:2}" --bash "./$1" >"$BATS_TEST_TMPDIR/inside"
+	safe "${@:2}" --bash "./$1" >"$BATS_TEST_TMPDIR/inside"
 	alice "$P/$1" | grep -xFf "$BATS_TEST_TMPDIR/inside" | cut -d' ' -f1 | xargs
 }
 
@@ -36,12 +35,12 @@ OPEN='open-inet open-ioctl open-unshare open-perf'
 
 	# The filter comes first, so this holds on a kernel without x32 too.
 	build calls-x32 -DX32
-	run -0 --separate-stderr session --bash ./calls-x32
-	[[ $(grep -v ^open- <<<"$output") == "$(session --bash ./calls | grep -v ^open-)" ]]
+	run -0 --separate-stderr safe --bash ./calls-x32
+	[[ $(grep -v ^open- <<<"$output") == "$(safe --bash ./calls | grep -v ^open-)" ]]
 }
 
 @test "a compiler, gdb, strace, node and Python work" {
-	run -0 session --bash 'set -e; cd /tmp
+	run -0 safe --bash 'set -e; cd /tmp
 		echo "int main(void) { return 7; }" >a.c; cc -g a.c
 		gdb -batch -ex "break main" -ex run -ex continue ./a.out
 		strace -f -e trace=exit_group ./a.out || true
@@ -53,21 +52,21 @@ OPEN='open-inet open-ioctl open-unshare open-perf'
 
 @test "--inner-sandbox opens mounts and user namespaces, and nothing else" {
 	[[ $(let_through calls --inner-sandbox) == "mount umount2 unshare-user clone-user $OPEN" ]]
-	run -1 session --bash 'bwrap --ro-bind / / true'
-	session --inner-sandbox --bash 'bwrap --unshare-all --ro-bind / / --proc /proc true'
+	run -1 safe --bash 'bwrap --ro-bind / / true'
+	safe --inner-sandbox --bash 'bwrap --unshare-all --ro-bind / / --proc /proc true'
 }
 
 @test "Claude's own sandbox runs with --inner-sandbox" {
 	# shellcheck disable=SC2016
 	start_mock "$(call Bash command 'echo "sandboxed=$SANDBOX_RUNTIME"; cat README')"
-	session --inner-sandbox "${CLAUDE_GO[@]}" \
+	safe --inner-sandbox "${CLAUDE_GO[@]}" \
 		--settings '{"sandbox": {"enabled": true, "failIfUnavailable": true}}'
 	[[ $(call_result 0) == *sandboxed=1*hello* ]]
 	[[ -z $(find "$P" -name '*.set-aside') ]]
 }
 
 @test "a placeholder like that sandbox's is set aside once it holds anything" {
-	session --inner-sandbox --bash 'python3 -c "if True:
+	safe --inner-sandbox --bash 'python3 -c "if True:
 		import os, time
 		file = os.open(\".mcp.json\", os.O_CREAT | os.O_WRONLY, 0o444)
 		time.sleep(0.5)
@@ -80,7 +79,7 @@ OPEN='open-inet open-ioctl open-unshare open-perf'
 @test "in a user namespace of its own, a session cannot lift a pin or a mask" {
 	alice sh -c 'echo TOPSECRET >p/.env; echo {} >p/.mcp.json'
 	for wall in --inner-sandbox --no-account; do
-		run -0 session --inner-sandbox "$wall" --bash 'unshare -Urm sh -c "
+		run -0 safe --inner-sandbox "$wall" --bash 'unshare -Urm sh -c "
 			mkdir /tmp/m /tmp/n; mount -t tmpfs none /tmp/m && echo can mount
 			umount .env; umount -l .env; umount -l .mcp.json
 			mount -o remount,bind,rw .mcp.json; mount --bind . /tmp/n

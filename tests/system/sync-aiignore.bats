@@ -59,7 +59,7 @@ rules_in() { grep -v '^#' "$P/$1" | paste -sd ' '; }
 @test "a marker without its partner stops everything" {
 	for marker in '# >>> claude-safe managed block >>>' '# <<< claude-safe managed block <<<'; do
 		put "$P/.codeiumignore" mine "$marker" 'mine too'
-		refused .codeiumignore:2: sync-aiignore
+		fails_saying .codeiumignore:2: sync-aiignore
 		[[ $(rules_in .codeiumignore) == 'mine mine too' && ! -e $P/.aiignore ]]
 	done
 }
@@ -68,9 +68,9 @@ rules_in() { grep -v '^#' "$P/$1" | paste -sd ' '; }
 	put /home/alice/dotfiles/ignore mine
 	put "$P/.envrc" mine
 	alice ln -s ../dotfiles/ignore p/.cursorignore
-	refused 'outside the project' sync-aiignore
+	fails_saying 'outside the project' sync-aiignore
 	alice ln -sf .envrc p/.cursorignore
-	refused 'not an ignore file' sync-aiignore
+	fails_saying 'not an ignore file' sync-aiignore
 	[[ $(cat /home/alice/dotfiles/ignore "$P/.envrc") == $'mine\nmine' ]]
 	put "$P/.aiignore" mine
 	alice ln -sf .aiignore p/.cursorignore

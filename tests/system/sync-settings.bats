@@ -81,7 +81,7 @@ setup() { fresh_home; }
 @test "settings that Claude would not use, or that are read-only, are refused untouched" {
 	while IFS='|' read -r text message; do
 		settings '{' "$text" '}'
-		refused "$message" sync-deny-paths
+		fails_saying "$message" sync-deny-paths
 		cmp "$SETTINGS" <(printf '{\n%s\n}\n' "$text")
 	done <<-'EOF'
 		// note|settings.json:2:
@@ -91,7 +91,7 @@ setup() { fresh_home; }
 	EOF
 	settings '{}'
 	alice chmod 444 "$SETTINGS"
-	refused read-only sync-deny-paths
+	fails_saying read-only sync-deny-paths
 	[[ $(<"$SETTINGS") == '{}' ]]
 }
 
@@ -102,7 +102,7 @@ setup() { fresh_home; }
 	alice sync-deny-paths
 	run ! alice dd if=/dev/zero of=.claude/fill
 	list new
-	refused 'No space left' sync-deny-paths
+	fails_saying 'No space left' sync-deny-paths
 	[[ $(deny_rules) == 'Read(**/old)' && $(find /home/alice/.claude -type f | wc -l) == 2 ]]
 	rm /home/alice/.claude/fill
 	alice sync-deny-paths

@@ -2,7 +2,6 @@
 
 LIST=/home/alice/.config/claude-safe/deny-paths.conf
 SETTINGS=/home/alice/.claude/settings.json
-P=/home/alice/p
 
 fresh_home() {
 	rm -rf /home/alice/{.claude,.config,.local,dotfiles,p} /etc/claude-safe
@@ -19,8 +18,8 @@ list() { put "$LIST" "$@"; }
 settings() { put "$SETTINGS" "$@"; }
 deny_rules() { jq -r '.permissions.deny | join(" ")' "$SETTINGS"; }
 
-# refused TEXT COMMAND...: run in the project, it fails and says TEXT.
-refused() {
+# fails_saying TEXT COMMAND...: run in the project, it fails and says TEXT.
+fails_saying() {
 	local said
 
 	if said=$(alice_in "$P" "${@:2}" 2>&1); then return 1; fi

@@ -8,15 +8,15 @@ load git
 take_turns() {
 	local turn=0 side
 
-	outside 'git add -A; git commit -qm Start'
-	grant
-	for side in outside inside outside inside outside; do
+	you 'git add -A; git commit -qm Start'
+	grant .
+	for side in you session you session you; do
 		run -0 "$side" "TURN=$((++turn)); $1
 			git add -A; git commit -qm \"Turn \$TURN\"; test -z \"\$(git status --short)\""
 		run -1 grep -iE 'warn|denied|not permitted|error|cannot|could not|set aside|next time' <<<"$output"
 		[[ -z $(find "$P" ! -user alice) ]]
 	done
-	[[ $(outside 'git fsck --no-dangling; git log -1 --format=%s') == 'Turn 5' ]]
+	[[ $(you 'git fsck --no-dangling; git log -1 --format=%s') == 'Turn 5' ]]
 }
 
 @test "a CMake project" {
@@ -34,7 +34,7 @@ take_turns() {
 		enable_testing()
 		add_test(NAME runs COMMAND turns)
 	END
-	outside 'printf "build\nstage\n" >.gitignore
+	you 'printf "build\nstage\n" >.gitignore
 		echo "#define VERSION @PROJECT_VERSION@" >version.h.in
 		printf "#include \"version.h\"\nint part(void) { return VERSION; }\n" >part.c
 		printf "#include <stdio.h>\nint part(void);\nint main(void) { printf(\"%%d\", part()); }\n" >main.c'
@@ -45,7 +45,7 @@ take_turns() {
 }
 
 @test "a Node project" {
-	outside 'printf "node_modules\ndist\n" >.gitignore; mkdir -p ~/tool; cd ~/tool
+	you 'printf "node_modules\ndist\n" >.gitignore; mkdir -p ~/tool; cd ~/tool
 		echo "{\"name\": \"tool\", \"version\": \"1.0.0\", \"bin\": \"tool.js\"}" >package.json
 		printf "#!/usr/bin/env node\nconst fs = require(\"fs\"); fs.mkdirSync(\"dist\", {recursive: true}); fs.copyFileSync(\"main.js\", \"dist/main.js\")\n" >tool.js
 		npm pack --silent --pack-destination "$OLDPWD"; cd "$OLDPWD"
@@ -69,7 +69,7 @@ take_turns() {
 		    wheel.writestr(info + "entry_points.txt", "[console_scripts]\nturns = turns:main\n")
 		    wheel.writestr(info + "RECORD", "")
 	END
-	outside 'printf ".venv\n*.whl\n__pycache__\n" >.gitignore; mkdir src'
+	you 'printf ".venv\n*.whl\n__pycache__\n" >.gitignore; mkdir src'
 	take_turns 'echo "def main(): print($TURN)" >src/turns.py; python3 pack.py $TURN
 		if ((TURN < 3)); then python3 -m venv .venv; fi
 		. .venv/bin/activate; pip install --no-index turns-$TURN-*.whl

@@ -38,7 +38,7 @@ setup() {
 
 @test "other commands read the copy, and refuse without one" {
 	alice sync-deny-paths --dry-run
-	refused 'sync-deny-paths fetches it' sync-aiignore --conf "$LIST"
+	fails_saying 'sync-deny-paths fetches it' sync-aiignore --conf "$LIST"
 	alice sync-deny-paths
 	echo newer >"$WWW/list"
 	alice_in "$P" sync-aiignore --conf "$LIST"
@@ -56,17 +56,17 @@ setup() {
 }
 
 @test "the certificate and its name are verified" {
-	refused certificate env -u SSL_CERT_FILE sync-deny-paths
+	fails_saying certificate env -u SSL_CERT_FILE sync-deny-paths
 	list "include: https://localhost:$PORT/list"
-	refused certificate sync-deny-paths
+	fails_saying certificate sync-deny-paths
 	[[ ! -e $SETTINGS ]]
 }
 
 @test "only https is used, also after a redirect" {
 	list "include: http://127.0.0.1:$PORT/list"
-	refused 'needs an https:// URL' sync-deny-paths
+	fails_saying 'needs an https:// URL' sync-deny-paths
 	list "include: $URL/to/http://127.0.0.1:$PORT/list"
-	refused 'Unsupported protocol' sync-deny-paths
+	fails_saying 'Unsupported protocol' sync-deny-paths
 	list "include: $URL/to/$URL/list"
 	alice sync-deny-paths
 	[[ $(deny_rules) == 'Read(**/team)' ]]

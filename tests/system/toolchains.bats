@@ -7,14 +7,14 @@ load daily
 
 H=/home/alice
 
-setup_file() { start_daily; }
+setup_file() { granted_project; }
 
 # path FOLDER...: puts folders of her home at the front of alice's PATH.
 path() { USER_ENV+=("PATH=$(printf "$H/%s:" "$@")/usr/local/bin:/usr/bin:/bin"); }
 
 # no_secret: with an account or without, none is in sight.
 no_secret() {
-	inside "! grep -Rs SECRET $H"
+	session "! grep -Rs SECRET $H"
 	safe --no-account --bash "! grep -Rs SECRET $H"
 }
 
@@ -28,10 +28,10 @@ no_secret() {
 
 	for folder in "${folders[@]}"; do program "$folder/tool" "$folder"; done
 	path "${folders[@]}"
-	[[ $(inside 'for tool in $(type -ap tool); do $tool; done') == "$(printf '%s\n' "${folders[@]}")" ]]
-	inside 'for tool in $(type -ap tool); do ! touch $tool $tool.new 2>/dev/null || exit; done'
+	[[ $(session 'for tool in $(type -ap tool); do $tool; done') == "$(printf '%s\n' "${folders[@]}")" ]]
+	session 'for tool in $(type -ap tool); do ! touch $tool $tool.new 2>/dev/null || exit; done'
 	[[ $(safe --no-confine --bash tool) == "${folders[0]}" ]]
-	[[ $(inside 'echo "$PYENV_ROOT $RBENV_ROOT $ASDF_DATA_DIR [$CARGO_HOME]"') == "$H/.pyenv $H/.rbenv $H/.asdf []" ]]
+	[[ $(session 'echo "$PYENV_ROOT $RBENV_ROOT $ASDF_DATA_DIR [$CARGO_HOME]"') == "$H/.pyenv $H/.rbenv $H/.asdf []" ]]
 }
 
 @test "credentials beside a toolchain are absent" {
@@ -47,9 +47,9 @@ no_secret() {
 	put .config/mise/config.toml $'[env]\nKEY = "SECRET"\n[tools]\nnode = "20"'
 	path .cargo/bin .nvm/versions/node/v20/bin .nodenv/shims .rbenv/shims go/bin bin \
 		.linuxbrew/bin .local/share/mise/shims
-	[[ $(inside 'type -ap tool | wc -l') == 8 ]]
+	[[ $(session 'type -ap tool | wc -l') == 8 ]]
 	no_secret
-	[[ $(inside 'cat ~/.config/mise/config.toml') == $'[tools]\nnode = "20"' ]]
+	[[ $(session 'cat ~/.config/mise/config.toml') == $'[tools]\nnode = "20"' ]]
 	safe --no-confine --bash "tool && ! cat $H/.cargo/credentials.toml && ! cat $H/.nvm/versions/node/v20/etc/npmrc"
 }
 
@@ -63,9 +63,9 @@ no_secret() {
 	link $H/Documents .local/bin/documents
 	program .local/bin/mine works
 	path . .. Documents .ssh/bin granted/bin ungranted/bin tools/bin p/bin .local/bin
-	[[ $(inside mine) == works ]]
+	[[ $(session mine) == works ]]
 	no_secret
-	inside "! test -e $H/.cargo"
+	session "! test -e $H/.cargo"
 }
 
 @test "links on the PATH lead to their programs" {
@@ -78,7 +78,7 @@ no_secret() {
 	link ../../dotfiles/script .local/bin/script
 	link $H/.local/share/fnm/node-versions/v18/installation .local/state/fnm_multishells/1
 	path .local/state/fnm_multishells/1/bin .local/bin
-	[[ $(inside 'ruff; script; tool') == $'python\nscript\n'*fnm* ]]
+	[[ $(session 'ruff; script; tool') == $'python\nscript\n'*fnm* ]]
 	no_secret
 }
 
@@ -89,12 +89,12 @@ no_secret() {
 	link $H/private/bin/python p/a/bin/python
 	link $H/.pyenv/versions/../../private/bin/python p/b/bin/python
 	link $H/.cargo/bin/tool p/c/bin/python
-	[[ $(inside .venv/bin/python) == pyenv ]]
-	inside "! test -e $H/private && ! test -e $H/.cargo"
+	[[ $(session .venv/bin/python) == pyenv ]]
+	session "! test -e $H/private && ! test -e $H/.cargo"
 }
 
 # claude_is TEXT: as the program of a session, and on the PATH inside one.
-claude_is() { [[ $(safe) == "$1" && $(inside claude) == "$1" ]]; }
+claude_is() { [[ $(safe) == "$1" && $(session claude) == "$1" ]]; }
 
 @test "Claude in ~/.local is reached under umask 077, also after an update" {
 	umask 077
@@ -135,6 +135,6 @@ claude_is() { [[ $(safe) == "$1" && $(inside claude) == "$1" ]]; }
 	link $H/private/backup p/node_modules/.bin/claude
 	path p/node_modules/.bin
 	[[ $(safe -v) == *"(Claude Code)" ]]
-	inside "test ! -e $H/private/backup"
+	session "test ! -e $H/private/backup"
 	rm "$P"/node_modules/.bin/claude
 }

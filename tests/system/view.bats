@@ -1,15 +1,14 @@
 # What a session sees, and that it ends whole.
 # shellcheck disable=SC2016
 load helpers
-load session
 
 setup_file() { granted_project; }
 
 @test "/tmp is the session's own" {
 	alice mkdir -m 700 /tmp/claude
-	session --bash 'mkdir /tmp/claude && touch /tmp/left /var/tmp/left'
+	safe --bash 'mkdir /tmp/claude && touch /tmp/left /var/tmp/left'
 	[[ ! -e /tmp/left && ! -e /var/tmp/left ]]
-	run -2 session --bash 'ls /tmp/left'
+	run -2 safe --bash 'ls /tmp/left'
 }
 
 @test "a write to the project's parent folder fails visibly" {
@@ -17,7 +16,7 @@ setup_file() { granted_project; }
 		[[ -d $P ]] || make_project "$P"
 		alice claude-safe-grant-access "$P"
 		for wall in --skip-checks --no-account --inner-sandbox; do
-			run -1 session "$wall" --bash 'touch here && echo wrote && rm here && touch ../beside'
+			run -1 safe "$wall" --bash 'touch here && echo wrote && rm here && touch ../beside'
 			[[ $output == *wrote*'Read-only file system'* && ! -e $P/../beside ]]
 		done
 	done
@@ -25,7 +24,7 @@ setup_file() { granted_project; }
 
 @test "nothing outlives a session that ends" {
 	for wall in --skip-checks --no-account --no-confine; do
-		session "$wall" --bash 'setsid sleep 999 & until pgrep -xf "sleep 999"; do :; done'
+		safe "$wall" --bash 'setsid sleep 999 & until pgrep -xf "sleep 999"; do :; done'
 		none_running -xf 'sleep 999'
 		none_running -u claude-runner
 	done
@@ -33,7 +32,7 @@ setup_file() { granted_project; }
 
 @test "nor one whose launcher is killed" {
 	for wall in --skip-checks --no-account --no-confine; do
-		session "$wall" --bash 'setsid sleep 999 & trap "" HUP TERM; sleep 998' 3>&- &
+		safe "$wall" --bash 'setsid sleep 999 & trap "" HUP TERM; sleep 998' 3>&- &
 		eventually pgrep -xf 'sleep 999'
 		pkill -KILL -o -u alice -x claude-safe
 		eventually none_running -xf 'sleep 99[89]'
@@ -46,11 +45,11 @@ setup_file() { granted_project; }
 	printf '#!/bin/sh\necho "bwrap: setting up uid map: Permission denied" >&2; exit 1\n' \
 		>/usr/local/sbin/bwrap
 	chmod +x /usr/local/sbin/bwrap
-	run session --bash 'touch ran'
+	run safe --bash 'touch ran'
 	local code=$status text=$output
-	run session --check-profile
+	run safe --check-profile
 	rm /usr/local/sbin/bwrap
 	[[ $code == 125 && $status == 125 && ! -e $P/ran ]]
 	[[ $text == *'uid map'*AppArmor*claude-safe-install*--no-confine* ]]
-	session --bash 'touch ran'
+	safe --bash 'touch ran'
 }

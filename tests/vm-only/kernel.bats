@@ -4,7 +4,6 @@
 
 load ../system/helpers
 load ../system/setup
-load ../system/session
 load ../system/audit
 
 SCOPE=/proc/sys/kernel/yama/ptrace_scope
@@ -27,33 +26,33 @@ setup_file() {
 	for scope in 1 2; do
 		echo "$scope" >"$SCOPE"
 		alice touch "$P/script$scope"
-		session --bash "chmod +x script$scope && touch -d @86400 script$scope"
+		safe --bash "chmod +x script$scope && touch -d @86400 script$scope"
 		[[ $(stat -c '%U %A %Y' "$P/script$scope") == "alice -rwx"*" 86400" ]]
 	done
 	echo 1 >"$SCOPE"
 }
 
 @test "without the view they work at 1, and fail visibly at 2" {
-	session --no-confine --bash 'chmod -x script1'
+	safe --no-confine --bash 'chmod -x script1'
 	echo 2 >"$SCOPE"
-	run -1 session --no-confine --bash 'chmod -x script2'
+	run -1 safe --no-confine --bash 'chmod -x script2'
 	echo 1 >"$SCOPE"
 	[[ $output == *"not permitted"* && ! -x $P/script1 ]]
 }
 
 @test "every kind of session runs under the profile" {
 	for option in --strict --no-account --no-confine; do
-		run -0 session "$option" --bash 'cat /proc/self/attr/current'
+		run -0 safe "$option" --bash 'cat /proc/self/attr/current'
 		[[ $output == *"claude-safe (enforce)"* ]]
 	done
-	session --inner-sandbox --bash 'bwrap --unshare-all --ro-bind / / true'
+	safe --inner-sandbox --bash 'bwrap --unshare-all --ro-bind / / true'
 }
 
 @test "the profile keeps a session from keys that every other wall lets through" {
 	alice sh -ec 'mkdir -p .password-store .aws .claude/ssh
 		echo key | tee .password-store/bank .aws/credentials .claude/ssh/id_ed25519'
 	alice claude-safe-grant-access .password-store/bank .aws/credentials
-	run -1 session --no-confine --bash 'cat /home/alice/.aws/credentials /home/alice/.password-store/bank'
+	run -1 safe --no-confine --bash 'cat /home/alice/.aws/credentials /home/alice/.password-store/bank'
 	[[ $output == *$'\nkey\n'*"bank: Permission denied"* ]]
 	alice sudo -u claude-runner cat .password-store/bank
 }
@@ -69,7 +68,7 @@ setup_file() {
 
 @test "the keys that you made for sessions stay readable" {
 	for option in --strict --no-account; do
-		session "$option" --bash 'cat ~/.ssh/id_ed25519 "$(getent passwd "$USER" | cut -d: -f6)/.ssh/id_ed25519"'
+		safe "$option" --bash 'cat ~/.ssh/id_ed25519 "$(getent passwd "$USER" | cut -d: -f6)/.ssh/id_ed25519"'
 	done
 }
 
