@@ -3,16 +3,14 @@
 
 load helpers
 load audit
+load faults
 
 setup_file() {
 	stand_in_for_sysctls
 	install_runner
 }
 
-teardown() {
-	AUDIT_UNDER=()
-	all_is_well
-}
+teardown() { all_is_well; }
 
 @test "a sound host fits on one screen, and every id is in the manual" {
 	run -0 alice claude-safe-audit --strict
@@ -44,11 +42,10 @@ teardown() {
 	done
 }
 
-@test "a kernel without Landlock" {
-	# shellcheck disable=SC2034
-	AUDIT_UNDER=(strace -f -b execve -o /dev/null -e trace=landlock_create_ruleset
-		-e inject=landlock_create_ruleset:error=ENOSYS)
-	warns landlock lsm=
+@test "a kernel without Landlock is a warning, and no more" {
+	P=/home/alice traced -e trace=landlock_create_ruleset \
+		-e inject=landlock_create_ruleset:error=ENOSYS claude-safe-audit --json >"$REPORT"
+	found landlock warn lsm=
 }
 
 @test "AppArmor restricts user namespaces, and our profile is not loaded" {

@@ -21,11 +21,10 @@ audit() {
 	local expected=$1 status=0
 
 	shift
-	alice "${AUDIT_UNDER[@]}" claude-safe-audit --json "$@" </dev/null >"$REPORT" || status=$?
+	alice claude-safe-audit --json "$@" </dev/null >"$REPORT" || status=$?
 	jq -c '.findings[] | select(.status != "pass") | [.id, .status, .message]' "$REPORT"
 	((status == expected)) && jq -e --argjson s "$status" '.passed == ($s == 0)' "$REPORT" >/dev/null
 }
-AUDIT_UNDER=()
 
 # found ID STATUS [TEXT]: the text is in the message or the fix.
 found() {

@@ -1,4 +1,4 @@
-# For tests that kill a command, or fail its calls: `load faults`, after access.
+# For tests that kill a command, or fail its calls: `load faults`.
 #
 # A scene is three functions: SCENE_before sets it up, SCENE_run runs the
 # command through the function that it is given, and SCENE_after checks what

@@ -4,12 +4,14 @@
 
 load helpers
 load access
+load faults
 
 setup_file() { install_runner; }
 
-acl_reads() {
-	alice_in "$P" sh -c 'exec strace -f -b execve -e trace=getxattr claude-safe --bash true' 2>&1 |
-		grep -c getxattr
+# Sets READS: how many ACLs a whole launch reads.
+count_reads() {
+	traced -e trace=getxattr claude-safe --bash true
+	READS=$(grep -c getxattr "$TRACE")
 }
 
 @test "changes since the last launch are found among unchanged files" {
@@ -19,8 +21,10 @@ acl_reads() {
 		install -m 600 README a/b/private; echo was.txt >deny-paths.conf'
 	grant .
 	sleep 2.1
-	(($(acl_reads) > 2000))
-	(($(acl_reads) < 500))
+	count_reads
+	((READS > 2000))
+	count_reads
+	((READS < 500))
 	you 'chmod 644 a/b/chmodded; mv ~/outside/deep ~/outside/one a/b
 		ssh-keygen -qt ed25519 -N "" -f ~/key; cat ~/key >a/b/private'
 	session 'cd a/b; for f in chmodded deep/old one; do echo >>$f; done'
