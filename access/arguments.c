@@ -17,7 +17,7 @@ path_argument(const char *argument, bool must_exist)
 		die_errno("%s", argument);
 
 	AUTO_FREE char *folder =
-	    *argument == '/' ? xstrdup("") : path_argument(".", true);
+	    *argument == '/' ? xstrdup("") : current_folder();
 	AUTO_FREE char *path = path_join(folder, argument);
 
 	return path_resolve(path);

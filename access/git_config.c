@@ -131,8 +131,7 @@ git_config_parse(const char *text, struct strings *pairs)
 {
 	AUTO_FREE char *scratch = xcalloc(strlen(text) + 1, 1);
 	AUTO_FREE char *section = NULL;
-	const char *marked = after(text, "\xef\xbb\xbf");
-	const char *at = marked != NULL ? marked : text;
+	const char *at = skip_bom(text);
 
 	while (*(at += strspn(at, BLANKS "\n")) != '\0') {
 		if (*at == '#' || *at == ';')
@@ -181,7 +180,7 @@ git_config_text(const struct strings *pairs)
 		    (int)(first - key), key, first < last ? " " : "",
 		    subsection, last + 1, value);
 	}
-	return words_join(strings_words(&lines), "");
+	return strings_join(&lines, "");
 }
 
 bool
@@ -217,5 +216,5 @@ git_config_path(const char *folder, const char *path)
 {
 	if (after(path, "~/") != NULL)
 		return path_join(you()->home, path + 2);
-	return path_join(*path == '/' ? "" : folder, path);
+	return path_from(folder, path);
 }

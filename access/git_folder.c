@@ -31,7 +31,7 @@ git_setting(const char *folder, const char *name, const char *key)
 static char *
 resolve_from(const char *folder, const char *path)
 {
-	AUTO_FREE char *whole = path_join(*path == '/' ? "" : folder, path);
+	AUTO_FREE char *whole = path_from(folder, path);
 
 	return path_resolve(whole);
 }

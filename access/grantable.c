@@ -25,7 +25,7 @@ refuse_sealed(const char *path, const char *spared)
 		die("%s holds a whole home; grant a project inside yours instead",
 		    path);
 	/* realpath(3) does not see through firmlinks. */
-	if (path_within(path, DATA_VOLUME) || path_within(DATA_VOLUME, path))
+	if (paths_overlap(path, DATA_VOLUME))
 		die("%s is a second way to your files; name them without " DATA_VOLUME,
 		    path);
 	if (equal(path, claude))

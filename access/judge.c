@@ -57,8 +57,7 @@ static bool
 bears_on(const struct grant *grant, const struct strings *trees)
 {
 	for (size_t i = 0; i < trees->count; i++)
-		if (path_within(grant->path, trees->items[i]) ||
-		    path_within(trees->items[i], grant->path))
+		if (paths_overlap(grant->path, trees->items[i]))
 			return true;
 	return false;
 }
@@ -160,9 +159,7 @@ judge_basis(const struct judge *judge, const char *tree)
 		const struct grant *grant = scope->grant;
 		const struct rule *rule;
 
-		if (scope->policy == NULL ||
-		    (!path_within(grant->path, tree) &&
-			!path_within(tree, grant->path)))
+		if (scope->policy == NULL || !paths_overlap(grant->path, tree))
 			continue;
 		hash = (hash * 31 + hash_text(grant->path)) * 31 +
 		    (uint64_t)grant->kind * PHASES + grant->phase;

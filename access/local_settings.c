@@ -1,5 +1,6 @@
 #include "access/local_settings.h"
 #include "base/say.h"
+#include "base/state.h"
 #include "base/text.h"
 
 static const char *const tame[] = { "$schema", "model", "effortLevel",
@@ -68,9 +69,7 @@ local_settings_with(const char *text, json_t *powers)
 	if (json_object_update_recursive(settings, powers) == -1)
 		die_of_memory();
 
-	AUTO_FREE char *dumped = json_dumps(settings, JSON_INDENT(2));
+	AUTO_FREE char *dumped = json_text(settings, JSON_INDENT(2));
 
-	if (dumped == NULL)
-		die_of_memory();
 	return format("%s\n", dumped);
 }

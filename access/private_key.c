@@ -23,10 +23,7 @@ is_key_line(const char *line)
 bool
 is_private_key(const char *text)
 {
-	const char *marked = after(text, "\xef\xbb\xbf");
-
-	if (marked != NULL)
-		text = marked;
+	text = skip_bom(text);
 	if (*text == '{' && strstr(text, "\"private_key\"") != NULL &&
 	    strstr(text, "PRIVATE KEY-----\\n") != NULL)
 		return true;

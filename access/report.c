@@ -7,7 +7,7 @@ static char *
 examples(const struct sweep *sweep, enum tally tally)
 {
 	const struct strings *list = &sweep->examples[tally];
-	AUTO_FREE char *text = words_join(strings_words(list), ", ");
+	AUTO_FREE char *text = strings_join(list, ", ");
 
 	return format(
 	    "%s%s", text, sweep->tallies[tally] > list->count ? ", ..." : "");

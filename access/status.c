@@ -75,9 +75,7 @@ observe(const struct sighting *seen, void *context)
 	    ruling->access == ACCESS_DENY || ruling->access == ACCESS_TRAVERSE;
 
 	survey->drift += seen->outcome == RIGHTS_CHANGED;
-	if (rights == NULL ||
-	    (!path_within(node->path, survey->path) &&
-		!path_within(survey->path, node->path)))
+	if (rights == NULL || !paths_overlap(node->path, survey->path))
 		return;
 	if (ruling->grant != NULL
 		? ruling->inherited && ruling->access == ACCESS_DENY
@@ -137,8 +135,7 @@ survey_loans(struct survey *survey, struct judge *judge)
 		const char *path = loan->grant.path;
 		AUTO_FREE char *key = encode_bytes(path);
 
-		if (!path_within(path, survey->path) &&
-		    !path_within(survey->path, path))
+		if (!paths_overlap(path, survey->path))
 			continue;
 		survey_grant(survey, judge, &loan->grant);
 		json_put(json_object_at(survey->lines, key), "allowed",
@@ -186,8 +183,7 @@ status_list(const char *path)
 	for (size_t i = 0; i < judge.record.count; i++) {
 		const struct grant *grant = &judge.record.grants[i];
 
-		if (path_within(grant->path, path) ||
-		    path_within(path, grant->path))
+		if (paths_overlap(grant->path, path))
 			survey_grant(&survey, &judge, grant);
 	}
 	survey_loans(&survey, &judge);

@@ -15,14 +15,6 @@ static const char help[] =
 static const struct option options[] = { { "json", no_argument, NULL, 'j' },
 	{ "why", required_argument, NULL, 'w' }, COMMON_OPTIONS };
 
-static const char *
-field(const json_t *line, const char *name)
-{
-	const char *text = json_string_value(json_object_get(line, name));
-
-	return text != NULL ? text : "";
-}
-
 static json_int_t
 number(const json_t *line, const char *name)
 {
@@ -32,24 +24,24 @@ number(const json_t *line, const char *name)
 static char *
 cause(const json_t *line)
 {
-	const char *reason = field(line, "reason");
+	const char *reason = json_text_at(line, "reason");
 
-	if (*field(line, "rule") != '\0')
+	if (*json_text_at(line, "rule") != '\0')
 		return format("%s: %s, %s:%" JSON_INTEGER_FORMAT, reason,
-		    field(line, "rule"), field(line, "file"),
+		    json_text_at(line, "rule"), json_text_at(line, "file"),
 		    number(line, "line"));
-	if (*field(line, "allowed") != '\0')
-		return format("allowed %s", field(line, "allowed"));
-	if (equal(field(line, "granted"), "tool"))
+	if (*json_text_at(line, "allowed") != '\0')
+		return format("allowed %s", json_text_at(line, "allowed"));
+	if (equal(json_text_at(line, "granted"), "tool"))
 		return xstrdup("a tool that sessions use");
 	if (equal(reason, "shield"))
-		return xstrdup(equal(field(line, "access"), "traverse")
+		return xstrdup(equal(json_text_at(line, "access"), "traverse")
 			? "on the way to a grant"
 			: "beside the way to a grant");
-	if (equal(reason, "grant") && *field(line, "granted") == '\0')
-		return format("in the grant %s", field(line, "grant"));
-	return xstrdup(
-	    *field(line, "granted") != '\0' && !equal(reason, "restricted")
+	if (equal(reason, "grant") && *json_text_at(line, "granted") == '\0')
+		return format("in the grant %s", json_text_at(line, "grant"));
+	return xstrdup(*json_text_at(line, "granted") != '\0' &&
+		    !equal(reason, "restricted")
 		? "grant"
 		: reason);
 }
@@ -57,7 +49,7 @@ cause(const json_t *line)
 static char *
 trouble(const json_t *line)
 {
-	const char *state = field(line, "state");
+	const char *state = json_text_at(line, "state");
 
 	if (equal(state, "missing"))
 		return xstrdup(
@@ -78,7 +70,7 @@ trouble(const json_t *line)
 static void
 print_line(const json_t *line)
 {
-	const char *access = field(line, "access");
+	const char *access = json_text_at(line, "access");
 	AUTO_FREE char *tag = format("%-10s", access);
 	AUTO_FREE char *why = cause(line);
 	AUTO_FREE char *problem = trouble(line);
@@ -86,7 +78,7 @@ print_line(const json_t *line)
 	print_tagged(equal(access, "deny")	? RED
 		: after(access, "read") != NULL ? GREEN
 						: YELLOW,
-	    tag, "%s  (%s%s)", field(line, "path"), why, problem);
+	    tag, "%s  (%s%s)", json_text_at(line, "path"), why, problem);
 }
 
 int

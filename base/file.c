@@ -155,6 +155,14 @@ list_folder(int dir, struct strings *names)
 }
 
 int
+folder_names(const char *path, struct strings *names)
+{
+	AUTO_CLOSE int dir = open(path, O_READ | O_DIRECTORY);
+
+	return dir == -1 ? -1 : list_folder(dir, names);
+}
+
+int
 write_all(int fd, const void *data, size_t length)
 {
 	for (size_t done = 0; done < length;) {
@@ -228,9 +236,27 @@ replace_copy(int dir, const char *name, const char *text, mode_t mode)
 }
 
 bool
+exists(const char *path)
+{
+	struct stat st;
+
+	return lstat(path, &st) == 0;
+}
+
+bool
 same_file(const struct stat *a, const struct stat *b)
 {
 	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+char *
+current_folder(void)
+{
+	char *folder = realpath(".", NULL);
+
+	if (folder == NULL)
+		die_errno("the current folder");
+	return folder;
 }
 
 char *
@@ -267,4 +293,16 @@ is_later(struct timespec a, struct timespec b)
 {
 	return a.tv_sec != b.tv_sec ? a.tv_sec > b.tv_sec
 				    : a.tv_nsec > b.tv_nsec;
+}
+
+char *
+time_text(time_t when)
+{
+	char text[sizeof("2000-01-01T00:00:00Z")];
+	struct tm utc;
+
+	if (gmtime_r(&when, &utc) == NULL ||
+	    strftime(text, sizeof(text), "%Y-%m-%dT%H:%M:%SZ", &utc) == 0)
+		return xstrdup("");
+	return xstrdup(text);
 }

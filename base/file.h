@@ -30,6 +30,8 @@ char *read_stream(int fd, size_t limit, size_t *length);
 char *read_link(int dir, const char *name);
 /* The names in a folder, without "." and "..". `dir' may be a handle. */
 int list_folder(int dir, struct strings *names);
+/* The same by its path, through links. */
+int folder_names(const char *path, struct strings *names);
 
 int write_all(int fd, const void *, size_t);
 /* Afterwards `name' is the old file or the new one, whole, with this mode. */
@@ -39,9 +41,15 @@ int replace_copy(int dir, const char *name, const char *text, mode_t);
 /* Removes what a killed replace_file() left. Hold the file's lock. */
 void remove_drafts(const char *path);
 
+/* A link that dangles does. */
+bool exists(const char *path);
 bool same_file(const struct stat *, const struct stat *);
 /* By the clock that stamps files. */
 struct timespec time_now(void);
 bool is_later(struct timespec, struct timespec than);
+/* As 2000-01-01T00:00:00Z; "" beyond the year 9999. */
+NEVER_NULL char *time_text(time_t);
+/* Resolved. Dies if it is gone. */
+NEVER_NULL char *current_folder(void);
 /* realpath(3) of an absolute path whose last parts need not exist. */
 NEVER_NULL char *path_resolve(const char *);

@@ -72,11 +72,8 @@ log_entry(time_t when, const char *kind, const char *project,
     const char *subject, const char *advice)
 {
 	json_t *record = json_object();
-	char stamp[sizeof("2000-01-01T00:00:00Z")] = "";
-	struct tm utc;
+	AUTO_FREE char *stamp = time_text(when);
 
-	if (gmtime_r(&when, &utc) != NULL)
-		strftime(stamp, sizeof(stamp), "%Y-%m-%dT%H:%M:%SZ", &utc);
 	json_put(record, "version", json_integer(1));
 	put_text(record, "time", stamp);
 	put_text(record, "kind", kind);
@@ -91,13 +88,9 @@ log_record(const char *kind, const char *project, const char *subject,
     const char *advice)
 {
 	static bool warned;
-	json_t *record = log_entry(time(NULL), kind, project, subject, advice);
-	AUTO_FREE char *text = json_dumps(record, JSON_ENSURE_ASCII);
-
-	json_decref(record);
-	if (text == NULL)
-		die_of_memory();
-
+	json_auto_t *record =
+	    log_entry(time(NULL), kind, project, subject, advice);
+	AUTO_FREE char *text = json_text(record, JSON_ENSURE_ASCII);
 	AUTO_FREE char *line = format("%s\n", text);
 
 	if (!append(line) && !warned) {

@@ -12,6 +12,12 @@ path_join(const char *dir, const char *name)
 }
 
 char *
+path_from(const char *dir, const char *path)
+{
+	return path_join(*path == '/' ? "" : dir, path);
+}
+
+char *
 path_parent(const char *path)
 {
 	const size_t length = (size_t)(path_name(path) - path);
@@ -43,6 +49,26 @@ path_below(const char *path, const char *dir)
 	const char *rest = path_within(path, dir);
 
 	return rest != NULL && *rest != '\0';
+}
+
+bool
+paths_overlap(const char *a, const char *b)
+{
+	return path_within(a, b) != NULL || path_within(b, a) != NULL;
+}
+
+const char *
+path_in_home(const char *path)
+{
+	static const char *const homes[] = { "~", "$HOME", "${HOME}" };
+
+	for (size_t i = 0; i < COUNT(homes); i++) {
+		const char *rest = path_within(path, homes[i]);
+
+		if (rest != NULL)
+			return rest + strspn(rest, "/");
+	}
+	return NULL;
 }
 
 /* All that Unicode's full case folding turns into ASCII. None grows by it. */

@@ -23,7 +23,7 @@ find_program(const char *name, const char *path)
 {
 	AUTO_STRINGS struct strings folders = { 0 };
 
-	strings_split(&folders, path != NULL ? path : "", ":");
+	strings_split(&folders, path, ":");
 	for (size_t i = 0; i < folders.count; i++) {
 		AUTO_FREE char *file = path_join(folders.items[i], name);
 		struct stat st;

@@ -81,10 +81,8 @@ state_text(json_t *state)
 {
 	json_put(state, "version", json_integer(STATE_VERSION));
 
-	AUTO_FREE char *text = json_dumps(state, JSON_INDENT(1));
+	AUTO_FREE char *text = json_text(state, JSON_INDENT(1));
 
-	if (text == NULL)
-		die_of_memory();
 	return format("%s\n", text);
 }
 
@@ -144,6 +142,24 @@ json_t *
 json_array_at(json_t *object, const char *key)
 {
 	return member(object, key, json_array());
+}
+
+const char *
+json_text_at(const json_t *object, const char *key)
+{
+	const char *text = json_string_value(json_object_get(object, key));
+
+	return text != NULL ? text : "";
+}
+
+char *
+json_text(const json_t *value, size_t flags)
+{
+	char *text = json_dumps(value, flags);
+
+	if (text == NULL)
+		die_of_memory();
+	return text;
 }
 
 void

@@ -28,5 +28,9 @@ void json_push(json_t *array, json_t *value);
 /* The member of this name, added empty if it is missing. */
 NEVER_NULL json_t *json_object_at(json_t *object, const char *key);
 NEVER_NULL json_t *json_array_at(json_t *object, const char *key);
+/* A member that is a string; "" for any other. */
+NEVER_NULL const char *json_text_at(const json_t *object, const char *key);
+/* json_dumps(3). */
+NEVER_NULL char *json_text(const json_t *, size_t flags);
 /* For --json: indented, to stdout. */
 void json_print(const json_t *);

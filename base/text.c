@@ -54,9 +54,16 @@ strings_add_once(struct strings *list, const char *item)
 }
 
 void
+strings_put(struct strings *list, size_t index, char *item)
+{
+	free(list->items[index]);
+	list->items[index] = item;
+}
+
+void
 strings_split(struct strings *list, const char *text, const char *separators)
 {
-	while (*(text += strspn(text, separators)) != '\0') {
+	while (text != NULL && *(text += strspn(text, separators)) != '\0') {
 		const size_t length = strcspn(text, separators);
 
 		strings_take(list, xstrndup(text, length));
@@ -98,6 +105,12 @@ strings_words(const struct strings *list)
 	static const char *const none[] = { NULL };
 
 	return list->items != NULL ? (const char *const *)list->items : none;
+}
+
+char *
+strings_join(const struct strings *list, const char *separator)
+{
+	return words_join(strings_words(list), separator);
 }
 
 bool
@@ -146,6 +159,12 @@ after(const char *text, const char *prefix)
 	const size_t length = strlen(prefix);
 
 	return strncmp(text, prefix, length) == 0 ? text + length : NULL;
+}
+
+const char *
+skip_bom(const char *text)
+{
+	return after(text, BOM) != NULL ? text + strlen(BOM) : text;
 }
 
 bool

@@ -9,6 +9,8 @@
 #define AUTO_STRINGS __attribute__((cleanup(strings_free)))
 /* A list of constants that ends in NULL: run(WORDS("git", "init"), NULL). */
 #define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+/* Some editors begin a file with this. */
+#define BOM "\xef\xbb\xbf"
 
 /* Starts as { 0 }, and owns its items. */
 struct strings {
@@ -22,13 +24,16 @@ void strings_take(struct strings *, char *);
 PRINTF(2) void strings_addf(struct strings *, const char *, ...);
 void strings_add_all(struct strings *, const char *const *);
 void strings_add_once(struct strings *, const char *);
-/* Adds each non-empty piece of the text. */
+/* Takes over the text, in place of an item that is there. */
+void strings_put(struct strings *, size_t index, char *);
+/* Adds each non-empty piece of the text, which may be NULL. */
 void strings_split(struct strings *, const char *, const char *separators);
 void strings_sort(struct strings *);
 void strings_free(struct strings *);
 bool strings_has(const struct strings *, const char *);
 /* The items and a final NULL, as for exec. */
 NEVER_NULL const char *const *strings_words(const struct strings *);
+NEVER_NULL char *strings_join(const struct strings *, const char *separator);
 
 bool words_have(const char *const *, const char *);
 /* Whether any of the fnmatch(3) patterns matches. */
@@ -38,6 +43,7 @@ NEVER_NULL char *words_join(const char *const *, const char *separator);
 bool equal(const char *, const char *);
 /* What follows the prefix, or NULL if the text does not start with it. */
 const char *after(const char *text, const char *prefix);
+const char *skip_bom(const char *);
 bool ends_with(const char *text, const char *suffix);
 bool is_ascii(const char *);
 /* Cuts white space from both ends, in place. */

@@ -61,8 +61,7 @@ is_near(const json_t *trees, const char *path)
 		AUTO_FREE char *tree =
 		    json_bytes_value(json_array_get(trees, i));
 
-		if (tree != NULL &&
-		    (path_within(path, tree) || path_within(tree, path)))
+		if (tree != NULL && paths_overlap(path, tree))
 			return true;
 	}
 	return false;

@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
@@ -27,10 +26,9 @@ has_extension(const struct editor *editor)
 {
 	AUTO_FREE char *path =
 	    format("%s/%s/extensions", you()->home, editor->folder);
-	AUTO_CLOSE int folder = open(path, O_RDONLY | O_CLOEXEC);
 	AUTO_STRINGS struct strings names = { 0 };
 
-	if (folder == -1 || list_folder(folder, &names) == -1)
+	if (folder_names(path, &names) == -1)
 		return false;
 	for (size_t i = 0; i < names.count; i++)
 		if (words_match(
@@ -83,8 +81,8 @@ parse_settings(char *text)
 {
 	char *comma = NULL;
 
-	if (after(text, "\xef\xbb\xbf") != NULL)
-		text += 3;
+	if (after(text, BOM) != NULL)
+		text += strlen(BOM);
 	for (char *at = text; *at != '\0';) {
 		const size_t length = token_length(at);
 

@@ -4,6 +4,7 @@
 #include "access/status.h"
 #include "base/escape.h"
 #include "base/say.h"
+#include "base/state.h"
 #include "base/user.h"
 #include "policy/profiles.h"
 #include "sync/settings.h"
@@ -82,14 +83,6 @@ check_settings_sync(void)
 	return finding(PASS, NULL, "%s matches the deny list", path);
 }
 
-static const char *
-member(const json_t *line, const char *key)
-{
-	const char *text = json_string_value(json_object_get(line, key));
-
-	return text != NULL ? text : "";
-}
-
 /* A grant has "drifted" whenever you have added a file, and that is no risk. */
 struct finding
 check_acl_drift(void)
@@ -99,9 +92,9 @@ check_acl_drift(void)
 	size_t i;
 
 	json_array_foreach(lines, i, line) {
-		const char *path = member(line, "path");
-		const char *state = member(line, "state");
-		const char *granted = member(line, "granted");
+		const char *path = json_text_at(line, "path");
+		const char *state = json_text_at(line, "state");
+		const char *granted = json_text_at(line, "granted");
 		AUTO_FREE char *quoted = shell_quote(path);
 		AUTO_FREE char *fix =
 		    format("run claude-safe-grant-access %s%s",

@@ -49,7 +49,7 @@ check_programs(void)
 		return finding(
 		    PASS, NULL, "git, rg, setfacl and socat are installed");
 
-	AUTO_FREE char *list = words_join(strings_words(&missing), ", ");
+	AUTO_FREE char *list = strings_join(&missing, ", ");
 
 	return finding(
 	    WARN, "run claude-safe-install", "not installed: %s", list);
@@ -76,12 +76,12 @@ trusted_path(void)
 	AUTO_STRINGS struct strings all = { 0 }, kept = { 0 };
 
 	record_load(&record);
-	strings_split(&all, env("PATH") != NULL ? env("PATH") : "", ":");
+	strings_split(&all, env("PATH"), ":");
 	for (size_t i = 0; i < all.count; i++)
 		if (!is_granted(&record, all.items[i]))
 			strings_add(&kept, all.items[i]);
 	strings_add(&kept, SYSTEM_PATH);
-	return words_join(strings_words(&kept), ":");
+	return strings_join(&kept, ":");
 }
 
 char *
@@ -90,7 +90,7 @@ find_claude(void)
 	AUTO_RECORD struct record record = NO_RECORD;
 	AUTO_STRINGS struct strings folders = { 0 };
 
-	strings_split(&folders, env("PATH") != NULL ? env("PATH") : "", ":");
+	strings_split(&folders, env("PATH"), ":");
 	strings_take(&folders, path_join(you()->home, ".local/bin"));
 	strings_take(&folders, path_join(you()->home, ".claude/local"));
 	strings_split(&folders, LOCAL_PATH ":" SYSTEM_PATH, ":");

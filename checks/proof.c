@@ -88,7 +88,7 @@ run_session(const struct canaries *canaries)
 			strings_take(&pieces, xstrndup(piece, (size_t)length));
 	}
 	wait_for(pid);
-	return words_join(strings_words(&pieces), "");
+	return strings_join(&pieces, "");
 }
 
 /*

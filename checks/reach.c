@@ -1,4 +1,3 @@
-#include <fcntl.h>
 #include <stdlib.h>
 
 #include "base/escape.h"
@@ -151,7 +150,7 @@ check_runner_processes(void)
 			strings_add(&strays, all.runners.items[i]);
 
 	const bool visible = table_get(&all.parents, "1") != 0;
-	AUTO_FREE char *list = words_join(strings_words(&strays), " ");
+	AUTO_FREE char *list = strings_join(&strays, " ");
 	AUTO_FREE char *stop = format("run sudo -u %s kill -9 %s", name, list);
 	AUTO_FREE char *see = format("look at sudo ps -u %s", name);
 
@@ -188,11 +187,10 @@ add_with_parents(struct strings *paths, const char *path)
 static void
 add_folder(struct strings *paths, const char *path, const char *const *patterns)
 {
-	AUTO_CLOSE int folder = open(path, O_RDONLY | O_CLOEXEC);
 	AUTO_STRINGS struct strings names = { 0 };
 
 	add_with_parents(paths, path);
-	if (folder == -1 || list_folder(folder, &names) == -1)
+	if (folder_names(path, &names) == -1)
 		return;
 	for (size_t i = 0; i < names.count; i++) {
 		AUTO_FREE char *child = path_join(path, names.items[i]);

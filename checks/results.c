@@ -92,18 +92,10 @@ results_apart(
 	return last_words(text != NULL ? text : "");
 }
 
-static const char *
-member(const json_t *result, const char *key)
-{
-	const char *text = json_string_value(json_object_get(result, key));
-
-	return text != NULL ? text : "";
-}
-
 static bool
 has_verdict(const json_t *result, enum verdict verdict)
 {
-	return equal(member(result, "status"), verdicts[verdict].status);
+	return equal(json_text_at(result, "status"), verdicts[verdict].status);
 }
 
 size_t
@@ -120,7 +112,7 @@ results_count(const json_t *results, enum verdict verdict)
 static void
 print_names(struct strings *names, enum verdict verdict)
 {
-	AUTO_FREE char *line = words_join(strings_words(names), ", ");
+	AUTO_FREE char *line = strings_join(names, ", ");
 
 	if (names->count > 0)
 		print_tagged(verdicts[verdict].colour, verdicts[verdict].tag,
@@ -133,7 +125,8 @@ static bool
 same_story(const json_t *result, const json_t *other)
 {
 	return other != NULL &&
-	    equal(member(result, "message"), member(other, "message"));
+	    equal(json_text_at(result, "message"),
+		json_text_at(other, "message"));
 }
 
 /* To fit one screen, a check that passed is only named. */
@@ -145,9 +138,9 @@ print_passed(const json_t *results, const char *group)
 	size_t i, used = 0;
 
 	json_array_foreach(results, i, result) {
-		const char *id = member(result, "id");
+		const char *id = json_text_at(result, "id");
 
-		if (!equal(member(result, "group"), group) ||
+		if (!equal(json_text_at(result, "group"), group) ||
 		    !has_verdict(result, PASS))
 			continue;
 		if (used + strlen(id) > WIDTH) {
@@ -170,20 +163,20 @@ print_each(const json_t *results, const char *group, enum verdict verdict)
 	size_t i;
 
 	json_array_foreach(results, i, result)
-		if (equal(member(result, "group"), group) &&
+		if (equal(json_text_at(result, "group"), group) &&
 		    has_verdict(result, verdict))
 			json_push(chosen, json_incref(result));
 	json_array_foreach(chosen, i, result) {
-		strings_add(&same, member(result, "id"));
+		strings_add(&same, json_text_at(result, "id"));
 		if (same_story(result, json_array_get(chosen, i + 1)))
 			continue;
 
-		AUTO_FREE char *ids = words_join(strings_words(&same), ", ");
+		AUTO_FREE char *ids = strings_join(&same, ", ");
 
 		print_tagged(verdicts[verdict].colour, verdicts[verdict].tag,
-		    "%s: %s", ids, member(result, "message"));
-		if (*member(result, "fix") != '\0')
-			print("        fix: %s", member(result, "fix"));
+		    "%s: %s", ids, json_text_at(result, "message"));
+		if (*json_text_at(result, "fix") != '\0')
+			print("        fix: %s", json_text_at(result, "fix"));
 		strings_free(&same);
 		same = (struct strings){ 0 };
 	}
@@ -203,7 +196,7 @@ results_print(const json_t *results)
 		size_t at;
 
 		json_array_foreach(results, at, result)
-			any |= equal(member(result, "group"), group);
+			any |= equal(json_text_at(result, "group"), group);
 		if (!any)
 			continue;
 		print("%s", groups[i][1]);

@@ -26,7 +26,7 @@ offer_due(void)
 		"*.githubusercontent.com"));
 	find_registries(&hosts);
 
-	AUTO_FREE char *list = words_join(strings_words(&hosts), ", ");
+	AUTO_FREE char *list = strings_join(&hosts, ", ");
 
 	return format("let sessions reach, and so send to, %s", list);
 }
@@ -35,8 +35,7 @@ static bool
 offer(void)
 {
 	AUTO_FREE char *path = options_path();
-	AUTO_FREE char *list =
-	    words_join(strings_words(&hosts), "\nnetwork-allow ");
+	AUTO_FREE char *list = strings_join(&hosts, "\nnetwork-allow ");
 	AUTO_FREE char *text =
 	    format("# Options for claude-safe(1), one to a line.\n"
 		   "network-allow %s\n",

@@ -1,4 +1,4 @@
-#include <fcntl.h>
+#include <errno.h>
 
 #include "base/file.h"
 #include "base/path.h"
@@ -72,11 +72,10 @@ journal_remove(void)
 bool
 journal_has_neighbours(void)
 {
-	AUTO_CLOSE int folder = open(SETUP_FOLDER, O_RDONLY | O_CLOEXEC);
 	AUTO_STRINGS struct strings names = { 0 };
 	AUTO_FREE char *path = setup_record_path();
 
-	if (folder != -1 && list_folder(folder, &names) == -1)
+	if (folder_names(SETUP_FOLDER, &names) == -1 && errno != ENOENT)
 		die_errno("%s", SETUP_FOLDER);
 	for (size_t i = 0; i < names.count; i++)
 		if (after(names.items[i], path_name(path)) == NULL)

@@ -36,7 +36,7 @@ restore_environment(void)
 		globfree(&found);
 	}
 
-	AUTO_FREE char *path = words_join(strings_words(&folders), ":");
+	AUTO_FREE char *path = strings_join(&folders, ":");
 
 	if (setenv("PATH", path, 1) == -1 ||
 	    setenv("HOME", you()->home, 1) == -1 ||
@@ -157,14 +157,6 @@ bool
 as_owner_of(const char *path, const char *const *argv)
 {
 	return succeeds(argv, !is_yours(path), NULL);
-}
-
-bool
-exists(const char *path)
-{
-	struct stat st;
-
-	return lstat(path, &st) == 0;
 }
 
 /* sudo and sysctl both pass over a name that ends like this. */

@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 
+#include "base/file.h"
 #include "base/run.h"
 
 /* Call first. Becomes you, in "/", and waits for any other set-up of yours. */
@@ -33,4 +34,3 @@ bool file_left(const char *path);
 
 /* The path, or the folder that it would be made in. Never, if you are root. */
 bool is_yours(const char *path);
-bool exists(const char *path);

@@ -22,10 +22,9 @@ take_rules(struct control *control, const struct strings *rules)
 static bool
 is_forwarded(const struct control *control, const char *port)
 {
-	const char *list = control->config.settings[PROXY_FORWARD];
 	AUTO_STRINGS struct strings ports = { 0 };
 
-	strings_split(&ports, list != NULL ? list : "", ",");
+	strings_split(&ports, control->config.settings[PROXY_FORWARD], ",");
 	return strings_has(&ports, port);
 }
 

@@ -135,7 +135,7 @@ route_head(const struct proxy_config *config, const struct head *head,
 			strings_take(&lines, field_for_api(config, field));
 	}
 	strings_add(&lines, "\r\n");
-	return words_join(strings_words(&lines), "\r\n");
+	return strings_join(&lines, "\r\n");
 }
 
 /* An entry of NO_PROXY: *, a range, or a domain with perhaps a port. */
@@ -167,8 +167,7 @@ route_is_indirect(const struct proxy_config *config, const struct route *route)
 	if (config->settings[PROXY_COMPANY] == NULL ||
 	    target_is_loopback(&route->target))
 		return false;
-	if (config->settings[PROXY_DIRECT] != NULL)
-		strings_split(&entries, config->settings[PROXY_DIRECT], ", \t");
+	strings_split(&entries, config->settings[PROXY_DIRECT], ", \t");
 	for (size_t i = 0; i < entries.count; i++)
 		if (exempts(entries.items[i], &route->target))
 			return false;

@@ -236,12 +236,10 @@ static char *
 included_path(const char *file, const char *target)
 {
 	AUTO_FREE char *folder = path_parent(file);
-	const char *rest;
+	const char *rest = path_in_home(target);
 
-	if ((rest = after(target, "~/")) || (rest = after(target, "$HOME/")) ||
-	    (rest = after(target, "${HOME}/")))
-		return path_join(you()->home, rest);
-	return path_join(*target == '/' ? "" : folder, target);
+	return rest != NULL ? path_join(you()->home, rest)
+			    : path_from(folder, target);
 }
 
 static void

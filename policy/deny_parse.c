@@ -142,7 +142,7 @@ parse_pattern(struct deny_list *list, struct rule *rule, char *text)
 	if (*text == '/' && text[1] != '/' && strpbrk(names.items[0], "*?["))
 		return "a wildcard after / is ambiguous; write ./ for the project, or // for the root";
 	rule->folder_only = ends_with(text, "/");
-	rule->pattern = keep(list, words_join(strings_words(&names), "/"));
+	rule->pattern = keep(list, strings_join(&names, "/"));
 	rule->text = keep(list,
 	    words_join(WORDS(rule->kind == RULE_GUARD ? "guard: " : "",
 			   rule->exception ? "!" : "", anchor_text(rule, text),

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "policy/lines.h"
 
-#define BOM "\xef\xbb\xbf"
 #define BLANKS " \t"
 
 static bool

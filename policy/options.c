@@ -206,16 +206,6 @@ options_from_words(struct options *options, const char *const *words)
 	return NULL;
 }
 
-const char *
-options_in_home(const char *path)
-{
-	const char *rest = *path == '~' ? path + 1 : after(path, "$HOME");
-
-	return rest != NULL && (*rest == '/' || *rest == '\0')
-	    ? rest + strspn(rest, "/")
-	    : NULL;
-}
-
 /* "name value", and as people also write it: "--name value", "Name = value". */
 static char *
 take_line(struct options *options, char *line)
@@ -241,7 +231,7 @@ take_line(struct options *options, char *line)
 	value = unquote(value);
 	/* It would depend on the folder, and so on what a project holds. */
 	if (option->shape == PATHS && *value != '/' &&
-	    options_in_home(value) == NULL)
+	    path_in_home(value) == NULL)
 		return format(
 		    "%s needs a path that starts with / or ~/, not %s",
 		    option->name, value);

@@ -30,9 +30,6 @@ char *options_from_words(struct options *, const char *const *words);
 char *options_from_text(
     struct options *, const char *file, const char *text, size_t length);
 
-/* What follows "~/" or "$HOME/"; NULL if the path starts otherwise. */
-const char *options_in_home(const char *path);
-
 /* Your options file, which may be missing. */
 NEVER_NULL char *options_path(void);
 char *options_from_file(struct options *, const char *path);

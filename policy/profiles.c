@@ -1,4 +1,4 @@
-#include <fcntl.h>
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -111,12 +111,9 @@ profiles_print(void)
 	const char *const folders[] = { yours, SYSTEM_FOLDERS };
 	AUTO_STRINGS struct strings names = { 0 };
 
-	for (size_t i = 0; i < COUNT(folders); i++) {
-		AUTO_CLOSE int fd = open(folders[i], O_RDONLY | O_CLOEXEC);
-
-		if (fd != -1 && list_folder(fd, &names) == -1)
-			die_errno("%s", folders[i]);
-	}
+	for (size_t i = 0; i < COUNT(folders); i++)
+		if (folder_names(folders[i], &names) == -1 && errno != ENOENT)
+			warning_errno("%s", folders[i]);
 	strings_sort(&names);
 	for (size_t i = 0; i < names.count; i++)
 		if (is_name(names.items[i]) &&

@@ -1,29 +1,25 @@
-#include <stdlib.h>
-
+#include "runner/allow.h"
 #include "access/loans.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
 #include "policy/profiles.h"
-#include "runner/allow.h"
 #include "runner/home_links.h"
 #include "runner/offer.h"
 
 static char *
 absolute(const char *path)
 {
-	const char *in_home = options_in_home(path);
+	const char *in_home = path_in_home(path);
 
 	if (in_home != NULL)
 		return path_join(you()->home, in_home);
 	if (*path == '/')
 		return xstrdup(path);
 
-	AUTO_FREE char *folder = realpath(".", NULL);
+	AUTO_FREE char *folder = current_folder();
 
-	if (folder == NULL)
-		die_errno("the current folder");
 	return path_join(folder, path);
 }
 
@@ -78,7 +74,7 @@ allow_all(struct plan *plan, const struct strings *paths,
 		allow(plan, path, kind);
 	}
 	for (size_t i = 0; i < patterns->count; i++) {
-		const char *in_home = options_in_home(patterns->items[i]);
+		const char *in_home = path_in_home(patterns->items[i]);
 
 		find_below(&found, in_home != NULL ? you()->home : "/",
 		    in_home != NULL ? in_home : patterns->items[i] + 1);
@@ -104,9 +100,8 @@ static void
 refuse_writable(const struct plan *plan, const char *file)
 {
 	AUTO_TRAIL struct trail trail = { 0 };
-	struct stat st;
 
-	if (lstat(file, &st) == -1)
+	if (!exists(file))
 		return;
 	/* Where it dangles, the session could make what it leads to. */
 	(void)trail_follow(&trail, plan, file);

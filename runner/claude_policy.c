@@ -21,16 +21,6 @@
 /* Later names win. */
 #define OURS DROP_INS "/zz-claude-safe.json"
 
-static char *
-text_of(const json_t *settings)
-{
-	char *text = json_dumps(settings, JSON_COMPACT);
-
-	if (text == NULL)
-		die_of_memory();
-	return text;
-}
-
 json_t *
 site_variables(void)
 {
@@ -155,10 +145,9 @@ carry_settings(struct plan *plan, const char *path)
 static void
 carry_site_policy(struct plan *plan, const char *folder)
 {
-	AUTO_CLOSE int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	AUTO_STRINGS struct strings names = { 0 };
 
-	if (fd == -1 || list_folder(fd, &names) == -1)
+	if (folder_names(folder, &names) == -1)
 		return;
 	for (size_t i = 0; i < names.count; i++) {
 		AUTO_FREE char *path = path_join(folder, names.items[i]);
@@ -177,7 +166,7 @@ static void
 mount_policy(struct plan *plan, const json_t *settings)
 {
 	struct steps *view = &plan->request.view;
-	AUTO_FREE char *text = text_of(settings);
+	AUTO_FREE char *text = json_text(settings, JSON_COMPACT);
 
 	/* The link to the host's folder makes way for a folder of our own. */
 	for (size_t i = 0; i < view->count; i++)
@@ -215,8 +204,8 @@ is_inline(const char *value)
 static json_t *
 read_given(const struct plan *plan, const char *value)
 {
-	AUTO_FREE char *path = path_join(
-	    *value == '/' ? "" : plan->request.settings[SET_FOLDER], value);
+	AUTO_FREE char *path =
+	    path_from(plan->request.settings[SET_FOLDER], value);
 	AUTO_TRAIL struct trail trail = { 0 };
 	AUTO_FREE char *error = NULL;
 	json_t *settings;
@@ -253,7 +242,7 @@ put_first(struct strings *argv, const char *option, const char *value,
 static void
 pass_settings(struct plan *plan, json_t *settings, const struct strings *rest)
 {
-	AUTO_FREE char *text = text_of(settings);
+	AUTO_FREE char *text = json_text(settings, JSON_COMPACT);
 	AUTO_FREE char *name =
 	    format(".claude/given/%016" PRIx64 ".json", hash_text(text));
 	const bool passing = plan->request.settings[SET_SCRATCH] != NULL;
@@ -274,7 +263,7 @@ pass_as_parent(struct plan *plan, json_t *settings, const struct strings *rest)
 	/* A proxy's address may hold a password. */
 	json_object_del(settings, "env");
 
-	AUTO_FREE char *text = text_of(settings);
+	AUTO_FREE char *text = json_text(settings, JSON_COMPACT);
 
 	put_first(&plan->request.argv, "--managed-settings", text, rest);
 }

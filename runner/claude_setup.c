@@ -134,10 +134,8 @@ plan_claude_variables(struct plan *plan)
 static void
 give(struct plan *plan, const char *name, const json_t *object)
 {
-	AUTO_FREE char *text = json_dumps(object, JSON_INDENT(2));
+	AUTO_FREE char *text = json_text(object, JSON_INDENT(2));
 
-	if (text == NULL)
-		die_of_memory();
 	plan_home_step(plan, STORE_JSON, name, text);
 }
 

@@ -180,7 +180,7 @@ report(const struct git_copy *copy, const struct strings *keys)
 	for (size_t i = 0; i < keys->count && i <= EXAMPLES_MAX; i++)
 		strings_add(&some, i < EXAMPLES_MAX ? keys->items[i] : "...");
 
-	AUTO_FREE char *list = words_join(strings_words(&some), ", ");
+	AUTO_FREE char *list = strings_join(&some, ", ");
 
 	if (keys->count > 0)
 		say("the session's changes to %s/config were not kept: %s; make them with git config if you want them",

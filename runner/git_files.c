@@ -207,8 +207,7 @@ git_files_send(struct git_files *files, const struct plan *plan, int channel)
 		if (!ends_with(store->items[i].path, "/" GIT_IGNORE_FILE))
 			continue;
 
-		AUTO_FREE char *ours =
-		    words_join(strings_words(&files->ignored), "\n");
+		AUTO_FREE char *ours = strings_join(&files->ignored, "\n");
 		AUTO_FREE char *text =
 		    format("%s\n%s\n", store->items[i].value, ours);
 

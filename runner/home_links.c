@@ -66,7 +66,7 @@ plan_home_link(struct plan *plan, const char *named, const char *real)
 	if (strings_has(&names, ".") || strings_has(&names, ".."))
 		return;
 
-	AUTO_FREE char *name = words_join(strings_words(&names), "/");
+	AUTO_FREE char *name = strings_join(&names, "/");
 	AUTO_FREE char *path = path_join(plan->home, name);
 
 	if (is_taken(plan, path))

@@ -24,8 +24,7 @@ static void
 add_install(
     const struct plan *plan, const struct manager *manager, const char *root)
 {
-	AUTO_FREE char *named =
-	    path_join(*root == '/' ? "" : you()->home, root);
+	AUTO_FREE char *named = path_from(you()->home, root);
 	AUTO_TRAIL struct trail trail = { 0 };
 
 	if (access(named, F_OK) == -1 || !trail_follow(&trail, plan, named) ||
@@ -115,7 +114,7 @@ matching_front(const char *globs, const char *path)
 {
 	AUTO_STRINGS struct strings patterns = { 0 };
 
-	strings_split(&patterns, globs != NULL ? globs : "", " ");
+	strings_split(&patterns, globs, " ");
 	if (strings_has(&patterns, "."))
 		return xstrdup("");
 	for (char *front = xstrdup(path);;) {

@@ -76,7 +76,7 @@ plan_limits(struct plan *plan)
 		strings_addf(&words, "%ju", (uintmax_t)limits[i].rlim_max);
 	}
 
-	AUTO_FREE char *text = words_join(strings_words(&words), " ");
+	AUTO_FREE char *text = strings_join(&words, " ");
 
 	request_set(&plan->request, SET_LIMITS, text);
 }
@@ -87,8 +87,7 @@ decode(const struct request *request, struct rlimit limits[RLIM_NLIMITS])
 	AUTO_STRINGS struct strings words = { 0 };
 	uint64_t soft, hard;
 
-	if (request->settings[SET_LIMITS] != NULL)
-		strings_split(&words, request->settings[SET_LIMITS], " ");
+	strings_split(&words, request->settings[SET_LIMITS], " ");
 	for (size_t i = 0; i < RLIM_NLIMITS; i++) {
 		if (2 * i + 1 >= words.count ||
 		    !parse_number(words.items[2 * i], UINT64_MAX, &soft) ||

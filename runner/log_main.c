@@ -29,24 +29,16 @@ static bool as_json;
 static size_t shown;
 static json_t *from_kernel;
 
-static const char *
-text_of(const json_t *record, const char *key)
-{
-	const char *text = json_string_value(json_object_get(record, key));
-
-	return text != NULL ? text : "";
-}
-
 static void
 print_entry(const json_t *entry)
 {
-	const char *project = text_of(entry, "project");
+	const char *project = json_text_at(entry, "project");
 
 	if (!as_json)
-		print("%s  %s  %s%s%s  (%s)", text_of(entry, "time"),
-		    text_of(entry, "kind"), text_of(entry, "subject"),
+		print("%s  %s  %s%s%s  (%s)", json_text_at(entry, "time"),
+		    json_text_at(entry, "kind"), json_text_at(entry, "subject"),
 		    *project != '\0' ? "  in " : "", project,
-		    text_of(entry, "advice"));
+		    json_text_at(entry, "advice"));
 	else if (json_dumpf(entry, stdout, JSON_ENSURE_ASCII) == -1 ||
 	    putchar('\n') == EOF)
 		die_errno("cannot write the output");
@@ -61,7 +53,8 @@ show_kernel(const char *until)
 	const json_t *entry;
 
 	while ((entry = json_array_get(from_kernel, next)) != NULL &&
-	    (until == NULL || strcmp(text_of(entry, "time"), until) <= 0)) {
+	    (until == NULL ||
+		strcmp(json_text_at(entry, "time"), until) <= 0)) {
 		print_entry(entry);
 		next++;
 	}
@@ -76,7 +69,7 @@ show(const char *line)
 		warning("skipped a damaged entry");
 		return;
 	}
-	show_kernel(text_of(entry, "time"));
+	show_kernel(json_text_at(entry, "time"));
 	print_entry(entry);
 }
 

@@ -50,8 +50,7 @@ watch_files(const struct network *network, const struct strings *files)
 	const char *folder = network->plan->request.settings[SET_FOLDER];
 
 	for (size_t i = 0; i < files->count; i++) {
-		AUTO_FREE char *path = path_join(
-		    *files->items[i] == '/' ? "" : folder, files->items[i]);
+		AUTO_FREE char *path = path_from(folder, files->items[i]);
 		AUTO_FREE char *real = path_resolve(path);
 		AUTO_FREE char *here = path_parent(path);
 		AUTO_FREE char *there = path_parent(real);

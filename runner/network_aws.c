@@ -20,8 +20,7 @@ read_lines(struct strings *lines, const char *variable, const char *usual)
 	    : path_join(you()->home, usual);
 	AUTO_FREE char *text = read_if_there(path);
 
-	if (text != NULL)
-		strings_split(lines, text, "\r\n");
+	strings_split(lines, text, "\r\n");
 }
 
 /* Whether the line opens [KIND NAME], or [NAME] if `kind' is NULL. */
@@ -156,7 +155,7 @@ give_lines(struct plan *plan, const char *variable, const char *name,
 		return;
 	strings_add(lines, "");
 
-	AUTO_FREE char *text = words_join(strings_words(lines), "\n");
+	AUTO_FREE char *text = strings_join(lines, "\n");
 
 	give_file(plan, variable, name, text);
 }

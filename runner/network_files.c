@@ -21,8 +21,8 @@ files_prepare(const struct plan *plan)
 char *
 read_yours(const char *given, char **text, size_t *length)
 {
-	AUTO_FREE char *path = path_join(
-	    *given == '/' ? "" : current->request.settings[SET_FOLDER], given);
+	AUTO_FREE char *path =
+	    path_from(current->request.settings[SET_FOLDER], given);
 	AUTO_TRAIL struct trail trail = { 0 };
 
 	*text = NULL;
@@ -55,17 +55,18 @@ read_if_there(const char *path)
 void
 files_in(const char *folder, struct strings *paths)
 {
-	AUTO_CLOSE int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	AUTO_STRINGS struct strings names = { 0 };
 	struct stat st;
 
-	if (fd == -1 ? errno != ENOENT : list_folder(fd, &names) == -1)
+	if (folder_names(folder, &names) == -1 && errno != ENOENT)
 		warning_errno("%s", folder);
 	strings_sort(&names);
-	for (size_t i = 0; i < names.count; i++)
-		if (fstatat(fd, names.items[i], &st, 0) == 0 &&
-		    S_ISREG(st.st_mode))
-			strings_take(paths, path_join(folder, names.items[i]));
+	for (size_t i = 0; i < names.count; i++) {
+		AUTO_FREE char *path = path_join(folder, names.items[i]);
+
+		if (stat(path, &st) == 0 && S_ISREG(st.st_mode))
+			strings_add(paths, path);
+	}
 }
 
 void

@@ -51,11 +51,9 @@ try_lock(struct plan *plan, struct strings *forwarded, const char *file)
 	/* Claude ignores a lock whose process it cannot see. */
 	json_put(lock, "pid", json_integer(1));
 
-	AUTO_FREE char *copy = json_dumps(lock, 0);
+	AUTO_FREE char *copy = json_text(lock, 0);
 	AUTO_FREE char *inside = path_join(".claude/ide", name);
 
-	if (copy == NULL)
-		die_of_memory();
 	give_home_file(plan, inside, copy);
 	request_setenv(&plan->request, IDE_PORT_VARIABLE, port);
 	strings_add(forwarded, port);

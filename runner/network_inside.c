@@ -54,7 +54,6 @@ hand_over(int proxy, int family, uint16_t port)
 int
 inside_listen(int helper, const struct request *request)
 {
-	const char *forwarded = request->settings[SET_FORWARD];
 	AUTO_STRINGS struct strings ports = { 0 };
 	AUTO_MESSAGE struct message way = NO_MESSAGE;
 	uint16_t port;
@@ -76,7 +75,7 @@ inside_listen(int helper, const struct request *request)
 	    (shared != 0 && hand_over(proxy, AF_INET6, shared) == -1 &&
 		errno == EADDRINUSE))
 		die_errno("cannot open the way to the proxy");
-	strings_split(&ports, forwarded != NULL ? forwarded : "", ",");
+	strings_split(&ports, request->settings[SET_FORWARD], ",");
 	for (size_t i = 0; i < ports.count; i++) {
 		if (!port_parse(ports.items[i], &port) ||
 		    hand_over(proxy, AF_INET, port) == -1)

@@ -1,6 +1,4 @@
 /* The network wall's part of a plan. */
-#include <stdlib.h>
-
 #include "base/say.h"
 #include "network/settings.h"
 #include "network/tcp.h"
@@ -80,11 +78,10 @@ raise_wall(struct plan *plan, struct strings *wanted)
 		return;
 	}
 
-	char *ports = words_join(strings_words(&network->forwarded), ",");
+	char *ports = strings_join(&network->forwarded, ",");
 
 	request_set(&plan->request, SET_FORWARD, ports);
-	free(network->settings.items[PROXY_FORWARD]);
-	network->settings.items[PROXY_FORWARD] = ports;
+	strings_put(&network->settings, PROXY_FORWARD, ports);
 }
 
 void

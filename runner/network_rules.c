@@ -63,7 +63,7 @@ rules_from_options(
 	}
 	for (size_t i = 0; i < options->network_whitelist.count; i++) {
 		const char *given = options->network_whitelist.items[i];
-		const char *in_home = after(given, "~/");
+		const char *in_home = path_in_home(given);
 		AUTO_FREE char *path = in_home != NULL
 		    ? path_join(you()->home, in_home)
 		    : xstrdup(given);

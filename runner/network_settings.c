@@ -40,8 +40,7 @@ first_set(const char *const *names)
 static void
 set(struct strings *words, enum proxy_setting setting, const char *value)
 {
-	free_pointer(&words->items[setting]);
-	words->items[setting] = xstrdup(value != NULL ? value : "");
+	strings_put(words, setting, xstrdup(value != NULL ? value : ""));
 }
 
 static void

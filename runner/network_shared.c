@@ -1,4 +1,3 @@
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/say.h"
@@ -27,13 +26,6 @@ base64(const char *text)
 	return out;
 }
 
-static void
-replace(struct strings *words, enum proxy_setting setting, char *value)
-{
-	free(words->items[setting]);
-	words->items[setting] = value;
-}
-
 /* Claude knows a key by its last 20 characters, so it asks no more often. */
 static void
 share_api(struct request *request, struct strings *words, uint16_t port,
@@ -53,7 +45,7 @@ share_api(struct request *request, struct strings *words, uint16_t port,
 		request_setenv(request, "ANTHROPIC_API_KEY", placeholder);
 	if (*words->items[PROXY_TOKEN] != '\0')
 		request_setenv(request, "ANTHROPIC_AUTH_TOKEN", placeholder);
-	replace(words, PROXY_PLACEHOLDER, placeholder);
+	strings_put(words, PROXY_PLACEHOLDER, placeholder);
 }
 
 void
@@ -68,7 +60,7 @@ proxy_share(struct request *request, struct strings *words, uint16_t port,
 		 "http_proxy", "HTTP_PROXY", "https_proxy", "HTTPS_PROXY");
 	     *name != NULL; name++)
 		request_setenv(request, *name, url);
-	replace(words, PROXY_PASS, format("Basic %s", encoded));
+	strings_put(words, PROXY_PASS, format("Basic %s", encoded));
 	request_set_number(request, SET_SHARED_PORT, port);
 	request_setenv(
 	    request, PORT_VARIABLE, request->settings[SET_SHARED_PORT]);

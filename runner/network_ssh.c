@@ -111,7 +111,7 @@ give_command(struct plan *plan)
 	strings_add(&lines, usual);
 	strings_take(&lines, way_out(plan));
 
-	AUTO_FREE char *text = words_join(strings_words(&lines), "");
+	AUTO_FREE char *text = strings_join(&lines, "");
 	AUTO_FREE char *path = plan_scratch_file(plan, "ssh_config", text);
 	AUTO_FREE char *command = format("ssh -F %s", path);
 

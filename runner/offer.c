@@ -164,8 +164,7 @@ may_show(const struct plan *plan, const char *real)
 	    !(S_ISDIR(st.st_mode) || S_ISREG(st.st_mode)))
 		return false;
 	for (size_t i = 0; i < sealed->count; i++)
-		if (path_within(real, sealed->items[i]) ||
-		    path_within(sealed->items[i], real))
+		if (paths_overlap(real, sealed->items[i]))
 			return false;
 	return !is_denied(real, S_ISDIR(st.st_mode));
 }

@@ -1,6 +1,5 @@
 #include <string.h>
 
-#include "base/say.h"
 #include "base/state.h"
 #include "base/text.h"
 #include "runner/overlay.h"
@@ -42,14 +41,8 @@ overlay(const char *saved, const char *before, const char *given)
 	take_back(result, old, new);
 	if (json_object_update_recursive(result, new) == -1)
 		return NULL;
-	if (json_equal(result, object))
-		return xstrdup(saved);
-
-	char *text = json_dumps(result, JSON_INDENT(2));
-
-	if (text == NULL)
-		die_of_memory();
-	return text;
+	return json_equal(result, object) ? xstrdup(saved)
+					  : json_text(result, JSON_INDENT(2));
 }
 
 /* From a string's opening quote to its closing one, or the end of the text. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/escape.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
@@ -174,14 +175,11 @@ static void
 plan_settings(struct plan *plan)
 {
 	struct request *request = &plan->request;
-	AUTO_FREE char *folder = plan->project != NULL
-	    ? realpath(".", NULL)
-	    : plan_home_path(plan, "");
+	AUTO_FREE char *folder =
+	    plan->project != NULL ? current_folder() : plan_home_path(plan, "");
 	const mode_t mask = umask(0);
 
 	umask(mask);
-	if (folder == NULL)
-		die_errno("the current folder");
 	request_set(request, SET_FOLDER, folder);
 	request_setenv(request, "PWD", folder);
 	request_set_number(request, SET_UMASK, mask);
@@ -273,7 +271,7 @@ plan_describe(const struct plan *plan)
 	for (size_t i = 0; i < request->argv.count; i++)
 		strings_take(&words, shell_quote(request->argv.items[i]));
 
-	AUTO_FREE char *command = words_join(strings_words(&words), " ");
+	AUTO_FREE char *command = strings_join(&words, " ");
 
 	print(
 	    "account   %s", plan->walls.account ? runner()->name : you()->name);

@@ -99,7 +99,7 @@ refuse_planted(const struct plan *plan)
 {
 	AUTO_STRINGS struct strings folders = { 0 };
 
-	strings_split(&folders, env("PATH") != NULL ? env("PATH") : "", ":");
+	strings_split(&folders, env("PATH"), ":");
 	for (size_t i = 0; i < folders.count; i++) {
 		AUTO_FREE char *found =
 		    find_program("claude", folders.items[i]);

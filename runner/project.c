@@ -66,10 +66,8 @@ project_choose(struct plan *plan)
 	if (plan->options.no_project)
 		return;
 
-	AUTO_FREE char *folder = realpath(".", NULL);
+	AUTO_FREE char *folder = current_folder();
 
-	if (folder == NULL)
-		die_errno("the current folder");
 	if (take_granted(plan, folder))
 		return;
 	plan->project = top_level(folder);

@@ -11,6 +11,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
+#include "base/state.h"
 #include "runner/overlay.h"
 #include "runner/store.h"
 
@@ -122,11 +123,8 @@ login_in(int store, const char *path)
 	json_auto_t *key = member_value(member_text(text, KEY));
 	json_auto_t *login =
 	    json_pack("{sO*}", KEY, json_is_string(key) ? key : NULL);
-	char *result = json_dumps(login, 0);
 
-	if (result == NULL)
-		die_of_memory();
-	return result;
+	return json_text(login, 0);
 }
 
 static int

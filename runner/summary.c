@@ -32,10 +32,8 @@ keep_example(struct strings *examples, const char *path)
 		if (depth_of(examples->items[i]) >
 		    depth_of(examples->items[deepest]))
 			deepest = i;
-	if (depth_of(path) >= depth_of(examples->items[deepest]))
-		return;
-	free_pointer(&examples->items[deepest]);
-	examples->items[deepest] = xstrdup(path);
+	if (depth_of(path) < depth_of(examples->items[deepest]))
+		strings_put(examples, deepest, xstrdup(path));
 }
 
 void
@@ -60,8 +58,7 @@ summary_print(struct summary *summary)
 {
 	strings_sort(&summary->examples);
 
-	AUTO_FREE char *names =
-	    words_join(strings_words(&summary->examples), ", ");
+	AUTO_FREE char *names = strings_join(&summary->examples, ", ");
 
 	if (summary->changed > 0)
 		say("%zu file%s changed: %s%s", summary->changed,

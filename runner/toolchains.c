@@ -224,7 +224,7 @@ copy_versions(struct plan *plan, const char *name, const char *section)
 			strings_addf(&kept, "%s\n", line);
 	}
 
-	AUTO_FREE char *copy = words_join(strings_words(&kept), "");
+	AUTO_FREE char *copy = strings_join(&kept, "");
 
 	plan_home_file(plan, name, copy);
 }
@@ -255,7 +255,7 @@ plan_toolchains(struct plan *plan)
 	for (size_t i = 0; i < entries.count; i++)
 		strings_take(&inside, offer_entry(plan, entries.items[i]));
 
-	AUTO_FREE char *path = words_join(strings_words(&inside), ":");
+	AUTO_FREE char *path = strings_join(&inside, ":");
 
 	request_setenv(request, "PATH", path);
 	installs_offer_by_program(plan, path);

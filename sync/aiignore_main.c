@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/command.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "base/text.h"
@@ -84,9 +85,8 @@ static bool
 holds(const char *folder, const char *name)
 {
 	AUTO_FREE char *path = path_join(folder, name);
-	struct stat st;
 
-	return lstat(path, &st) == 0;
+	return exists(path);
 }
 
 /* A repository of dotfiles in the home is not this folder's project. */

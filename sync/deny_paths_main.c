@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "base/command.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "base/text.h"
@@ -83,14 +84,10 @@ main(int argc, char **argv)
 
 	become_you();
 
-	AUTO_FREE char *here = getcwd(NULL, 0);
-
-	if (here == NULL)
-		die_errno("the current folder");
-
+	AUTO_FREE char *here = current_folder();
 	AUTO_FREE char *named =
 	    request.settings ? xstrdup(request.settings) : settings_path();
-	AUTO_FREE char *path = path_join(*named == '/' ? "" : here, named);
+	AUTO_FREE char *path = path_from(here, named);
 	const bool needed = request.remove
 	    ? settings_unsync(request.settings != NULL ? path : NULL, mode)
 	    : sync_to(path, request.conf, here, mode);

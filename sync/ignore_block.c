@@ -4,7 +4,6 @@
 #include "sync/ignore_block.h"
 #include "sync/merge.h"
 
-#define BOM "\xef\xbb\xbf"
 #define OPENING "# >>> claude-safe managed block >>>"
 #define CLOSING "# <<< claude-safe managed block <<<"
 #define NOTE \
@@ -96,7 +95,7 @@ make_block(const struct policy *policy, const struct strings *above,
 		strings_add(&lines, PLACEHOLDER);
 	strings_add(&lines, CLOSING);
 
-	AUTO_FREE char *body = words_join(strings_words(&lines), newline);
+	AUTO_FREE char *body = strings_join(&lines, newline);
 
 	return words_join(WORDS(OPENING, NOTE, body, ""), newline);
 }
@@ -114,8 +113,8 @@ newline_of(const char *text)
 static char *
 assemble(const struct outline *outline, const char *bom, const char *block)
 {
-	AUTO_FREE char *above = words_join(strings_words(&outline->above), "");
-	AUTO_FREE char *below = words_join(strings_words(&outline->below), "");
+	AUTO_FREE char *above = strings_join(&outline->above, "");
+	AUTO_FREE char *below = strings_join(&outline->below, "");
 
 	return outline->has_block
 	    ? words_join(WORDS(bom, above, block, below), "")

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "base/say.h"
+#include "base/state.h"
 #include "base/text.h"
 #include "sync/settings_text.h"
 
-#define BOM "\xef\xbb\xbf"
 /* jansson would round a number. It travels as a string that starts with NUL. */
 #define NUMBER "\"\\u0000"
 
@@ -63,7 +63,7 @@ check_types(const char *name, json_t *settings)
 static const char *
 content(const char *text)
 {
-	const char *rest = after(text, BOM) ? text + strlen(BOM) : text;
+	const char *rest = skip_bom(text);
 
 	return rest[strspn(rest, " \t\r\n")] == '\0' ? "{}" : rest;
 }
@@ -140,11 +140,7 @@ settings_parse_exact(
 char *
 settings_text(const json_t *settings)
 {
-	AUTO_FREE char *marked = json_dumps(settings, JSON_INDENT(2));
-
-	if (marked == NULL)
-		die_of_memory();
-
+	AUTO_FREE char *marked = json_text(settings, JSON_INDENT(2));
 	char *const text = xcalloc(strlen(marked) + sizeof("\n"), 1);
 	char *out = text;
 

@@ -74,7 +74,7 @@ literal(const char *path)
 			strings_addf(&parts, "\\x%02x", *at);
 		else
 			strings_addf(&parts, "%c", *at);
-	return words_join(strings_words(&parts), "");
+	return strings_join(&parts, "");
 }
 
 /*
@@ -108,7 +108,7 @@ apparmor_profile(void)
 		strings_addf(
 		    &lines, "  audit deny @{HOME}/%s rwlkm,", denied[i]);
 	strings_add(&lines, "}\n");
-	return words_join(strings_words(&lines), "\n");
+	return strings_join(&lines, "\n");
 }
 
 struct finding

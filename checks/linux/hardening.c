@@ -83,7 +83,7 @@ check_versions(void)
 		strings_addf(&found, "%s %s", needs[i].name, version);
 	}
 
-	AUTO_FREE char *list = words_join(strings_words(&found), ", ");
+	AUTO_FREE char *list = strings_join(&found, ", ");
 
 	return finding(PASS, NULL, "%s", list);
 }

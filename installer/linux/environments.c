@@ -79,8 +79,7 @@ set_up_due(void)
 	    !has_subordinate_ids(kinds[1].file))
 		strings_addf(&parts, "give %s %d subordinate ids, in %s and %s",
 		    runner()->name, IDS, kinds[0].file, kinds[1].file);
-	return parts.count > 0 ? words_join(strings_words(&parts), ", and ")
-			       : NULL;
+	return parts.count > 0 ? strings_join(&parts, ", and ") : NULL;
 }
 
 /* Only Debian's family has newuidmap in a package of its own. */

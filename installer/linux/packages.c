@@ -108,7 +108,7 @@ install_due(void)
 
 	find_missing(&missing);
 
-	AUTO_FREE char *list = words_join(strings_words(&missing), ", ");
+	AUTO_FREE char *list = strings_join(&missing, ", ");
 
 	if (missing.count == 0)
 		return NULL;
@@ -133,7 +133,7 @@ noted_packages(void)
 
 	json_object_foreach(noted, name, value)
 		strings_add(&names, name);
-	return words_join(strings_words(&names), " ");
+	return strings_join(&names, " ");
 }
 
 /* Other things may have come to depend on them. */

@@ -8,7 +8,6 @@
 
 /* The script is one argument, and the kernel takes 128 KiB for that. */
 #define FILE_MAX ((size_t)32 << 10)
-#define BOM "\xef\xbb\xbf"
 
 /* These say how a container starts, which is ours to decide. */
 static const char *const ignored[] = { "CMD", "ENTRYPOINT", "EXPOSE",
@@ -103,10 +102,11 @@ recipe_read(struct recipe *recipe, const char *path)
 		die_errno("%s", path);
 	if (strlen(text) != length)
 		die("%s is not UTF-8 text; save it as UTF-8", path);
+
+	char *line, *rest = text + (after(text, BOM) != NULL ? strlen(BOM) : 0);
+
 	strings_add(&recipe->script, "set -ef; IFS=");
-	for (char *rest = text + (after(text, BOM) != NULL ? strlen(BOM) : 0),
-		  *line;
-	     (line = strsep(&rest, "\n")) != NULL;) {
+	while ((line = strsep(&rest, "\n")) != NULL) {
 		const char first = *trim(line);
 		const bool continues = ends_with(line, "\\");
 
@@ -117,7 +117,7 @@ recipe_read(struct recipe *recipe, const char *path)
 		if (continues)
 			continue;
 
-		AUTO_FREE char *whole = words_join(strings_words(&parts), "");
+		AUTO_FREE char *whole = strings_join(&parts, "");
 
 		take_line(recipe, trim(whole), path, number);
 		strings_free(&parts);

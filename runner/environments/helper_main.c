@@ -114,12 +114,8 @@ describe_draft(const char *origin)
 {
 	AUTO_FREE char *size = namespace_run(WORDS("du", "-sk", draft.path));
 	json_auto_t *facts = old.fd != -1 ? about(&old) : json_object();
-	const time_t now = time(NULL);
-	char date[sizeof("2000-01-01T00:00:00Z")];
-	struct tm parts;
+	AUTO_FREE char *date = time_text(time(NULL));
 
-	if (strftime(date, sizeof(date), "%FT%TZ", gmtime_r(&now, &parts)) == 0)
-		refuse("the clock is wrong");
 	json_put(facts, "size", json_integer(strtoll(size, NULL, 10) * 1024));
 	json_put(facts, "saved", json_string(date));
 	if (origin != NULL)
@@ -198,7 +194,7 @@ list(void)
 		json_object_del(facts, "version");
 		json_put(facts, "name", json_string(names.items[i]));
 
-		AUTO_FREE char *text = json_dumps(facts, JSON_SORT_KEYS);
+		AUTO_FREE char *text = json_text(facts, JSON_SORT_KEYS);
 
 		answer(WORDS(text), -1);
 		close_fd(&folder.fd);

@@ -166,8 +166,7 @@ image_lines(const struct image *image, const char *path, struct strings *lines)
 {
 	AUTO_FREE char *text = read_beneath(image->root, path, TEXT_MAX, NULL);
 
-	if (text != NULL)
-		strings_split(lines, text, "\r\n");
+	strings_split(lines, text, "\r\n");
 }
 
 bool

@@ -102,8 +102,7 @@ create(const struct choices *choices)
 
 	const char *from = choices->from != NULL ? choices->from : recipe.from;
 	const int tarball = choices->from != NULL ? open_tarball(from) : -1;
-	AUTO_FREE char *script =
-	    words_join(strings_words(&recipe.script), "\n");
+	AUTO_FREE char *script = strings_join(&recipe.script, "\n");
 
 	set_up(choices->yes);
 	say("unpacking %s", from);
@@ -150,14 +149,6 @@ change(const struct choices *choices)
 	return 0;
 }
 
-static const char *
-text_at(const json_t *object, const char *key)
-{
-	const char *text = json_string_value(json_object_get(object, key));
-
-	return text != NULL ? text : "?";
-}
-
 static int
 list(const struct choices *choices)
 {
@@ -171,9 +162,11 @@ list(const struct choices *choices)
 	}
 	print("%-20s %9s  %-10s  %s", "NAME", "SIZE", "SAVED", "ORIGIN");
 	json_array_foreach(images, i, image)
-		print("%-20s %6.0f MB  %-10.10s  %s", text_at(image, "name"),
+		print("%-20s %6.0f MB  %-10.10s  %s",
+		    json_text_at(image, "name"),
 		    json_number_value(json_object_get(image, "size")) / 1e6,
-		    text_at(image, "saved"), text_at(image, "origin"));
+		    json_text_at(image, "saved"),
+		    json_text_at(image, "origin"));
 	return 0;
 }
 

@@ -19,8 +19,7 @@ plan_wall(struct plan *plan, const struct image *image)
 	image_sources(image, &network->needed);
 	strings_add_all(&network->rules, strings_words(&network->needed));
 
-	AUTO_FREE char *hosts =
-	    words_join(strings_words(&network->needed), ", ");
+	AUTO_FREE char *hosts = strings_join(&network->needed, ", ");
 	AUTO_FREE char *fault = rules_from_options(
 	    &plan->options, &network->rules, &network->files);
 

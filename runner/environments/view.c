@@ -102,7 +102,7 @@ add_account(struct steps *view, const char *path, char *line)
 	image_lines(&image, path + 1, &lines);
 	strings_add(&lines, "");
 
-	AUTO_FREE char *text = words_join(strings_words(&lines), "\n");
+	AUTO_FREE char *text = strings_join(&lines, "\n");
 
 	steps_add(view, VIEW_DATA, path, text);
 }
@@ -133,10 +133,8 @@ plan_image_view(struct plan *plan)
 {
 	struct request *request = &plan->request;
 
-	if (plan->options.bash) {
-		free(request->argv.items[0]);
-		request->argv.items[0] = xstrdup(image_shell(&image));
-	}
+	if (plan->options.bash)
+		strings_put(&request->argv, 0, xstrdup(image_shell(&image)));
 	host_show_libc(plan, &image);
 	add_etc(&request->view);
 	steps_add(&request->view, VIEW_READ, WHOLE, image.tree);

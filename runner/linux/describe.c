@@ -28,7 +28,7 @@ print_bwrap(const struct request *request)
 			equal(argv.items[i - 1], "--perms")))
 			continue;
 
-		AUTO_FREE char *text = words_join(strings_words(&line), " ");
+		AUTO_FREE char *text = strings_join(&line, " ");
 
 		print("bwrap     %s", text);
 		strings_free(&line);

@@ -50,6 +50,15 @@ TEST(within_respects_components)
 	assert_made(path_join("/", "a"), "/a");
 }
 
+TEST(home_has_three_spellings)
+{
+	assert_string_equal(path_in_home("~/a"), "a");
+	assert_string_equal(path_in_home("$HOME//a/b"), "a/b");
+	assert_string_equal(path_in_home("${HOME}"), "");
+	assert_null(path_in_home("~bob/a"));
+	assert_null(path_in_home("$HOMER/a"));
+}
+
 TEST(numbers_are_digits_only)
 {
 	uint64_t number;
@@ -89,6 +98,7 @@ main(void)
 		cmocka_unit_test(any_bytes_survive_json),
 		cmocka_unit_test(a_shell_reads_a_quoted_word_back),
 		cmocka_unit_test(within_respects_components),
+		cmocka_unit_test(home_has_three_spellings),
 		cmocka_unit_test(numbers_are_digits_only),
 		cmocka_unit_test(beneath_follows_no_link),
 	};

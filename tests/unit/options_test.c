@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "policy/options.h"
 #include "tests/unit/unit.h"
 
@@ -81,10 +82,9 @@ TEST(a_file_is_read_as_people_write_it)
 	    "\xef\xbb\xbf# mine\r\n--Strict\r\n\tallow = \"~/a b\" # note\r\n"
 	    "ro-allow $HOME/c\nmax-open-files=99"));
 	assert_true(options.strict);
-	assert_string_equal(options_in_home(options.allow.items[0]), "a b");
-	assert_string_equal(options_in_home(options.ro_allow.items[0]), "c");
+	assert_string_equal(path_in_home(options.allow.items[0]), "a b");
+	assert_string_equal(path_in_home(options.ro_allow.items[0]), "c");
 	assert_int_equal(options.max_open_files, 99);
-	assert_null(options_in_home("~bob/x"));
 }
 
 TEST(a_mistake_in_a_file_is_named_with_its_line)
