@@ -6,7 +6,8 @@
 #include "policy/deny_glob.h"
 #include "policy/deny_regex.h"
 
-#define FOLDERS "([^/]+/)*"
+/* Seatbelt has been seen to misread a negated class within a group. */
+#define FOLDERS "(.*/)?"
 /* Dialects differ on - [ \ ] ^ in brackets, so these go in as ranges. */
 #define AWKWARD ",-.Z[\\]^_"
 #define AWKWARD_RANGES ",-.Z-_"
@@ -59,7 +60,8 @@ add_class(struct strings *out, const char *start, const char *end)
 	AUTO_FREE char *text = words_join(strings_words(&choices), "|");
 
 	/* No path holds two slashes in a row. */
-	strings_addf(out, "(%s)", *text != '\0' ? text : "//");
+	strings_addf(out, choices.count > 1 ? "(%s)" : "%s",
+	    *text != '\0' ? text : "//");
 }
 
 static void
@@ -92,7 +94,7 @@ glob_regex(const char *pattern, bool any_depth)
 		const bool last = i + 1 == names.count;
 
 		if (equal(names.items[i], "**")) {
-			strings_add(&out, last ? FOLDERS "[^/]+" : FOLDERS);
+			strings_add(&out, last ? ".+" : FOLDERS);
 			continue;
 		}
 		add_name(&out, names.items[i]);

@@ -13,19 +13,26 @@
 /* It travels as an argument, and all of those have 1 MiB. */
 #define PROFILE_MAX ((size_t)512 << 10)
 
+#define USER_FOLDERS "^/private/var/folders"
+#define READING "file-read* file-clone"
 #define WRITING "file-write* file-link"
 
 static const char *const basics[] = {
 	"(version 1)",
 	"(deny default)",
 	"; The default does not cover these.",
-	"(deny process-info* nvram* file-link)",
+	"(deny process-info* nvram* file-link file-clone)",
+	"(deny mach-lookup (xpc-service-name-prefix \"\"))",
+	"; This outlasts every later file-write*.",
+	"(deny file-write-setugid)",
 	"(allow process-exec process-fork pseudo-tty iokit-get-properties)",
 	"(allow signal (target same-sandbox))",
 	"(allow process-info* (target same-sandbox))",
 	"(allow mach-priv-task-port (target same-sandbox))",
 	"(allow ipc-posix-sem ipc-posix-shm)",
 	"(allow sysctl-read)",
+	"; The JVM and V8 ask these about the processor by writing to them.",
+	"(allow sysctl-write (sysctl-name \"kern.grade_cputype\") (sysctl-name \"kern.tcsm_enable\"))",
 	"; Either of these gives away another process's environment.",
 	"(deny sysctl-read (sysctl-name-regex #\"procargs\"))",
 	"(deny process-info-pidinfo)",
@@ -34,6 +41,8 @@ static const char *const basics[] = {
 	"(allow system-socket (socket-domain AF_UNIX))",
 	"(allow system-socket (require-all (socket-domain AF_SYSTEM) (socket-protocol 2)))",
 	"(allow file-read* (literal \"/\") (literal \"/dev\") (literal \"/dev/autofs_nowait\"))",
+	"; realpath(3) looks at the mount point behind a firmlink.",
+	"(allow file-read-metadata (literal \"/System/Volumes\") (literal \"/System/Volumes/Data\"))",
 	"(allow file-read* file-write-data file-ioctl",
 	" (regex #\"^/dev/(null|zero|u?random|tty|ptmx|dtracehelper|stdin|stdout|stderr|fd|fd/[0-9]+)$\"))",
 	"; Its own terminal, and those that it makes.",
@@ -54,13 +63,20 @@ static const char *const open_network[] = {
 	"(allow network-outbound (remote ip \"*:*\"))",
 	"(allow network-bind network-inbound (local ip \"*:*\"))",
 	"(allow network-outbound (literal \"/private/var/run/mDNSResponder\") (control-name \"com.apple.netsrc\"))",
+	"(allow file-read-metadata (literal \"/private/var/run\") (literal \"/private/var/run/mDNSResponder\"))",
+	"(allow file-read* (literal \"/private/var/run/resolv.conf\")",
+	" (literal \"/Library/Preferences/com.apple.networkd.plist\"))",
 	NULL,
 };
 
-/* No keychain, clipboard, Apple events or opening of applications. */
+/*
+ * No keychain, clipboard, Apple events or opening of applications. The last
+ * lets Claude keep the Mac awake while it works.
+ */
 static const char *const services[] = { "system.opendirectoryd.libinfo",
 	"system.opendirectoryd.membership", "system.notification_center",
-	"system.logger", "logd", "bsd.dirhelper", "FSEvents", NULL };
+	"system.logger", "logd", "bsd.dirhelper", "FSEvents",
+	"PowerManagement.control", NULL };
 
 /* trustd fetches what a certificate names, so it is a way out too. */
 static const char *const network_services[] = { "dnssd.service",
@@ -143,8 +159,8 @@ add_step(
 
 	if (step->kind == VIEW_LINK)
 		return;
-	add_rule(lines, hidden ? "deny file-read*" : "allow file-read*",
-	    "subpath", step->path);
+	add_rule(lines, hidden ? "deny " READING : "allow " READING, "subpath",
+	    step->path);
 	add_rule(lines, writable ? "allow " WRITING : "deny " WRITING,
 	    "subpath", step->path);
 	/* A folder that is only lent may hold an agent's socket. */
@@ -211,22 +227,32 @@ add_network(struct strings *lines, const struct plan *plan)
 	    &network->published);
 }
 
+/* Apple's tools ignore TMPDIR: see DIRHELPER_USER_DIR_SUFFIX. */
+static void
+add_user_folders(struct strings *lines, const char *suffix)
+{
+	AUTO_FREE char *quoted = regex_quote(suffix);
+	AUTO_FREE char *own =
+	    format(USER_FOLDERS "/[^/]+/[^/]+/[0CT]/%s(/.*)?$", quoted);
+
+	add_rule(lines, "allow " READING " " WRITING, "regex", own);
+	for (const char *const *above = WORDS(USER_FOLDERS "$",
+		 USER_FOLDERS "/[^/]+$", USER_FOLDERS "/[^/]+/[^/]+$",
+		 USER_FOLDERS "/[^/]+/[^/]+/[0CT]$");
+	     *above != NULL; above++)
+		add_rule(lines, "allow file-read-metadata", "regex", *above);
+}
+
 void
 seatbelt_allow(struct strings *lines, const struct plan *plan)
 {
 	const char *mark = path_name(plan->request.settings[SET_SCRATCH]);
 	AUTO_FREE char *service = format(SEATBELT_MARK "%s", mark);
-	AUTO_FREE char *quoted = regex_quote(mark);
-	/* Apple's tools ignore TMPDIR: see DIRHELPER_USER_DIR_SUFFIX. */
-	AUTO_FREE char *caches =
-	    format("^/private/var/folders/[^/]+/[^/]+/[CT]/%s(/.*)?$", quoted);
 
 	strings_add_all(lines, basics);
 	allow_services(lines, services);
 	add_rule(lines, "allow mach-lookup", "global-name", service);
-	add_rule(lines, "allow file-read* " WRITING, "regex", caches);
-	add_rule(lines, "allow file-read-metadata", "regex",
-	    "^/private/var/folders(/[^/]+(/[^/]+(/[CT])?)?)?$");
+	add_user_folders(lines, mark);
 	add_network(lines, plan);
 	add_view(lines, plan);
 }

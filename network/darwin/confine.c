@@ -14,6 +14,7 @@ static const char profile[] =
     "(version 1)\n"
     "(deny default)\n"
     "(deny process-info*)\n"
+    "(deny mach-lookup (xpc-service-name-prefix \"\"))\n"
     "(allow process-info* (target self))\n"
     "(allow sysctl-read system-socket)\n"
     "(deny sysctl-read (sysctl-name-regex #\"procargs\"))\n"

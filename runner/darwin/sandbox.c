@@ -40,7 +40,7 @@ static void
 remove_scratch(void)
 {
 	static const int apples[] = { _CS_DARWIN_USER_TEMP_DIR,
-		_CS_DARWIN_USER_CACHE_DIR };
+		_CS_DARWIN_USER_CACHE_DIR, _CS_DARWIN_USER_DIR };
 	AUTO_STRINGS struct strings argv = { 0 };
 	char folder[PATH_MAX];
 

@@ -96,8 +96,8 @@ compare(const struct policy *policy, const char *gitignore)
 	    WORDS("git", "-c", "core.ignoreCase=true", "check-ignore",
 		"--no-index"));
 	strings_add_all(&argv, strings_words(&paths));
-	assert_in_range(
-	    capture(strings_words(&argv), &in_root, &output, NULL), 0, 1);
+	assert_true(
+	    capture(strings_words(&argv), &in_root, &output, NULL) <= 1);
 	strings_split(&ignored, output, "\n");
 	for (size_t i = 0; i < paths.count; i++)
 		if (denied(policy, paths.items[i]) !=

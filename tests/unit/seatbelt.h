@@ -1,6 +1,7 @@
 /*
  * A model of how Seatbelt reads a profile, for files. It follows published
  * descriptions, so it checks our text against those and not against a Mac.
+ * Links and clones are allowed until a rule names them, whatever the default.
  */
 #pragma once
 
@@ -149,7 +150,7 @@ static inline bool
 profile_allows(const struct form *rule, const char *operation, const char *path,
     bool folder)
 {
-	bool allowed = false;
+	bool allowed = words_have(WORDS("file-link", "file-clone"), operation);
 
 	for (int best = 1; rule != NULL; rule = rule->next) {
 		const int weight = rule_weight(rule, operation, path, folder);

@@ -95,10 +95,26 @@ TEST(the_view_is_all_that_is_allowed)
 	assert_true(may(WRITE, SCRATCH "/x") && may(READ, SCRATCH "/given"));
 	assert_false(may(WRITE, SCRATCH "/given") || may(READ, SCRATCH "2"));
 	assert_true(may(WRITE, "/private/var/folders/a/b/T/claude-safe-1/x"));
+	assert_true(may("file-read-metadata", "/private/var/folders/a/b/0"));
 	assert_false(may(READ, "/private/var/folders/a/b/T/x"));
 	assert_true(may("mach-lookup", SEATBELT_MARK "claude-safe-1"));
 	assert_false(may("mach-lookup", SEATBELT_MARK "none") ||
 	    may("mach-lookup", "com.apple.SecurityServer"));
+}
+
+TEST(what_the_default_leaves_open_is_closed)
+{
+	AUTO_FREE char *text = allowed(true);
+
+	assert_true(
+	    may("file-clone", TREE "/x") && may("file-clone", "/opt/x"));
+	assert_false(
+	    may("file-clone", HOME "/x") || may("file-link", HOME "/x"));
+	assert_false(may("file-clone", "/opt/npmrc"));
+	assert_true(may("file-write-mode", TREE "/x"));
+	assert_false(may("file-write-setugid", TREE "/x"));
+	assert_non_null(
+	    strstr(text, "(deny mach-lookup (xpc-service-name-prefix \"\"))"));
 }
 
 TEST(the_wall_opens_named_ports_only)
@@ -117,7 +133,9 @@ TEST(the_wall_opens_named_ports_only)
 	    "(allow network-outbound (remote tcp \"localhost:5432\"))"
 	    "(allow network-outbound (remote tcp \"localhost:3000\"))"
 	    "(allow network-bind network-inbound (local tcp \"localhost:3000\"))");
+	assert_false(may(READ, "/private/var/run/resolv.conf"));
 	free(allowed(false));
+	assert_true(may(READ, "/private/var/run/resolv.conf"));
 	assert_true(may("mach-lookup", "com.apple.dnssd.service"));
 }
 
@@ -139,7 +157,8 @@ TEST(pins_hold_their_files_and_the_folders_above)
 	assert_false(may(WRITE, TREE "/.git/config") ||
 	    may("file-link", TREE "/.git/config") || may(UNLINK, TREE "/.git"));
 	assert_true(may("file-read-metadata", TREE "/a/b/secret"));
-	assert_false(may(READ, TREE "/a/b/secret/x"));
+	assert_false(may(READ, TREE "/a/b/secret/x") ||
+	    may("file-clone", TREE "/a/b/secret"));
 	for (size_t i = 0; i < PINS; i++)
 		strings_free(&pins[i]);
 }
@@ -229,7 +248,7 @@ TEST(the_shipped_list_agrees_with_the_matcher)
 
 		matches += compare(policy, path, false);
 	}
-	assert_in_range(matches, 300, 1700);
+	assert_true(matches >= 300 && matches <= 1700);
 	assert_true(may(READ, TREE "/.env/bin/python"));
 	assert_true(may("file-write-create", TREE "/node_modules/x/.env"));
 	assert_false(
@@ -286,7 +305,7 @@ TEST(random_lists_agree_with_the_matcher)
 		}
 		policy_free(policy);
 	}
-	assert_in_range(matches, 3000, 29000);
+	assert_true(matches >= 3000 && matches <= 29000);
 }
 
 TEST(a_grant_by_name_lifts_a_rule)
@@ -304,6 +323,7 @@ main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_view_is_all_that_is_allowed),
+		cmocka_unit_test(what_the_default_leaves_open_is_closed),
 		cmocka_unit_test(the_wall_opens_named_ports_only),
 		cmocka_unit_test(pins_hold_their_files_and_the_folders_above),
 		cmocka_unit_test(what_no_profile_can_hold_is_refused),
