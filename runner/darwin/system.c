@@ -45,11 +45,13 @@ add_scratch(struct request *request)
 	AUTO_FREE char *folder =
 	    format("/private/tmp/claude-safe-%.16s", token);
 	AUTO_FREE char *prefix = path_join(folder, "zsh");
+	AUTO_FREE char *tools = path_join(folder, "xcrun_db");
 
 	request_set(request, SET_SCRATCH, folder);
 	steps_add(&request->view, VIEW_SCRATCH, folder, NULL);
 	request_setenv(request, "TMPDIR", folder);
 	request_setenv(request, "TMPPREFIX", prefix);
+	request_setenv(request, "xcrun_db", tools);
 	request_setenv(request, "CLAUDE_CODE_TMPDIR", folder);
 	request_setenv(request, "DIRHELPER_USER_DIR_SUFFIX", path_name(folder));
 }
