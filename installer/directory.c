@@ -8,6 +8,7 @@
 /* What macOS keeps for role accounts. An upgrade once overwrote lower ones. */
 #define FIRST_ID 450
 #define LAST_ID 499
+#define AUTHORITY "AuthenticationAuthority"
 #define TRIES 10
 #define PAUSE_NS 500000000
 
@@ -64,10 +65,11 @@ add_ids(directory_fn *execute, const char *kind, const char *attribute,
 		die("dscl cannot list %s", kind);
 	strings_split(&lines, list, "\n");
 	for (size_t i = 0; i < lines.count; i++) {
-		const char *blank = strrchr(trim(lines.items[i]), ' ');
+		AUTO_STRINGS struct strings words = { 0 };
 
-		if (blank != NULL)
-			strings_add(ids, blank + 1);
+		strings_split(&words, lines.items[i], " \t");
+		if (words.count > 1)
+			strings_add(ids, words.items[words.count - 1]);
 	}
 }
 
@@ -136,6 +138,19 @@ directory_settled(directory_fn *execute, const struct account *account)
 	return pairs.count == 0 && dscl_locked(record);
 }
 
+/* macOS may give a new record ways to log in, unasked. */
+static bool
+drop_authority(directory_fn *execute, const char *name)
+{
+	AUTO_FREE char *path = format("/Users/%s", name);
+	AUTO_FREE char *record = directory_read(execute, "/Users", name);
+	AUTO_FREE char *authority =
+	    record != NULL ? dscl_value(record, AUTHORITY) : NULL;
+
+	return authority == NULL ||
+	    change(execute, WORDS("dscl", ".", "-delete", path, AUTHORITY));
+}
+
 bool
 directory_create(directory_fn *execute, const struct account *account)
 {
@@ -145,8 +160,6 @@ directory_create(directory_fn *execute, const struct account *account)
 	    directory_read(execute, "/Groups", account->name);
 	AUTO_FREE char *record =
 	    directory_read(execute, "/Users", account->name);
-	AUTO_FREE char *authority =
-	    dscl_value(record != NULL ? record : "", "AuthenticationAuthority");
 	AUTO_STRINGS struct strings pairs = { 0 };
 
 	if (group == NULL &&
@@ -157,9 +170,7 @@ directory_create(directory_fn *execute, const struct account *account)
 	if (record == NULL &&
 	    !change(execute, WORDS("dscl", ".", "-create", path)))
 		return false;
-	if (authority != NULL &&
-	    !change(execute,
-		WORDS("dscl", ".", "-delete", path, "AuthenticationAuthority")))
+	if (!drop_authority(execute, account->name))
 		return false;
 	plan_user(record != NULL ? record : "", account, &pairs);
 	for (size_t i = 0; i < pairs.count; i += 2)
@@ -167,7 +178,7 @@ directory_create(directory_fn *execute, const struct account *account)
 			WORDS("dscl", ".", "-create", path, pairs.items[i],
 			    pairs.items[i + 1])))
 			return false;
-	return true;
+	return drop_authority(execute, account->name);
 }
 
 /* The group stays for as long as the user does, so that its number is held. */

@@ -176,6 +176,11 @@ static bool
 delete_account(void)
 {
 	AUTO_FREE char *name = runner_name();
+
+	/* Revoking the grants may have started its agents again. */
+	if (find_runner() != NULL && !end_processes())
+		return false;
+
 	const enum removal removal = directory_delete(execute, name);
 
 	if (removal == REMOVAL_REFUSED)

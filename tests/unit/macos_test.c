@@ -19,6 +19,7 @@ static struct {
 	json_t *records;
 	unsigned changes, failing;
 	int failure;
+	unsigned authority_after; /* this change gives the user one */
 } fake;
 
 static void
@@ -29,6 +30,7 @@ reset(unsigned failing, int failure)
 	fake.changes = 0;
 	fake.failing = failing;
 	fake.failure = failure;
+	fake.authority_after = 0;
 }
 
 static int
@@ -41,7 +43,7 @@ show(const char *const *argv, char **output)
 	if (equal(argv[2], "-list")) {
 		*output = xstrdup(equal(argv[3], "/Users")
 			? "nobody      -2\n_other      450\nodd 452     1452\nalice       501\n"
-			: "nogroup     -1\n_another    451\nstaff       20\n");
+			: "nogroup     -1\n_another\t\t451\nstaff       20\n");
 		return 0;
 	}
 	json_object_foreach(record, key, value)
@@ -72,6 +74,9 @@ dscl(const char *const *argv, char **output)
 	else
 		json_put(json_object_at(fake.records, argv[3]), argv[4],
 		    json_string(argv[5]));
+	if (fake.changes == fake.authority_after)
+		json_put(json_object_at(fake.records, USER),
+		    "AuthenticationAuthority", json_string(";Kerberosv5;"));
 	return 0;
 }
 
@@ -194,6 +199,16 @@ TEST(a_password_and_staff_are_taken_away)
 	assert_string_equal(stored(USER, "PrimaryGroupID"), "452");
 }
 
+TEST(an_authority_that_macos_adds_is_taken_away)
+{
+	for (unsigned change = 2; change <= 9; change++) {
+		reset(0, 0);
+		fake.authority_after = change;
+		assert_true(directory_create(dscl, &account));
+		assert_true(directory_settled(dscl, &account));
+	}
+}
+
 TEST(a_refused_deletion_leaves_a_whole_account)
 {
 	reset(10, 40);
@@ -219,6 +234,7 @@ main(void)
 		cmocka_unit_test(creation_resumes_from_any_failure),
 		cmocka_unit_test(a_transient_failure_is_tried_again),
 		cmocka_unit_test(a_password_and_staff_are_taken_away),
+		cmocka_unit_test(an_authority_that_macos_adds_is_taken_away),
 		cmocka_unit_test(a_refused_deletion_leaves_a_whole_account),
 	};
 
