@@ -41,6 +41,12 @@ offer_login(bool unattended)
 {
 	if (key_in_environment() || !login_missing())
 		return;
+	/* Claude's login listens on a port of its own choosing. */
+	if (!HAS_NAMESPACES) {
+		print(
+		    "To log in: run claude setup-token, and export the result as CLAUDE_CODE_OAUTH_TOKEN");
+		return;
+	}
 	if (!unattended && can_ask() &&
 	    confirm(true, "The runner needs a login of its own. Log in now?") &&
 	    run(SESSION("auth", "login"), NULL) == 0)
