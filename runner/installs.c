@@ -47,6 +47,8 @@ find_installs(const struct plan *plan)
 		if (m->variable != NULL && env(m->variable) != NULL)
 			strings_add(&roots, env(m->variable));
 		strings_split(&roots, m->roots, " ");
+		if (m->library != NULL)
+			strings_add(&roots, m->library);
 		for (size_t i = 0; i < roots.count; i++)
 			add_install(plan, m, roots.items[i]);
 	}

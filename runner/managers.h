@@ -19,6 +19,8 @@ struct manager {
 	bool python;
 	/* Variables that choose a version, passed on if it is in use. */
 	const char *selectors;
+	/* One more root, blanks and all, in a Mac's ~/Library. */
+	const char *library;
 };
 
 /* Ends with NULL roots. */

@@ -189,6 +189,8 @@ offer_user_packages(struct plan *plan)
 	AUTO_STRINGS struct strings folders = { 0 };
 
 	find_below(&folders, you()->home, ".local/lib/python3*/site-packages");
+	find_below(&folders, you()->home,
+	    "Library/Python/3*/lib/python/site-packages");
 	for (size_t i = 0; i < folders.count; i++) {
 		AUTO_FREE char *name = path_join(
 		    path_within(folders.items[i], you()->home), "yours.pth");

@@ -9,6 +9,7 @@ setup_file() {
 	install_runner
 	alice bash -ec 'mkdir -p .emacs.d .config/tool .mozilla/firefox/a.default/chrome notes
 		echo "(mine)" >.emacs.d/init.el; echo colour >.config/tool/rc; echo note >notes/n
+		mac="Library/Application Support/Chromium/Default"; mkdir -p "$mac"; echo on-a-mac >"$mac/Preferences"
 		cd .mozilla/firefox/a.default; echo pref >prefs.js; echo TOPSECRET >cookies.sqlite'
 }
 
@@ -38,9 +39,9 @@ teardown() {
 
 @test "browser-config has no cookies" {
 	run -0 session --profile browser-config 'cd ~/.mozilla/firefox/a.default
-		cat prefs.js; touch chrome/userChrome.css
+		cat prefs.js /home/alice/Library/*/Chromium/Default/Preferences; touch chrome/userChrome.css
 		ls . /home/alice/.mozilla/firefox/a.default'
-	[[ $output == *pref* && $output != *cookies* ]]
+	[[ $output == *pref*on-a-mac* && $output != *cookies* ]]
 	[[ -e /home/alice/.mozilla/firefox/a.default/chrome/userChrome.css ]]
 }
 
