@@ -41,14 +41,14 @@ jobs:
           ../configure --enable-werror
           make -j3 check VERBOSE=1
       - run: npm install --global @anthropic-ai/claude-code
-      # These machines let everyone write there, which the installer refuses.
-      - run: sudo install -d -o root -g wheel -m 755 /usr/local /usr/local/bin
       - run: ./install.sh --yes
       - run: tests/on-macos
-      # They also have SIP off, which is the one failure to expect.
+      # These machines have SIP off, which is the one failure to expect. It
+      # would also keep the proof's session from starting.
       - name: Audit
         if: ${{ !cancelled() }}
         run: |
+          echo skip-checks >>~/.config/claude-safe/config
           claude-safe-audit --json >audit.json || true
           jq . audit.json
           jq -e 'any(.findings[]; .group == "proof") and
@@ -58,3 +58,11 @@ jobs:
         run: |
           claude-safe-uninstall --yes
           test -z "$(sudo find /private/etc/sudoers.d -name '*claude-safe*')"
+          sudo make -C build-install uninstall
+      - name: Build the formula
+        if: ${{ !cancelled() }}
+        run: |
+          git checkout -B main
+          brew tap local/claude-safe "$PWD"
+          brew install --HEAD local/claude-safe/claude-safe
+          brew test local/claude-safe/claude-safe
