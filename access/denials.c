@@ -46,6 +46,7 @@ free_denial(struct denial *denial)
 	free(denial->path);
 	free(denial->identity);
 	free(denial->rule);
+	free(denial->made);
 }
 
 void
@@ -55,7 +56,7 @@ denials_put(struct denials *denials, const struct denial *denial)
 	const bool named = denial->named || (old != NULL && old->named);
 	const struct denial copy = { xstrdup(denial->path),
 		xstrdup(denial->identity), xstrdup(named ? "" : denial->rule),
-		named };
+		named, denial->made != NULL ? xstrdup(denial->made) : NULL };
 	const size_t i =
 	    old != NULL ? (size_t)(old - denials->items) : denials->count;
 	AUTO_FREE char *inode =

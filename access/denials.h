@@ -12,6 +12,7 @@ struct denial {
 	char *identity; /* see node_identity(); "" if nothing was there */
 	char *rule;	/* "" if it comes from claude-safe-restrict-access */
 	bool named;	/* this is the path that was restricted */
+	char *made;	/* NULL, or the node_version() that a session wrote */
 };
 
 struct denials {

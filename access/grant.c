@@ -162,7 +162,7 @@ put_restriction(struct node *node, void *record)
 	AUTO_FREE char *identity = node_identity(node);
 
 	denials_put(&((struct record *)record)->denials,
-	    &(struct denial){ node->path, identity, (char *)"", true });
+	    &(struct denial){ node->path, identity, (char *)"", true, NULL });
 }
 
 bool

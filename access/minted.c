@@ -3,6 +3,7 @@
 
 #include "access/minted.h"
 #include "base/file.h"
+#include "base/table.h"
 
 /* The filesystem's clock may be a tick behind. */
 #define TICK_NS 10000000L
@@ -15,6 +16,7 @@ struct span {
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static struct span *spans;
 static size_t count;
+static struct table versions;
 
 struct timespec
 minting_begin(void)
@@ -55,4 +57,27 @@ was_minted(struct timespec birth)
 		    !is_later(birth, spans[i].to);
 	pthread_mutex_unlock(&mutex);
 	return within;
+}
+
+void
+minted_add(const struct node *node)
+{
+	AUTO_FREE char *version = node_version(node);
+
+	pthread_mutex_lock(&mutex);
+	table_set(&versions, version, 1);
+	pthread_mutex_unlock(&mutex);
+}
+
+bool
+minted_has(const struct node *node)
+{
+	AUTO_FREE char *version = node_version(node);
+
+	pthread_mutex_lock(&mutex);
+
+	const bool found = table_get(&versions, version) != 0;
+
+	pthread_mutex_unlock(&mutex);
+	return found;
 }

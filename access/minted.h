@@ -8,8 +8,14 @@
 #include <stdbool.h>
 #include <time.h>
 
+#include "access/node.h"
+
 /* Around the making of such files. All are safe in threads. */
 struct timespec minting_begin(void);
 void minting_end(struct timespec began);
 
 bool was_minted(struct timespec birth);
+
+/* For a file that is known for certain, and until anything is written to it. */
+void minted_add(const struct node *);
+bool minted_has(const struct node *);

@@ -93,3 +93,12 @@ node_identity(const struct node *node)
 	return format("%ju:%jd.%09ld", (uintmax_t)node->st.st_ino,
 	    (intmax_t)birth.tv_sec, birth.tv_nsec);
 }
+
+char *
+node_version(const struct node *node)
+{
+	AUTO_FREE char *identity = node_identity(node);
+
+	return format("%s:%jd.%09ld", identity,
+	    (intmax_t)node->st.st_mtim.tv_sec, node->st.st_mtim.tv_nsec);
+}

@@ -40,3 +40,5 @@ char *node_text(const struct node *, size_t limit);
 
 /* Tells the file from a later one with the same inode. Starts with "INODE:". */
 NEVER_NULL char *node_identity(const struct node *);
+/* The same, and from what it held before it was last written. */
+NEVER_NULL char *node_version(const struct node *);

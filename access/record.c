@@ -83,14 +83,14 @@ static void
 read_denial(struct record *record, const char *key, json_t *value)
 {
 	AUTO_FREE char *path = decode_bytes(key);
-	char *identity, *rule;
+	char *identity, *rule, *made = NULL;
 	int named;
 
-	if (json_unpack(value, "{sssssb}", "file", &identity, "rule", &rule,
-		"named", &named) == -1)
+	if (json_unpack(value, "{sssssbs?s}", "file", &identity, "rule", &rule,
+		"named", &named, "made", &made) == -1)
 		damaged(key);
-	denials_put(
-	    &record->denials, &(struct denial){ path, identity, rule, named });
+	denials_put(&record->denials,
+	    &(struct denial){ path, identity, rule, named, made });
 }
 
 static json_t *
@@ -111,8 +111,9 @@ to_json(const struct record *record)
 		AUTO_FREE char *key = encode_bytes(denial->path);
 
 		json_put(denials, key,
-		    json_pack("{sssssb}", "file", denial->identity, "rule",
-			denial->rule, "named", denial->named));
+		    json_pack("{sssssbss*}", "file", denial->identity, "rule",
+			denial->rule, "named", denial->named, "made",
+			denial->made));
 	}
 	json_put(state, "originals", json_incref(record->originals));
 	return state;

@@ -1,4 +1,5 @@
 /* What a sweep has to record and pin for a node. */
+#include "access/minted.h"
 #include "access/settle.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -14,7 +15,8 @@ lower(struct stop *folder, enum access most)
 }
 
 static void
-note_denial(const struct stop *stop, const char *path, const char *identity)
+note_denial(
+    const struct stop *stop, const char *path, const char *identity, char *made)
 {
 	const struct ruling *ruling = &stop->ruling;
 	struct sweep *sweep = stop->sweep;
@@ -24,7 +26,7 @@ note_denial(const struct stop *stop, const char *path, const char *identity)
 	pthread_mutex_lock(&sweep->mutex);
 	denials_put(&sweep->denials,
 	    &(struct denial){
-		(char *)path, (char *)identity, (char *)rule, false });
+		(char *)path, (char *)identity, (char *)rule, false, made });
 	pthread_mutex_unlock(&sweep->mutex);
 }
 
@@ -41,7 +43,7 @@ deny_target(const struct stop *stop)
 	    equal(target, stop->node->path) ||
 	    record_grant(&stop->sweep->judge->record, target) != NULL)
 		return;
-	note_denial(stop, target, known != NULL ? known->identity : "");
+	note_denial(stop, target, known != NULL ? known->identity : "", NULL);
 	if (known == NULL)
 		sweep_note(stop->sweep, &stop->sweep->again, target);
 }
@@ -59,6 +61,25 @@ is_lent_socket(const struct stop *stop)
 		stop->ruling.grant->path) == stop->ruling.grant;
 }
 
+/* Its version, if it holds only what a session wrote. That one may remove it.
+ */
+static char *
+made_by_session(const struct stop *stop)
+{
+	const struct node *node = stop->node;
+	const struct denial *known =
+	    denial_at(&stop->sweep->judge->record.denials, node->path);
+	AUTO_FREE char *version = node_version(node);
+
+	return S_ISREG(node->st.st_mode) && !stop->exposed &&
+		stop->ruling.reason == BY_RULE && stop->guard != GUARD_READ &&
+		(minted_has(node) ||
+		    (known != NULL && known->made != NULL &&
+			equal(known->made, version)))
+	    ? xstrdup(version)
+	    : NULL;
+}
+
 void
 settle_notes(struct stop *stop)
 {
@@ -71,6 +92,7 @@ settle_notes(struct stop *stop)
 		return;
 	if (is_denied(stop)) {
 		AUTO_FREE char *identity = node_identity(node);
+		AUTO_FREE char *made = made_by_session(stop);
 
 		sweep->tallies[DENIED]++;
 		lower(stop->above, ACCESS_PENDING);
@@ -78,8 +100,8 @@ settle_notes(struct stop *stop)
 			deny_target(stop);
 		else if (ruling->reason == BY_RULE ||
 		    ruling->reason == BY_RECORD)
-			note_denial(stop, node->path, identity);
-		if (!owned_by_runner(node))
+			note_denial(stop, node->path, identity, made);
+		if (!owned_by_runner(node) && made == NULL)
 			sweep_note(sweep,
 			    &sweep->pins[stop->exposed ? PIN_MASK : PIN_READ],
 			    node->path);
@@ -87,7 +109,9 @@ settle_notes(struct stop *stop)
 	    stop->above->guard != GUARD_READ) {
 		lower(stop->above, ACCESS_READ);
 		sweep_note(sweep, &sweep->pins[PIN_READ], node->path);
-	} else if (stop->guard == GUARD_HELD)
+	} else if (stop->guard == GUARD_CHECKED)
+		lower(stop->above, ACCESS_READ);
+	else if (stop->guard == GUARD_HELD)
 		sweep_note(sweep, &sweep->pins[PIN_HOLD], node->path);
 	else if (is_lent_socket(stop))
 		sweep_note(sweep, &sweep->pins[PIN_MASK], node->path);

@@ -2,6 +2,7 @@
 #include <errno.h>
 
 #include "access/handback.h"
+#include "access/minted.h"
 #include "access/owner.h"
 #include "access/settle.h"
 
@@ -51,6 +52,8 @@ settle_owner(struct stop *stop)
 		if ((stop->rights != NULL || S_ISLNK(node->st.st_mode)) &&
 		    handback(node, &terms) == 0) {
 			sweep->tallies[HANDED_BACK]++;
+			if (is_denied(stop))
+				minted_add(node);
 			read_rights(stop);
 			return;
 		}
