@@ -48,16 +48,26 @@ follow(const char *folder, const char *name, const char *prefix)
 	return resolve_from(folder, after(text, prefix));
 }
 
+/* Not by reading it, which would get in the way of a hand-back. */
+static bool
+has_head(const char *folder)
+{
+	AUTO_FREE char *path = path_join(folder, "HEAD");
+	AUTO_CLOSE int fd = open_beneath(AT_FDCWD, path, O_HANDLE);
+	struct stat st;
+
+	return fd != -1 && fstat(fd, &st) == 0 && S_ISREG(st.st_mode);
+}
+
 bool
 git_folders_find(const char *top, struct git_folders *folders)
 {
 	AUTO_FREE char *pointed = follow(top, ".git", "gitdir: ");
 	AUTO_FREE char *own =
 	    pointed != NULL ? xstrdup(pointed) : path_join(top, ".git");
-	AUTO_FREE char *head = git_read(own, "HEAD");
 	AUTO_FREE char *parent = path_parent(own);
 
-	if (head == NULL)
+	if (!has_head(own))
 		return false;
 	folders->own = xstrdup(own);
 	/* By where it lies, since "commondir" could name any folder. */
@@ -89,12 +99,12 @@ submodule_of(const char *own)
 bool
 git_points_back(const struct git_folders *folders, const char *top)
 {
-	AUTO_FREE char *head = git_read(folders->common, "HEAD");
 	AUTO_FREE char *checkout = equal(folders->own, folders->common)
 	    ? submodule_of(folders->own)
 	    : git_worktree_of(folders->own);
 
-	return head != NULL && checkout != NULL && equal(checkout, top);
+	return has_head(folders->common) && checkout != NULL &&
+	    equal(checkout, top);
 }
 
 void

@@ -25,13 +25,30 @@ has(const struct node *folder, const char *name)
 	return fstatat(folder->fd, name, &st, AT_SYMLINK_NOFOLLOW) == 0;
 }
 
-/* git takes any folder of this shape for a repository, whatever its name. */
+/*
+ * git takes any folder of this shape for a repository, whatever its name. One
+ * that a worktree's record leads to needs no HEAD.
+ */
 static bool
 is_repository(const struct node *folder)
 {
-	return node_is(folder, ".git") ||
-	    (has(folder, "HEAD") &&
-		(has(folder, "objects") || has(folder, "commondir")));
+	if (node_is(folder, ".git"))
+		return true;
+	if (has(folder, "HEAD"))
+		return has(folder, "objects") || has(folder, "commondir");
+	return has(folder, "objects") && has(folder, "refs") &&
+	    (node_is(folder, "worktrees") || has(folder, "worktrees"));
+}
+
+/* Claude moves a record one folder down before it removes it. */
+bool
+git_is_record(const struct node *folder)
+{
+	const struct node *above = folder->parent;
+
+	return above != NULL && above->parent != NULL &&
+	    (equal(above->name, "worktrees") ||
+		equal(above->parent->name, "worktrees"));
 }
 
 enum git_part
@@ -58,7 +75,9 @@ git_parts_roused_by(const char *name)
 	static const char *const none[] = { NULL };
 	AUTO_FREE char *folded = path_fold(name);
 
-	return words_have(WORDS("head", "objects", "commondir"), folded)
+	return words_have(
+		   WORDS("head", "objects", "refs", "commondir", "worktrees"),
+		   folded)
 	    ? inside
 	    : none;
 }
@@ -131,7 +150,6 @@ git_harmless(const struct node *node, enum git_part part, const char *project,
 		return is_folder(node);
 
 	AUTO_FREE char *text = node_text(node, GIT_CONFIG_MAX);
-	const struct node *worktrees = node->parent->parent;
 
 	/* A write through another name would go unnoticed. */
 	if (text == NULL || node->st.st_nlink > 1)
@@ -139,9 +157,8 @@ git_harmless(const struct node *node, enum git_part part, const char *project,
 	if (part == GIT_CONFIG)
 		return config_harmless(node, text, project, yours, cut);
 	/* As git worktree add writes it, or is about to. */
-	return (*text == '\0' || equal(text, "../..\n")) && worktrees != NULL &&
-	    equal(worktrees->name, "worktrees") &&
-	    is_repository(worktrees->parent);
+	return (*text == '\0' || equal(text, "../..\n")) &&
+	    git_is_record(node->parent);
 }
 
 static void
@@ -187,8 +204,8 @@ top_of(const struct node *config, const char *text)
 	return path_parent(config->parent->path);
 }
 
-void
-git_text_leads(
+static void
+text_leads(
     const char *text, const char *in, const char *top, struct strings *paths)
 {
 	static const char *const global[] = { ".gitconfig",
@@ -212,5 +229,22 @@ git_config_leads(const struct node *node, struct strings *paths)
 	AUTO_FREE char *text = node_text(node, GIT_CONFIG_MAX);
 	AUTO_FREE char *top = top_of(node, text);
 
-	git_text_leads(text, node->parent->path, top, paths);
+	text_leads(text, node->parent->path, top, paths);
+}
+
+void
+git_checkout_leads(const char *top, const char *project, struct strings *paths)
+{
+	AUTO_GIT_FOLDERS struct git_folders folders = { 0 };
+
+	/* git writes ".git" before there is anything for it to lead to. */
+	if (!git_folders_find(top, &folders) &&
+	    !git_folders_find(project, &folders))
+		return;
+
+	AUTO_FREE char *shared = git_read(folders.common, "config");
+	AUTO_FREE char *own = git_read(folders.own, "config.worktree");
+
+	text_leads(shared, folders.common, top, paths);
+	text_leads(own, folders.own, top, paths);
 }

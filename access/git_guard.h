@@ -16,6 +16,8 @@ enum git_part {
 };
 
 enum git_part git_part(const struct node *);
+/* Whether the folder lies where git's record of a worktree does. */
+bool git_is_record(const struct node *folder);
 
 /* The names beside this one that become such parts when it appears. */
 const char *const *git_parts_roused_by(const char *name);
@@ -32,6 +34,6 @@ NEVER_NULL json_t *git_config_known(const struct node *);
 
 /* Adds the paths that a config of yours has git run or read as config. */
 void git_config_leads(const struct node *, struct strings *paths);
-/* The same for the text of a config in `folder', and the checkout `top'. */
-void git_text_leads(const char *text, const char *folder, const char *top,
-    struct strings *paths);
+/* The same for a checkout whose repository is elsewhere, and knows another. */
+void git_checkout_leads(
+    const char *top, const char *project, struct strings *paths);

@@ -1,8 +1,11 @@
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "access/git_guard.h"
+#include "access/git_spare.h"
 #include "access/guard.h"
 #include "access/leads.h"
 #include "access/local_settings.h"
@@ -10,6 +13,7 @@
 #include "access/owner.h"
 #include "access/replace.h"
 #include "access/trust.h"
+#include "access/twin.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
@@ -31,7 +35,7 @@ guard_covers(const struct guards *guards, const struct suspect *suspect)
 
 	if (ends_with(node->name, SET_ASIDE_SUFFIX))
 		return false;
-	if (suspect->parent == GUARD_HOOKS)
+	if (suspect->parent == GUARD_LOOSE)
 		return !ends_with(node->name, ".sample");
 	return is_guarded_itself(suspect) ||
 	    table_get(&guards->led_to, node->path) >=
@@ -86,26 +90,53 @@ set_aside(struct guards *guards, const struct node *node, struct strings *moved)
 	return true;
 }
 
+/* At no time has the runner more than `access' to it. */
+static int
+fill_draft(
+    int fd, const struct suspect *old, const char *text, enum access access)
+{
+	const struct stat *st = &old->node->st;
+	const struct timespec times[] = { st->st_atim, st->st_mtim };
+
+	if (write_all(fd, text, strlen(text)) == -1 ||
+	    (old->rights != NULL ? rights_copy(old->rights, fd, access)
+				 : fchmod(fd, st->st_mode & 0644)) == -1)
+		return -1;
+	return handle_utimes(fd, times);
+}
+
 /* Puts a file of yours, with a text that has been checked, in its place. */
 static void
 rewrite(struct guards *guards, struct suspect suspect, const char *text,
     enum trust trust, struct strings *moved)
 {
 	const struct node *old = suspect.node;
-	const mode_t mode = (old->st.st_mode & DEFFILEMODE) | S_IRUSR | S_IWUSR;
+	const int dir = old->parent->fd;
+	const enum access access =
+	    trust == TRUST_GIVEN && suspect.access == ACCESS_WRITE
+	    ? ACCESS_READ
+	    : suspect.access;
+	AUTO_FREE char *token = random_name();
+	AUTO_FREE char *name = format(DRAFT_PREFIX "%s", token);
 	const struct timespec began = minting_begin();
-	const int written =
-	    replace_file(old->parent->fd, old->name, text, strlen(text), mode);
-	AUTO_NODE struct node node = NO_NODE;
+	AUTO_CLOSE int fd =
+	    openat(dir, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	/* Known by its descriptor, since the session can swap any name. */
+	struct node copy = *old;
 
 	minting_end(began);
-	if (written == -1 || node_open(&node, old->parent, old->name) == -1) {
+	if (fd == -1 || fill_draft(fd, &suspect, text, access) == -1 ||
+	    fstat(fd, &copy.st) == -1 ||
+	    renameat(dir, name, dir, old->name) == -1) {
+		unlinkat(dir, name, 0);
 		set_aside(guards, old, moved);
 		return;
 	}
-	suspect.node = &node;
+	copy.fd = fd;
+	suspect.node = &copy;
 	trust_remember(guards, &suspect, trust);
-	strings_add(moved, node.path);
+	minted_add(&copy);
+	strings_add(moved, old->path);
 }
 
 /* What the file may hold besides answers: what it held when you last wrote it.
@@ -166,22 +197,25 @@ is_placeholder(const struct node *node)
 	    node->st.st_size == 0 && node->st.st_nlink == 1;
 }
 
+/* By another session's keeper, which would otherwise take turns with us. */
+static bool
+is_copied_already(const struct suspect *suspect)
+{
+	return owned_by_you(suspect->node) && suspect->node->st.st_nlink == 1 &&
+	    suspect->rights != NULL &&
+	    rights_entry(suspect->rights) != ACCESS_WRITE;
+}
+
 static enum guard
-distrust(
+distrust_git(
     struct guards *guards, const struct suspect *suspect, struct strings *moved)
 {
 	const enum git_part part = git_part(suspect->node);
+	json_auto_t *yours = known_powers(guards, suspect->node->path, NULL);
 	AUTO_FREE char *cut = NULL;
 
-	if (guards->placeholders && part == GIT_NOTHING &&
-	    is_placeholder(suspect->node))
-		return GUARD_EMPTY;
-
-	json_auto_t *yours = known_powers(guards, suspect->node->path, NULL);
-
-	if (part != GIT_NOTHING &&
-	    git_harmless(suspect->node, part, suspect->project, yours, &cut))
-		return part == GIT_HOOKS ? GUARD_HOOKS : GUARD_NONE;
+	if (git_harmless(suspect->node, part, suspect->project, yours, &cut))
+		return part == GIT_HOOKS ? GUARD_LOOSE : GUARD_NONE;
 	/* The repository stays the session's to set up, so it is not trusted.
 	 */
 	if (set_aside(guards, suspect->node, moved) && cut != NULL)
@@ -189,18 +223,57 @@ distrust(
 	return GUARD_SET_ASIDE;
 }
 
+static enum guard
+distrust(
+    struct guards *guards, const struct suspect *suspect, struct strings *moved)
+{
+	AUTO_FREE char *text = NULL;
+
+	if (guards->placeholders && is_placeholder(suspect->node))
+		return GUARD_EMPTY;
+
+	const enum twin twin = twin_check(guards, suspect, &text);
+
+	if (twin == TWIN_FOLDER)
+		return GUARD_LOOSE;
+	if (twin == TWIN_UNWRITTEN)
+		return GUARD_EMPTY;
+	if (twin == TWIN_SAME && is_copied_already(suspect)) {
+		/* A denied one may still be fed by the session: see mirror.h.
+		 */
+		if (rights_entry(suspect->rights) == ACCESS_READ)
+			trust_remember(guards, suspect, TRUST_GIVEN);
+		return GUARD_CHECKED;
+	}
+	if (twin == TWIN_SAME)
+		rewrite(guards, *suspect, text, TRUST_GIVEN, moved);
+	else
+		set_aside(guards, suspect->node, moved);
+	return GUARD_SET_ASIDE;
+}
+
+/* How one of yours is kept. A ".git" file leads only to what is judged too. */
+static enum guard
+keeping(const struct suspect *suspect)
+{
+	const enum git_part part = git_part(suspect->node);
+
+	if (!git_is_spare(suspect))
+		return part == GIT_FOLDER ? GUARD_HELD : GUARD_READ;
+	if (part == GIT_FOLDER || part == GIT_POINTER)
+		return GUARD_NONE;
+	return is_folder(suspect->node) ? GUARD_LOOSE : GUARD_CHECKED;
+}
+
 enum guard
 guard_passing(struct guards *guards, const struct suspect *suspect)
 {
 	if (!guard_covers(guards, suspect))
 		return GUARD_NONE;
-
-	const enum git_part part = git_part(suspect->node);
-
-	if (part == GIT_FOLDER)
-		return GUARD_HELD;
-	return part == GIT_HOOKS && !is_trusted(guards, suspect) ? GUARD_HOOKS
-								 : GUARD_READ;
+	if (git_part(suspect->node) == GIT_HOOKS &&
+	    !is_trusted(guards, suspect))
+		return GUARD_LOOSE;
+	return keeping(suspect);
 }
 
 /* Such a link has to stay, but the folder that it leads to is not guarded. */
@@ -209,6 +282,14 @@ only_on_the_way(const struct guards *guards, const struct suspect *suspect)
 {
 	return table_get(&guards->led_to, suspect->node->path) == LEAD_WAY &&
 	    !is_guarded_itself(suspect);
+}
+
+/* Even yours leads to another folder, once the session has moved its own. */
+static bool
+has_strayed(const struct guards *guards, const struct node *node)
+{
+	return guards->in_session && git_part(node) == GIT_COMMON &&
+	    !git_is_record(node->parent);
 }
 
 enum guard
@@ -221,13 +302,21 @@ guard_node(struct guards *guards, const struct suspect *suspect,
 		return is_local_settings(node)
 		    ? check_local_settings(guards, suspect, moved)
 		    : GUARD_NONE;
-	if (!is_trusted(guards, suspect))
-		return distrust(guards, suspect, moved);
-	trust_remember(guards, suspect, TRUST_GIVEN);
-	trust_place(guards, node);
 
 	const enum git_part part = git_part(node);
 
+	if (part == GIT_POINTER && node_is(node, ".git"))
+		git_checkout_leads(node->parent->path, suspect->project, leads);
+	if (!is_trusted(guards, suspect) || has_strayed(guards, node))
+		return part != GIT_NOTHING
+		    ? distrust_git(guards, suspect, moved)
+		    : distrust(guards, suspect, moved);
+
+	const enum guard guard = keeping(suspect);
+
+	trust_remember(guards, suspect, TRUST_GIVEN);
+	if (guard == GUARD_READ)
+		trust_place(guards, node);
 	if (part == GIT_CONFIG) {
 		json_auto_t *yours = git_config_known(node);
 
@@ -237,7 +326,7 @@ guard_node(struct guards *guards, const struct suspect *suspect,
 	if (S_ISLNK(node->st.st_mode) && part != GIT_POINTER &&
 	    !only_on_the_way(guards, suspect))
 		strings_add(leads, node->path);
-	return part == GIT_FOLDER ? GUARD_HELD : GUARD_READ;
+	return guard;
 }
 
 void

@@ -9,6 +9,7 @@
 #include "access/judge.h"
 
 #define SET_ASIDE_SUFFIX ".set-aside"
+#define DRAFT_PREFIX ".claude-safe-new."
 #define NO_GUARDS                                  \
 	{                                          \
 		.mutex = PTHREAD_MUTEX_INITIALIZER \
@@ -18,7 +19,7 @@ enum guard {
 	GUARD_NONE,
 	GUARD_EMPTY,   /* harmless so far: look again shortly */
 	GUARD_HELD,    /* writable, but it must stay where it is */
-	GUARD_HOOKS,   /* a hooks folder of the session's: no hook may stay */
+	GUARD_LOOSE,   /* a writable folder, with each file in it guarded */
 	GUARD_CHECKED, /* read-only, but it may be replaced by a harmless
 			  version */
 	GUARD_READ,
@@ -48,6 +49,7 @@ struct suspect {
 	const struct judge *judge;
 	const char *project;
 	enum guard parent;
+	enum access access; /* what the judge gives the runner */
 };
 
 /* Whether it is guarded, whoever made it. The node need not be open. */

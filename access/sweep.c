@@ -57,7 +57,7 @@ suspect_at(const struct stop *stop)
 
 	return (struct suspect){ stop->node, stop->rights, stop->sweep->judge,
 		grant != NULL ? grant->path : stop->sweep->root,
-		stop->above->guard };
+		stop->above->guard, stop->ruling.access };
 }
 
 static bool

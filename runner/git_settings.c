@@ -302,8 +302,8 @@ plan_git_settings(struct plan *plan)
 	strings_add(&kept, "core.excludesfile");
 	strings_take(&kept, plan_home_path(plan, GIT_IGNORE_FILE));
 	put_settings(plan, ".gitconfig", &kept);
-	copy_file(
-	    plan, reading.ignore, GIT_IGNORE_FILE, "*" SET_ASIDE_SUFFIX "\n");
+	copy_file(plan, reading.ignore, GIT_IGNORE_FILE,
+	    "*" SET_ASIDE_SUFFIX "\n" DRAFT_PREFIX "*\n");
 	copy_file(plan, reading.attributes, ".config/git/attributes", "");
 	calm_husky(plan);
 	overrule(&plan->request);

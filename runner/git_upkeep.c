@@ -7,7 +7,6 @@
 #include "access/git_grant.h"
 #include "access/git_guard.h"
 #include "access/git_skip.h"
-#include "access/leads.h"
 #include "base/escape.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -36,34 +35,11 @@ plan_git_repository(struct plan *plan)
 		    repository, plan->writable ? "" : "--read-only ", quoted);
 }
 
-/* A sweep of the repository does not know that this checkout is one of its. */
-static void
-guard_leads(const char *project, struct guards *guards)
-{
-	AUTO_GIT_FOLDERS struct git_folders folders = { 0 };
-	AUTO_STRINGS struct strings leads = { 0 };
-	AUTO_STRINGS struct strings fresh = { 0 };
-
-	if (!git_folders_find(project, &folders) ||
-	    path_within(folders.own, project) != NULL)
-		return;
-
-	AUTO_FREE char *shared = git_read(folders.common, "config");
-	AUTO_FREE char *own = git_read(folders.own, "config.worktree");
-
-	git_text_leads(shared, folders.common, project, &leads);
-	git_text_leads(own, folders.own, project, &leads);
-	for (size_t i = 0; i < leads.count; i++)
-		leads_add(&guards->led_to, leads.items[i], project, &fresh);
-}
-
 void
-git_upkeep_begin(
-    struct git_upkeep *git, const struct plan *plan, struct guards *guards)
+git_upkeep_begin(struct git_upkeep *git, const struct plan *plan,
+    const struct guards *guards)
 {
 	*git = (struct git_upkeep){ .plan = plan, .guards = guards };
-	if (plan->project != NULL)
-		guard_leads(plan->project, guards);
 	/* What a crash has left. */
 	for (size_t i = 0; i < plan->trees.count; i++)
 		git_skip_undo(plan->trees.items[i]);

@@ -18,7 +18,7 @@ struct git_upkeep {
 
 /* Before the first sweep. */
 void git_upkeep_begin(
-    struct git_upkeep *, const struct plan *, struct guards *);
+    struct git_upkeep *, const struct plan *, const struct guards *);
 /* After the sweeps of the launch. */
 void git_upkeep_start(struct git_upkeep *, struct timespec now);
 void git_upkeep_observe(struct git_upkeep *, const struct sighting *);

@@ -16,6 +16,8 @@ teardown() { close_session; }
 
 pinned() { inside "grep -q ' $P/$1 ' /proc/self/mountinfo"; }
 
+yours() { [ "$(stat -c %U "$P/$1")" = alice ]; }
+
 @test "no read succeeds while you save by rename 1,000 times" {
 	inside '(until [ -e /tmp/stop ]; do
 		for f in .env saving README; do read -r line <$f && echo $line; done
@@ -57,16 +59,19 @@ pinned() { inside "grep -q ' $P/$1 ' /proc/self/mountinfo"; }
 
 @test "a match that the session made is yours and denied before you fill it in" {
 	inside 'cp .env.example sub/.env'
-	eventually pinned sub/.env
-	[ "$(stat -c %U "$P/sub/.env") $(cat "$P/sub/.env")" = "alice KEY=" ]
+	eventually yours sub/.env
+	inside 'rm -f sub/.env; cp .env.example sub/.env'
+	eventually yours sub/.env
+	[ "$(cat "$P/sub/.env")" = KEY= ]
 	you 'echo secret >>sub/.env'
+	eventually pinned sub/.env
 	refused inside 'cat sub/.env'
 	refused inside 'chmod 666 sub/.env'
 }
 
 @test "holding such a match open does not keep it" {
 	inside 'exec 5<>sub/.env; sleep 600 >/dev/null 2>&1 & echo $! >/tmp/pid'
-	eventually pinned sub/.env
+	eventually yours sub/.env
 	you 'echo secret >>sub/.env'
 	run -0 inside 'cat /proc/$(cat /tmp/pid)/fd/5'
 	[ -z "$output" ]
@@ -108,12 +113,12 @@ pinned() { inside "grep -q ' $P/$1 ' /proc/self/mountinfo"; }
 	inside 'mkdir -m 700 hidden; mv certs hidden/'
 	session true
 	inside 'mv hidden/certs test; touch marker.env'
-	eventually pinned marker.env
+	eventually yours marker.env
 	refused inside 'cat test/server.key'
 }
 
 @test "a package's .env, and a branch named like one, are left alone" {
 	inside 'git switch -qc add-prod.env; mkdir -p node_modules/x; touch node_modules/x/.env marker.env'
-	eventually pinned marker.env
+	eventually yours marker.env
 	inside 'git commit -qm x --allow-empty; rm -r node_modules'
 }
