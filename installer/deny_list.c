@@ -1,18 +1,16 @@
 /* Your deny list, and its rules in Claude's settings. */
-#include <inttypes.h>
-
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
-#include "installer/journal.h"
 #include "installer/root.h"
+#include "installer/seed.h"
 #include "installer/steps.h"
+#include "policy/deny_load.h"
 #include "sync/settings.h"
 
 #define ID "deny-list"
-#define NAME "deny-paths.conf"
-#define DEFAULTS PKGDATADIR "/" NAME
+#define DEFAULTS PKGDATADIR "/" DENY_LIST
 #define DEFAULTS_MAX ((size_t)32 << 10)
 
 static const char sync_program[] = BINDIR "/sync-deny-paths";
@@ -21,13 +19,7 @@ static const struct run_options silent = { .quiet = true, .no_input = true };
 static char *
 list_path(void)
 {
-	return path_join(you()->config, NAME);
-}
-
-static json_t *
-fingerprint(const char *text)
-{
-	return json_sprintf("%016" PRIx64, hash_text(text));
+	return path_join(you()->config, DENY_LIST);
 }
 
 static char *
@@ -45,44 +37,29 @@ seed(void)
 	AUTO_FREE char *path = list_path();
 	AUTO_FREE char *text = read_file(DEFAULTS, DEFAULTS_MAX, NULL);
 
-	if (text == NULL || make_folders(you()->config, 0700) == -1) {
-		warning_errno("%s", text == NULL ? DEFAULTS : you()->config);
-		return false;
-	}
-	journal_set_note(ID, "seeded", fingerprint(text));
-	return put_file(path, text, "600", NULL);
-}
-
-static bool
-edited(const char *path)
-{
-	AUTO_FREE char *text = read_file(path, DEFAULTS_MAX, NULL);
-	json_auto_t *now = text != NULL ? fingerprint(text) : NULL;
-
-	return exists(path) && !json_equal(now, journal_note(ID, "seeded"));
+	if (text == NULL)
+		warning_errno("%s", DEFAULTS);
+	return text != NULL && seed_file(ID, path, text);
 }
 
 static char *
-unseed_due(void)
+remove_due(void)
 {
 	AUTO_FREE char *path = list_path();
 
-	if (!file_left(path))
-		return NULL;
-	return edited(path) ? format("leave %s, which you have edited", path)
-			    : format("remove %s", path);
+	return unseed_due(ID, path);
 }
 
 static bool
-unseed(void)
+remove_list(void)
 {
 	AUTO_FREE char *path = list_path();
 
-	return edited(path) || remove_file(path);
+	return unseed_file(ID, path);
 }
 
 const struct step step_deny_list = { ID, .apply = { seed_due, seed },
-	.undo = { unseed_due, unseed } };
+	.undo = { remove_due, remove_list } };
 
 static bool
 succeeds_silently(const char *const *argv)

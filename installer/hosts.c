@@ -1,12 +1,8 @@
 /* A first options file, with the hosts that daily work needs. */
 #include "base/file.h"
-#include "base/say.h"
-#include "base/user.h"
-#include "installer/journal.h"
 #include "installer/registries.h"
-#include "installer/root.h"
+#include "installer/seed.h"
 #include "installer/steps.h"
-#include "policy/lines.h"
 #include "policy/options.h"
 
 #define ID "hosts"
@@ -41,22 +37,7 @@ offer(void)
 		   "network-allow %s\n",
 		list);
 
-	if (make_folders(you()->config, 0700) == -1) {
-		warning_errno("%s", you()->config);
-		return false;
-	}
-	journal_set_note(ID, "seeded", json_string(text));
-	return put_file(path, text, "600", NULL);
-}
-
-static bool
-edited(const char *path)
-{
-	AUTO_FREE char *text = read_file(path, LINES_MAX_FILE, NULL);
-	const char *seeded = json_string_value(journal_note(ID, "seeded"));
-
-	return exists(path) &&
-	    (text == NULL || seeded == NULL || !equal(text, seeded));
+	return seed_file(ID, path, text);
 }
 
 static char *
@@ -64,10 +45,7 @@ withdraw_due(void)
 {
 	AUTO_FREE char *path = options_path();
 
-	if (!file_left(path))
-		return NULL;
-	return edited(path) ? format("leave %s, which you have edited", path)
-			    : format("remove %s", path);
+	return unseed_due(ID, path);
 }
 
 static bool
@@ -75,7 +53,7 @@ withdraw(void)
 {
 	AUTO_FREE char *path = options_path();
 
-	return edited(path) || remove_file(path);
+	return unseed_file(ID, path);
 }
 
 const struct step step_hosts = { ID, .optional = true,

@@ -59,7 +59,9 @@ setup_file() {
 }
 
 @test "what set-up changed" {
+	jq -j .steps.hosts.seeded /run/setup.json >/home/alice/.config/claude-safe/config
 	alice claude-safe-uninstall --yes
 	run ! id claude-runner
 	[[ ! -e /var/lib/claude-safe && ! -e /home/alice/.local ]]
+	[[ $(ls /home/alice/.config/claude-safe) == deny-paths.conf ]]
 }

@@ -1,0 +1,11 @@
+/* Files that set-up starts for you. Once you edit one, it is yours to keep. */
+#pragma once
+
+#include <stdbool.h>
+
+/* `id' is the step's. The path lies in your configuration folder. */
+bool seed_file(const char *id, const char *path, const char *text);
+
+/* The undo, as in struct action. */
+char *unseed_due(const char *id, const char *path);
+bool unseed_file(const char *id, const char *path);
