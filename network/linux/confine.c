@@ -5,11 +5,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sched.h>
-#include <seccomp.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
+#include "base/linux/filter.h"
 #include "base/linux/landlock.h"
 #include "base/path.h"
 #include "base/say.h"
@@ -59,18 +58,10 @@ limit_files(void)
 }
 
 static void
-must(int error)
-{
-	if (error != 0)
-		die("seccomp: %s", strerror(-error));
-}
-
-static void
 allow_if(scmp_filter_ctx filter, int call, unsigned argument, uint32_t mask,
     uint32_t value)
 {
-	must(seccomp_rule_add(filter, SCMP_ACT_ALLOW, call, 1,
-	    SCMP_CMP(argument, SCMP_CMP_MASKED_EQ, mask, value)));
+	filter_call_if(filter, SCMP_ACT_ALLOW, call, argument, mask, value);
 }
 
 static void
@@ -79,19 +70,16 @@ limit_calls(void)
 	static const uint32_t families[] = { AF_INET, AF_INET6, AF_UNIX,
 		AF_NETLINK };
 	const uint32_t writing = O_ACCMODE | O_CREAT | O_TRUNC;
-	/* ENOSYS makes libc fall back, as from clone3, whose flags we cannot
-	 * see. */
-	scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ERRNO(ENOSYS));
+	/* On ENOSYS libc falls back from clone3, whose flags we cannot see. */
+	scmp_filter_ctx filter = filter_new(SCMP_ACT_ERRNO(ENOSYS));
 	AUTO_STRINGS struct strings names = { 0 };
 
-	if (filter == NULL)
-		die("seccomp is not available");
 	strings_split(&names, calls, " ");
 	for (size_t i = 0; i < names.count; i++) {
 		const int call = seccomp_syscall_resolve_name(names.items[i]);
 
 		if (call != __NR_SCMP_ERROR)
-			must(seccomp_rule_add(filter, SCMP_ACT_ALLOW, call, 0));
+			filter_calls(filter, SCMP_ACT_ALLOW, &call, 1);
 	}
 	for (size_t i = 0; i < COUNT(families); i++)
 		allow_if(filter, SCMP_SYS(socket), 0, UINT32_MAX, families[i]);
@@ -100,7 +88,7 @@ limit_calls(void)
 	allow_if(filter, SCMP_SYS(ioctl), 1, UINT32_MAX, FIONREAD);
 	allow_if(filter, SCMP_SYS(ioctl), 1, UINT32_MAX, FIONBIO);
 	allow_if(filter, SCMP_SYS(clone), 0, CLONE_THREAD, CLONE_THREAD);
-	must(seccomp_load(filter));
+	filter_must(seccomp_load(filter));
 	seccomp_release(filter);
 }
 

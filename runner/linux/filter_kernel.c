@@ -5,10 +5,9 @@
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <sched.h>
-#include <seccomp.h>
-#include <string.h>
 
-#include "base/say.h"
+#include "base/linux/filter.h"
+#include "base/memory.h"
 #include "runner/linux/filters.h"
 
 #define REFUSE SCMP_ACT_ERRNO(EPERM)
@@ -43,36 +42,12 @@ static const struct {
 	{ SCMP_ARCH_PPC64, SCMP_ARCH_PPC },
 	{ SCMP_ARCH_S390X, SCMP_ARCH_S390 } };
 
-int
-filter_must(int result)
-{
-	if (result < 0)
-		die("cannot load the seccomp filter: %s", strerror(-result));
-	return result;
-}
-
 void
 filter_add_abis(scmp_filter_ctx filter)
 {
 	for (size_t i = 0; i < COUNT(abis); i++)
 		if (abis[i].native == seccomp_arch_native())
 			filter_must(seccomp_arch_add(filter, abis[i].other));
-}
-
-static void
-add_all(scmp_filter_ctx filter, uint32_t action, const int *calls, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		filter_must(seccomp_rule_add(filter, action, calls[i], 0));
-}
-
-/* The kernel ignores the upper half of these arguments, so we must too. */
-static void
-refuse_if(scmp_filter_ctx filter, int call, unsigned argument, uint32_t mask,
-    uint32_t value)
-{
-	filter_must(seccomp_rule_add(filter, REFUSE, call, 1,
-	    SCMP_CMP(argument, SCMP_CMP_MASKED_EQ, mask, value)));
 }
 
 /* Some of the others, such as AF_VSOCK, lead out of a network namespace. */
@@ -93,9 +68,10 @@ limit_sockets(scmp_filter_ctx filter)
 static void
 limit_profiling(scmp_filter_ctx filter)
 {
-	refuse_if(filter, SCMP_SYS(perf_event_open), 1, UINT32_MAX, UINT32_MAX);
-	refuse_if(filter, SCMP_SYS(perf_event_open), 4, PERF_FLAG_PID_CGROUP,
-	    PERF_FLAG_PID_CGROUP);
+	filter_call_if(filter, REFUSE, SCMP_SYS(perf_event_open), 1, UINT32_MAX,
+	    UINT32_MAX);
+	filter_call_if(filter, REFUSE, SCMP_SYS(perf_event_open), 4,
+	    PERF_FLAG_PID_CGROUP, PERF_FLAG_PID_CGROUP);
 }
 
 static void
@@ -104,26 +80,25 @@ forbid_nesting(scmp_filter_ctx filter)
 	const unsigned clone_flags =
 	    seccomp_arch_native() == SCMP_ARCH_S390X ? 1 : 0;
 
-	add_all(filter, REFUSE, mounting, COUNT(mounting));
-	refuse_if(filter, SCMP_SYS(unshare), 0, CLONE_NEWUSER, CLONE_NEWUSER);
-	refuse_if(
-	    filter, SCMP_SYS(clone), clone_flags, CLONE_NEWUSER, CLONE_NEWUSER);
+	filter_calls(filter, REFUSE, mounting, COUNT(mounting));
+	filter_call_if(
+	    filter, REFUSE, SCMP_SYS(unshare), 0, CLONE_NEWUSER, CLONE_NEWUSER);
+	filter_call_if(filter, REFUSE, SCMP_SYS(clone), clone_flags,
+	    CLONE_NEWUSER, CLONE_NEWUSER);
 }
 
 void
 filter_kernel(bool nesting)
 {
-	scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+	scmp_filter_ctx filter = filter_new(SCMP_ACT_ALLOW);
 
-	if (filter == NULL)
-		die_of_memory();
 	filter_must(seccomp_attr_set(
 	    filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS));
 	filter_add_abis(filter);
-	add_all(filter, REFUSE, refused, COUNT(refused));
-	add_all(filter, SCMP_ACT_ERRNO(ENOSYS), absent, COUNT(absent));
+	filter_calls(filter, REFUSE, refused, COUNT(refused));
+	filter_calls(filter, SCMP_ACT_ERRNO(ENOSYS), absent, COUNT(absent));
 	for (size_t i = 0; i < COUNT(terminal_requests); i++)
-		refuse_if(filter, SCMP_SYS(ioctl), 1, UINT32_MAX,
+		filter_call_if(filter, REFUSE, SCMP_SYS(ioctl), 1, UINT32_MAX,
 		    terminal_requests[i]);
 	limit_sockets(filter);
 	limit_profiling(filter);

@@ -1,7 +1,7 @@
 #include <errno.h>
-#include <seccomp.h>
 
-#include "base/say.h"
+#include "base/linux/filter.h"
+#include "base/memory.h"
 #include "runner/linux/filters.h"
 #include "runner/linux/owned_calls.h"
 
@@ -57,15 +57,12 @@ excuse_chown(scmp_filter_ctx filter)
 int
 filter_ownership(void)
 {
-	scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+	scmp_filter_ctx filter = filter_new(SCMP_ACT_ALLOW);
 
-	if (filter == NULL)
-		die_of_memory();
 	filter_must(
 	    seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ALLOW));
-	for (size_t i = 0; i < COUNT(attribute_calls); i++)
-		filter_must(seccomp_rule_add(
-		    filter, SCMP_ACT_ERRNO(EOPNOTSUPP), attribute_calls[i], 0));
+	filter_calls(filter, SCMP_ACT_ERRNO(EOPNOTSUPP), attribute_calls,
+	    COUNT(attribute_calls));
 	for (size_t i = 0; i < owned_call_count; i++) {
 		const struct owned_call *call = &owned_calls[i];
 		/* Anyone who may write a file may set its times to now. */

@@ -12,5 +12,3 @@ void filter_kernel(bool nesting);
 
 /* The rules that are added after this bind every ABI that a session may use. */
 void filter_add_abis(scmp_filter_ctx);
-/* Checks, and gives back, the result of a libseccomp call. */
-int filter_must(int result);
