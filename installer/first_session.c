@@ -1,6 +1,7 @@
 #include "installer/first_session.h"
 #include "base/run.h"
 #include "base/say.h"
+#include "policy/clouds.h"
 
 #define LAUNCHER_FAILED 125
 #define LOGIN "claude-safe --no-project auth login"
@@ -13,15 +14,10 @@ static const char launcher[] = BINDIR "/claude-safe";
 static bool
 key_in_environment(void)
 {
-	static const char *const names[] = { "ANTHROPIC_API_KEY",
-		"ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN",
-		"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_FOUNDRY",
-		"CLAUDE_CODE_USE_VERTEX" };
-
-	for (size_t i = 0; i < COUNT(names); i++)
-		if (env(names[i]) != NULL)
-			return true;
-	return false;
+	return env("ANTHROPIC_API_KEY") != NULL ||
+	    env("ANTHROPIC_AUTH_TOKEN") != NULL ||
+	    env("CLAUDE_CODE_OAUTH_TOKEN") != NULL || uses_cloud(BEDROCK) ||
+	    uses_cloud(VERTEX) || uses_cloud(FOUNDRY);
 }
 
 /* If no session starts at all, prove_session() will show why. */

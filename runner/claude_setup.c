@@ -65,18 +65,11 @@ your_settings(const struct plan *plan)
 	return settings;
 }
 
-static bool
-always(const char *name)
-{
-	(void)name;
-	return true;
-}
-
 /* Those that the launcher has a say in: keys, endpoints, proxies, agents. */
 static bool
 is_for_launcher(const char *name)
 {
-	return (variable_is_allowed(name, always) && !equal(name, "PATH")) ||
+	return (variable_is_listed(name) && !equal(name, "PATH")) ||
 	    variable_is_agent(name) ||
 	    words_have(WORDS("ALL_PROXY", "all_proxy", "AWS_CONFIG_FILE",
 			   "GOOGLE_APPLICATION_CREDENTIALS"),

@@ -3,6 +3,7 @@
 
 #include "base/say.h"
 #include "base/user.h"
+#include "policy/clouds.h"
 #include "runner/environment.h"
 #include "runner/offer.h"
 
@@ -22,18 +23,17 @@ static const char *const paths[] = { "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE",
 	"REQUESTS_CA_BUNDLE", "PIP_CERT", "TERMINFO", "CLAUDE_CODE_CLIENT_CERT",
 	"CLAUDE_CODE_CLIENT_KEY", NULL };
 
-static const struct {
-	const char *choice;
-	const char *names[8];
-} providers[] = {
-	{ "CLAUDE_CODE_USE_BEDROCK",
-	    { "AWS_REGION", "AWS_DEFAULT_REGION", "AWS_PROFILE",
-		"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY",
-		"AWS_SESSION_TOKEN", "AWS_BEARER_TOKEN_BEDROCK" } },
-	{ "CLAUDE_CODE_USE_VERTEX",
-	    { "CLOUD_ML_REGION", "VERTEX_REGION_*", "GOOGLE_CLOUD_PROJECT",
-		"GCLOUD_PROJECT" } },
-};
+static const char *const aws[] = { "AWS_REGION", "AWS_DEFAULT_REGION",
+	"AWS_PROFILE", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY",
+	"AWS_SESSION_TOKEN", "AWS_BEARER_TOKEN_BEDROCK", NULL };
+static const char *const google[] = { "CLOUD_ML_REGION", "VERTEX_REGION_*",
+	"GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", NULL };
+
+char *
+variable_name(const char *variable)
+{
+	return xstrndup(variable, strcspn(variable, "="));
+}
 
 bool
 variable_is_agent(const char *name)
@@ -59,21 +59,22 @@ is_other_secret(const char *name)
 }
 
 bool
-variable_is_allowed(const char *name, bool (*is_set)(const char *))
+variable_is_listed(const char *name)
 {
-	for (size_t i = 0; i < COUNT(providers); i++)
-		if (words_match(providers[i].names, name) &&
-		    is_set(providers[i].choice))
-			return true;
 	/* The session has a /tmp of its own. */
-	return (words_match(allowed, name) || words_have(paths, name)) &&
+	return (words_match(allowed, name) || words_have(paths, name) ||
+		   words_match(aws, name) || words_match(google, name)) &&
 	    !equal(name, "CLAUDE_CODE_TMPDIR") && !is_other_secret(name);
 }
 
-static bool
-is_set(const char *name)
+bool
+variable_is_allowed(const char *name)
 {
-	return env(name) != NULL && !words_have(WORDS("0", "false"), env(name));
+	if (words_match(aws, name))
+		return uses_cloud(BEDROCK);
+	if (words_match(google, name))
+		return uses_cloud(VERTEX);
+	return variable_is_listed(name);
 }
 
 static void
@@ -114,10 +115,9 @@ plan_environment(struct plan *plan)
 
 	check_passed(&plan->options.pass_env);
 	for (char **variable = environ; *variable != NULL; variable++) {
-		AUTO_FREE char *key =
-		    xstrndup(*variable, strcspn(*variable, "="));
+		AUTO_FREE char *key = variable_name(*variable);
 
-		if (variable_is_allowed(key, is_set) ||
+		if (variable_is_allowed(key) ||
 		    strings_has(&plan->options.pass_env, key))
 			strings_add(&request->environment, *variable);
 		if (words_have(paths, key) && env(key) != NULL)
@@ -126,7 +126,6 @@ plan_environment(struct plan *plan)
 	request_setenv(request, "USER", name);
 	request_setenv(request, "LOGNAME", name);
 	request_setenv(request, "CLAUDE_SAFE", "1");
-	/* The session cannot write your Claude, and must not install another.
-	 */
+	/* It cannot write your Claude, and must not install another. */
 	request_setenv(request, "DISABLE_UPDATES", "1");
 }

@@ -3,7 +3,14 @@
 
 #include <stdbool.h>
 
+#include "base/memory.h"
+
+/* From NAME=VALUE. */
+NEVER_NULL char *variable_name(const char *);
+
 /* It leads to an agent that acts as you. No option lets these through. */
 bool variable_is_agent(const char *name);
-/* `is_set' tells which cloud provider has been chosen. */
-bool variable_is_allowed(const char *name, bool (*is_set)(const char *));
+/* It is among those that a session can get without --pass-env. */
+bool variable_is_listed(const char *name);
+/* The same, but a cloud's only if Claude is set to use that cloud. */
+bool variable_is_allowed(const char *name);

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/run.h"
 #include "base/user.h"
+#include "runner/environment.h"
 #include "runner/installs.h"
 #include "runner/managers.h"
 #include "runner/offer.h"
@@ -59,8 +60,7 @@ static void
 pass_selectors(struct plan *plan, const char *pattern)
 {
 	for (char **variable = environ; *variable != NULL; variable++) {
-		AUTO_FREE char *name =
-		    xstrndup(*variable, strcspn(*variable, "="));
+		AUTO_FREE char *name = variable_name(*variable);
 
 		if (fnmatch(pattern, name, 0) == 0)
 			request_setenv(&plan->request, name, env(name));

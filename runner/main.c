@@ -1,5 +1,4 @@
 /* claude-safe: the launcher. It runs as you. */
-#include <string.h>
 #include <unistd.h>
 
 #include "base/command.h"
@@ -73,8 +72,7 @@ run_as_you(const struct options *options)
 	AUTO_FREE char *claude = program_choose(options, &argv);
 
 	for (char **variable = environ; *variable != NULL; variable++) {
-		AUTO_FREE char *name =
-		    xstrndup(*variable, strcspn(*variable, "="));
+		AUTO_FREE char *name = variable_name(*variable);
 
 		if (!variable_is_agent(name))
 			strings_add(&environment, *variable);

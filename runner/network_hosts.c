@@ -1,11 +1,11 @@
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
 #include "network/target.h"
+#include "policy/clouds.h"
 #include "runner/network_aws.h"
 #include "runner/network_files.h"
 #include "runner/network_hosts.h"
@@ -15,23 +15,6 @@
 static const char *const endpoints[] = { "ANTHROPIC_BEDROCK_BASE_URL",
 	"ANTHROPIC_BEDROCK_MANTLE_BASE_URL", "ANTHROPIC_VERTEX_BASE_URL",
 	"ANTHROPIC_FOUNDRY_BASE_URL" };
-
-static bool
-is_on(const char *variable)
-{
-	const char *value = env(variable);
-
-	return value != NULL &&
-	    (equal(value, "1") || strcasecmp(value, "true") == 0 ||
-		strcasecmp(value, "yes") == 0 || strcasecmp(value, "on") == 0);
-}
-
-static bool
-uses_bedrock(void)
-{
-	return is_on("CLAUDE_CODE_USE_BEDROCK") ||
-	    is_on("CLAUDE_CODE_USE_MANTLE");
-}
 
 /* `label' is a region or a resource, and must not turn into anything more. */
 static void
@@ -121,11 +104,11 @@ claude_hosts(struct strings *rules)
 	endpoint_host(rules, "ANTHROPIC_BASE_URL");
 	for (size_t i = 0; i < COUNT(endpoints); i++)
 		endpoint_host(rules, endpoints[i]);
-	if (uses_bedrock())
+	if (uses_cloud(BEDROCK))
 		bedrock_hosts(rules);
-	if (is_on("CLAUDE_CODE_USE_VERTEX"))
+	if (uses_cloud(VERTEX))
 		vertex_hosts(rules);
-	if (is_on("CLAUDE_CODE_USE_FOUNDRY"))
+	if (uses_cloud(FOUNDRY))
 		foundry_hosts(rules);
 }
 
@@ -160,11 +143,11 @@ google_credentials(struct plan *plan)
 void
 provider_credentials(struct plan *plan)
 {
-	if (uses_bedrock())
+	if (uses_cloud(BEDROCK))
 		aws_credentials(plan);
-	if (is_on("CLAUDE_CODE_USE_VERTEX"))
+	if (uses_cloud(VERTEX))
 		google_credentials(plan);
-	if (is_on("CLAUDE_CODE_USE_FOUNDRY"))
+	if (uses_cloud(FOUNDRY))
 		for (const char *const *name = WORDS("AZURE_TENANT_ID",
 			 "AZURE_CLIENT_ID", "AZURE_CLIENT_SECRET");
 		     *name != NULL; name++)

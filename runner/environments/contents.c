@@ -37,19 +37,13 @@ unquoted(char *value)
 	return value + 1;
 }
 
-static bool
-always(const char *name)
-{
-	return name != NULL;
-}
-
 /* Which account Claude uses, and where it sends its key, is yours to say. */
 static bool
 image_may_set(const char *name)
 {
 	return words_match(WORDS("[A-Za-z_]*"), name) &&
 	    !words_match(WORDS("*[!A-Za-z0-9_]*", "CLAUDE*"), name) &&
-	    (!variable_is_allowed(name, always) ||
+	    (!variable_is_listed(name) ||
 		words_match(WORDS("PATH", "LANG", "LC_*", "TZ"), name));
 }
 
