@@ -69,12 +69,10 @@ gates_sweep(struct sweep *sweep, const char *former)
 	const struct record *record = &sweep->judge->record;
 	AUTO_STRINGS struct strings gates = { 0 };
 
-	for (size_t i = 0; i <= record->count; i++) {
-		const char *path =
-		    i < record->count ? record->grants[i].path : former;
-		AUTO_FREE char *blocker =
-		    path != NULL ? survey(path, &gates) : NULL;
-	}
+	if (former != NULL)
+		free(survey(former, &gates));
+	for (size_t i = 0; i < record->count; i++)
+		free(survey(record->grants[i].path, &gates));
 	for (size_t i = 0; i < record->loans.count; i++)
 		free(survey(record->loans.items[i].grant.path, &gates));
 	strings_sort(&gates);

@@ -13,8 +13,7 @@ void gates_update(struct judge *, const char *former);
 /* Closes those that led only there, before what they hide loses its denial. */
 bool gates_close(struct judge *, const char *former);
 
-/* The first folder above the path that keeps the runner out, and is not yours
- * to open. */
+/* The first folder above it that is closed to the runner, and not yours. */
 char *gates_blocker(const char *path);
 /* Whether any folder at or above the path is one that we would close. */
 bool gates_cover(const char *path);

@@ -14,10 +14,13 @@ static const char help[] =
     "  --all        with --revoke: of every grant\n"
     "  --dry-run    show what would change\n";
 
-static const struct option options[] = { { "read-only", no_argument, NULL,
-					     'o' },
-	{ "revoke", no_argument, NULL, 'r' }, { "all", no_argument, NULL, 'a' },
-	{ "dry-run", no_argument, NULL, 'n' }, COMMON_OPTIONS };
+static const struct option options[] = {
+	{ "read-only", no_argument, NULL, 'o' },
+	{ "revoke", no_argument, NULL, 'r' },
+	{ "all", no_argument, NULL, 'a' },
+	{ "dry-run", no_argument, NULL, 'n' },
+	COMMON_OPTIONS,
+};
 
 int
 main(int argc, char **argv)

@@ -77,9 +77,13 @@ refuse_blocked(const char *path)
 {
 	AUTO_FREE char *blocker = gates_blocker(path);
 
-	if (blocker != NULL)
-		die("%s cannot pass through %s, which is not yours; its owner can run: " LET_THROUGH,
-		    runner()->name, blocker, runner()->name, blocker);
+	if (blocker == NULL)
+		return;
+
+	AUTO_FREE char *quoted = shell_quote(blocker);
+
+	die("%s cannot pass through %s, which is not yours; its owner can run: " LET_THROUGH,
+	    runner()->name, blocker, runner()->name, quoted);
 }
 
 void

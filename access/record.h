@@ -17,7 +17,6 @@ enum grant_kind {
 	GRANT_WRITE,
 	GRANT_READ,
 	GRANT_TOOL, /* read-only, made by the launcher, and never a project */
-	GRANT_KINDS
 };
 
 enum grant_phase {

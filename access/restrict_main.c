@@ -10,8 +10,10 @@ static const char help[] =
     "Deny Claude's account a path, until you grant it by name.\n\n"
     "  --dry-run  show what would change\n";
 
-static const struct option options[] = { { "dry-run", no_argument, NULL, 'n' },
-	COMMON_OPTIONS };
+static const struct option options[] = {
+	{ "dry-run", no_argument, NULL, 'n' },
+	COMMON_OPTIONS,
+};
 
 int
 main(int argc, char **argv)

@@ -86,6 +86,23 @@ surroundings(const struct grant *grant)
 	return climb.top;
 }
 
+/* Clears a grant's tree and, if that is gone, where it may have gone to. */
+static bool
+clear_grant(struct judge *judge, const char *path, const char *around)
+{
+	return clear(judge, path, false) &&
+	    (around == NULL || clear(judge, around, true));
+}
+
+static char *
+surroundings_if_moved(const struct grant *grant)
+{
+	return grant->kind != GRANT_TOOL && grant->folder != 0 &&
+		!grant_present(grant)
+	    ? surroundings(grant)
+	    : NULL;
+}
+
 struct forgetting {
 	const struct record *record;
 	const char *path;
@@ -106,15 +123,9 @@ begin(struct judge *judge, const char *path)
 	struct record *record = &judge->record;
 
 	record_edit(record);
-
-	struct grant *grant = record_grant(record, path);
-
-	if (grant != NULL)
-		grant->phase = PHASE_REVOKING;
-	else {
+	if (record_grant(record, path) == NULL)
 		grant_begin(record, path, GRANT_WRITE);
-		record_grant(record, path)->phase = PHASE_REVOKING;
-	}
+	record_grant(record, path)->phase = PHASE_REVOKING;
 	denials_keep(&record->denials, still_needed,
 	    &(struct forgetting){ record, path });
 	record_commit(record);
@@ -143,14 +154,10 @@ take_back(const char *path)
 	git_forget(path);
 	begin(&judge, path);
 
-	const struct grant *grant = record_grant(&judge.record, path);
-	AUTO_FREE char *around = grant->kind != GRANT_TOOL &&
-		grant->folder != 0 && !grant_present(grant)
-	    ? surroundings(grant)
-	    : NULL;
+	AUTO_FREE char *around =
+	    surroundings_if_moved(record_grant(&judge.record, path));
 
-	if (!gates_close(&judge, path) || !clear(&judge, path, false) ||
-	    (around != NULL && !clear(&judge, around, true)))
+	if (!gates_close(&judge, path) || !clear_grant(&judge, path, around))
 		return false;
 	end(&judge, path);
 	return true;
@@ -179,12 +186,9 @@ revoke_loan(struct judge *judge, const struct grant *loan)
 	if (sessions.count > 0)
 		return clear_in_use(judge, loan->path);
 
-	AUTO_FREE char *around = loan->folder != 0 && !grant_present(loan)
-	    ? surroundings(loan)
-	    : NULL;
+	AUTO_FREE char *around = surroundings_if_moved(loan);
 
-	return clear(judge, loan->path, false) &&
-	    (around == NULL || clear(judge, around, true));
+	return clear_grant(judge, loan->path, around);
 }
 
 static void

@@ -95,6 +95,18 @@ observe(const struct sighting *seen, void *context)
 		    : "ok"));
 }
 
+static const char *
+state_of(const struct grant *grant, bool present, bool drifted)
+{
+	if (grant->phase == PHASE_REVOKING)
+		return "unfinished revoke";
+	if (!present)
+		return "missing";
+	if (grant->phase == PHASE_GRANTING)
+		return "unfinished grant";
+	return drifted ? "drifted" : "ok";
+}
+
 static void
 survey_grant(
     struct survey *survey, struct judge *judge, const struct grant *grant)
@@ -120,11 +132,7 @@ survey_grant(
 	json_put(line, "granted", json_string(kinds[grant->kind]));
 	json_put(line, "differing", json_integer(survey->drift));
 	json_put(line, "state",
-	    json_string(grant->phase == PHASE_REVOKING ? "unfinished revoke"
-		    : !present			       ? "missing"
-		    : grant->phase == PHASE_GRANTING   ? "unfinished grant"
-		    : survey->drift > 0		       ? "drifted"
-						       : "ok"));
+	    json_string(state_of(grant, present, survey->drift > 0)));
 }
 
 static void
@@ -203,9 +211,9 @@ inquire(struct node *node, void *context)
 {
 	struct inquiry *inquiry = context;
 	AUTO_FREE struct rights *rights = rights_read(node->fd, &node->st);
-	const int may = inquiry->barred ? 0
-	    : rights != NULL		? rights_effective(rights)
-					: (int)(node->st.st_mode & S_IRWXO);
+	const int own = rights != NULL ? rights_effective(rights)
+				       : (int)(node->st.st_mode & S_IRWXO);
+	const int may = inquiry->barred ? 0 : own;
 	const struct ruling ruling =
 	    judge_node(inquiry->judge, &inquiry->ruling, node);
 

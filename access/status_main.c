@@ -12,8 +12,11 @@ static const char help[] =
     "  --why PATH  what it may do there, and what decides that\n"
     "  --json      for programs\n";
 
-static const struct option options[] = { { "json", no_argument, NULL, 'j' },
-	{ "why", required_argument, NULL, 'w' }, COMMON_OPTIONS };
+static const struct option options[] = {
+	{ "json", no_argument, NULL, 'j' },
+	{ "why", required_argument, NULL, 'w' },
+	COMMON_OPTIONS,
+};
 
 static json_int_t
 number(const json_t *line, const char *name)
@@ -67,6 +70,14 @@ trouble(const json_t *line)
 	    equal(state, "drifted") ? "; the next launch updates it" : "");
 }
 
+static enum colour
+colour_of(const char *access)
+{
+	if (equal(access, "deny"))
+		return RED;
+	return after(access, "read") != NULL ? GREEN : YELLOW;
+}
+
 static void
 print_line(const json_t *line)
 {
@@ -75,10 +86,8 @@ print_line(const json_t *line)
 	AUTO_FREE char *why = cause(line);
 	AUTO_FREE char *problem = trouble(line);
 
-	print_tagged(equal(access, "deny")	? RED
-		: after(access, "read") != NULL ? GREEN
-						: YELLOW,
-	    tag, "%s  (%s%s)", json_text_at(line, "path"), why, problem);
+	print_tagged(colour_of(access), tag, "%s  (%s%s)",
+	    json_text_at(line, "path"), why, problem);
 }
 
 int
@@ -104,10 +113,9 @@ main(int argc, char **argv)
 		warning("the last %s is unfinished; run claude-safe-%s again",
 		    job, job);
 
-	AUTO_FREE char *path = path_argument(why != NULL ? why
-		: optind < argc				 ? argv[optind]
-							 : "/",
-	    why != NULL);
+	const char *folder = optind < argc ? argv[optind] : "/";
+	AUTO_FREE char *path = why != NULL ? path_argument(why, true)
+					   : path_argument(folder, false);
 	json_auto_t *result =
 	    why != NULL ? status_why(path) : status_list(path);
 
