@@ -54,6 +54,15 @@ you(void)
 }
 
 void
+set_your_variables(void)
+{
+	if (setenv("HOME", you()->home, 1) == -1 ||
+	    setenv("USER", you()->name, 1) == -1 ||
+	    setenv("LOGNAME", you()->name, 1) == -1)
+		die_of_memory();
+}
+
+void
 become_you(void)
 {
 	if (caller() == getuid())
@@ -62,11 +71,9 @@ become_you(void)
 	const struct person *person = you();
 
 	if (initgroups(person->name, person->gid) == -1 ||
-	    setgid(person->gid) == -1 || setuid(person->uid) == -1 ||
-	    setenv("HOME", person->home, 1) == -1 ||
-	    setenv("USER", person->name, 1) == -1 ||
-	    setenv("LOGNAME", person->name, 1) == -1)
+	    setgid(person->gid) == -1 || setuid(person->uid) == -1)
 		die_errno("cannot become %s", person->name);
+	set_your_variables();
 }
 
 static const struct passwd *

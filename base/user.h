@@ -31,6 +31,8 @@ struct runner {
 NEVER_NULL const struct person *you(void);
 /* Gives up root for good in that case, and does nothing otherwise. */
 void become_you(void);
+/* The part of that which undoes what sudo did to HOME, USER and LOGNAME. */
+void set_your_variables(void);
 
 /* NULL until the installer has made it. */
 const struct runner *find_runner(void);

@@ -9,14 +9,13 @@
 #include "policy/profiles.h"
 #include "sync/settings.h"
 
-/* As the launcher would have them. NULL, or a message to free. */
-static char *
-load_options(struct options *options)
+struct walls
+walls_of(const struct options *options)
 {
-	AUTO_FREE char *path = options_path();
-	char *error = options_from_file(options, path);
-
-	return error != NULL ? error : profiles_apply(options);
+	return (struct walls){
+		.account = !options->current_user && !options->no_account,
+		.confinement = !options->current_user && !options->no_confine,
+	};
 }
 
 struct walls
@@ -24,10 +23,8 @@ walls_configured(void)
 {
 	struct options options = { 0 };
 	/* check_options() tells of this. */
-	AUTO_FREE char *error = load_options(&options);
-	const struct walls walls = { .account = !options.current_user &&
-		    !options.no_account,
-		.confinement = !options.current_user && !options.no_confine };
+	AUTO_FREE char *error = options_load(&options);
+	const struct walls walls = walls_of(&options);
 
 	options_free(&options);
 	return walls;
@@ -50,7 +47,7 @@ check_options(void)
 {
 	struct options options = { 0 };
 	AUTO_FREE char *path = options_path();
-	AUTO_FREE char *error = load_options(&options);
+	AUTO_FREE char *error = options_load(&options);
 	AUTO_FREE char *fix = format("edit %s", path);
 	const char *weak = weakening(&options);
 

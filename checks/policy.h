@@ -2,8 +2,10 @@
 #pragma once
 
 #include "checks/checks.h"
+#include "policy/options.h"
 
-/* The walls that your options file leaves standing. */
+/* The walls that these options leave standing, and that your file does. */
+struct walls walls_of(const struct options *);
 struct walls walls_configured(void);
 
 struct finding check_options(void);

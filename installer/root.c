@@ -38,11 +38,9 @@ restore_environment(void)
 
 	AUTO_FREE char *path = strings_join(&folders, ":");
 
-	if (setenv("PATH", path, 1) == -1 ||
-	    setenv("HOME", you()->home, 1) == -1 ||
-	    setenv("USER", you()->name, 1) == -1 ||
-	    setenv("LOGNAME", you()->name, 1) == -1)
+	if (setenv("PATH", path, 1) == -1)
 		die_of_memory();
+	set_your_variables();
 }
 
 /* The lock is on the home itself, so that it leaves no file behind. */

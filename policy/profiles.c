@@ -86,6 +86,15 @@ profiles_apply(struct options *options)
 	return error;
 }
 
+char *
+options_load(struct options *options)
+{
+	AUTO_FREE char *path = options_path();
+	char *error = options_from_file(options, path);
+
+	return error != NULL ? error : profiles_apply(options);
+}
+
 static void
 print_one(const char *name)
 {

@@ -5,6 +5,8 @@
 
 /* Reads each that the options name. Gives NULL, or a message to free. */
 char *profiles_apply(struct options *);
+/* Your options file, and then those. */
+char *options_load(struct options *);
 void profiles_print(void);
 
 NEVER_NULL char *profiles_folder(void);

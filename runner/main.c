@@ -4,6 +4,7 @@
 #include "base/command.h"
 #include "base/say.h"
 #include "base/user.h"
+#include "checks/policy.h"
 #include "policy/profiles.h"
 #include "runner/environment.h"
 #include "runner/launch.h"
@@ -129,8 +130,7 @@ main(int argc, char **argv)
 	if (only_prints(options))
 		return finish(0);
 
-	plan.walls.account = !options->current_user && !options->no_account;
-	plan.walls.confinement = !options->current_user && !options->no_confine;
+	plan.walls = walls_of(options);
 	if (!options->skip_checks)
 		checks_at_launch(&plan.walls, options->strict);
 	if (options->current_user)

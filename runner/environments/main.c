@@ -42,12 +42,12 @@ struct choices {
 static void
 read_options(struct options *options, const struct choices *choices)
 {
-	AUTO_FREE char *path = options_path();
-	AUTO_FREE char *error = options_from_file(options, path);
+	AUTO_FREE char *error = options_load(options);
 
-	if (error != NULL || (error = profiles_apply(options)) != NULL ||
-	    (error = options_from_words(
-		 options, strings_words(&choices->hosts))) != NULL)
+	if (error == NULL)
+		error =
+		    options_from_words(options, strings_words(&choices->hosts));
+	if (error != NULL)
 		die("%s", error);
 	strings_free(&options->allow);
 	strings_free(&options->ro_allow);
