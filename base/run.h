@@ -17,8 +17,7 @@ struct run_options {
 	bool detached;	   /* away from the terminal and its signals */
 };
 
-/* Searches a PATH-like list, but none of its relative folders. NULL if absent.
- */
+/* Searches the absolute folders of a PATH-like list. NULL if absent. */
 char *find_program(const char *name, const char *path);
 /* The same in SYSTEM_PATH. */
 char *system_program(const char *name);

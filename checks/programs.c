@@ -55,9 +55,9 @@ check_programs(void)
 	    WARN, "run claude-safe-install", "not installed: %s", list);
 }
 
-/* An editor's PATH often lacks the folder that the shell's has. */
+/* Also if that cannot be told: the path is missing, or relative. */
 static bool
-is_granted(const struct record *record, const char *folder)
+is_writable_grant(const struct record *record, const char *folder)
 {
 	AUTO_FREE char *real = realpath(folder, NULL);
 
@@ -78,12 +78,13 @@ trusted_path(void)
 	record_load(&record);
 	strings_split(&all, env("PATH"), ":");
 	for (size_t i = 0; i < all.count; i++)
-		if (!is_granted(&record, all.items[i]))
+		if (!is_writable_grant(&record, all.items[i]))
 			strings_add(&kept, all.items[i]);
 	strings_add(&kept, SYSTEM_PATH);
 	return strings_join(&kept, ":");
 }
 
+/* An editor's PATH often lacks the folder that the shell's has. */
 char *
 find_claude(void)
 {
@@ -102,16 +103,15 @@ find_claude(void)
 		    found != NULL ? realpath(found, NULL) : NULL;
 
 		/* One that a session left would run in your other projects. */
-		if (real != NULL &&
-		    (is_granted(&record, folders.items[i]) ||
-			is_granted(&record, real)))
+		if (real == NULL ||
+		    is_writable_grant(&record, folders.items[i]) ||
+		    is_writable_grant(&record, real))
 			continue;
 		/* These shims go by the name that they are called by. */
-		if (real != NULL &&
-		    words_have(WORDS("mise", "volta-shim"), path_name(real)))
+		if (words_have(WORDS("mise", "volta-shim"), path_name(real)))
 			return xstrdup(found);
 		/* People link that name to us. */
-		if (real != NULL && !equal(path_name(real), "claude-safe"))
+		if (!equal(path_name(real), "claude-safe"))
 			return xstrdup(real);
 	}
 	return NULL;

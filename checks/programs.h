@@ -5,8 +5,7 @@
 
 /* In SYSTEM_PATH. */
 bool have_program(const char *name);
-/* Your Claude Code, with links resolved but for a shim's. NULL if there is
- * none. */
+/* Your Claude Code, with links resolved but for a shim's; or NULL. */
 char *find_claude(void);
 
 struct finding check_bubblewrap(void);

@@ -118,7 +118,6 @@ print_names(struct strings *names, enum verdict verdict)
 		print_tagged(verdicts[verdict].colour, verdicts[verdict].tag,
 		    "%s", line);
 	strings_free(names);
-	*names = (struct strings){ 0 };
 }
 
 static bool
@@ -178,7 +177,6 @@ print_each(const json_t *results, const char *group, enum verdict verdict)
 		if (*json_text_at(result, "fix") != '\0')
 			print("        fix: %s", json_text_at(result, "fix"));
 		strings_free(&same);
-		same = (struct strings){ 0 };
 	}
 }
 

@@ -4,7 +4,6 @@
 #include "base/say.h"
 #include "checks/programs.h"
 #include "installer/journal.h"
-
 #include "installer/root.h"
 #include "installer/steps.h"
 

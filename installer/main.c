@@ -53,10 +53,12 @@ add_environments(struct plan *plan, bool yes, bool dry_run)
 int
 main(int argc, char **argv)
 {
-	static const struct option options[] = { { "yes", no_argument, NULL,
-						     'y' },
+	static const struct option options[] = {
+		{ "yes", no_argument, NULL, 'y' },
 		{ "dry-run", no_argument, NULL, 'n' },
-		{ "environments", no_argument, NULL, 'e' }, COMMON_OPTIONS };
+		{ "environments", no_argument, NULL, 'e' },
+		COMMON_OPTIONS,
+	};
 	static struct plan plan;
 	bool yes = false, dry_run = false, environments = false;
 	int letter;

@@ -1,5 +1,4 @@
-/* The history and login of sessions without the account. There is only an undo.
- */
+/* The history and login of --no-account. There is only an undo. */
 #include "base/say.h"
 #include "base/user.h"
 #include "installer/root.h"

@@ -1,6 +1,7 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/say.h"
 #include "channel/message.h"
@@ -97,8 +98,7 @@ control_hear_session(struct control *control, int pair[2])
 	if (message_receive(control->session, &message, REPLY_MAX) != 1) {
 		close_fd(&control->session);
 		while (control->waiting.count > 0)
-			close_fd(&control->waiting
-				      .clients[--control->waiting.count]);
+			close(next_waiting(&control->waiting));
 		return false;
 	}
 	if (message.kind == MSG_LISTEN)

@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -49,8 +50,7 @@ canonical_host(char *host)
 	struct address address;
 
 	for (char *c = host; *c != '\0'; c++)
-		if (*c >= 'A' && *c <= 'Z')
-			*c += 'a' - 'A';
+		*c = (char)tolower((unsigned char)*c);
 	if (ends_with(host, "."))
 		host[strlen(host) - 1] = '\0';
 	if (address_parse(host, &address))

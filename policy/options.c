@@ -215,8 +215,7 @@ take_line(struct options *options, char *line)
 	char *value = trim(name + length);
 
 	for (size_t i = 0; i < length; i++)
-		if (name[i] >= 'A' && name[i] <= 'Z')
-			name[i] = (char)(name[i] - 'A' + 'a');
+		name[i] = (char)tolower((unsigned char)name[i]);
 	if (*value == '=')
 		value = trim(value + 1);
 

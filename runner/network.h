@@ -1,5 +1,4 @@
-/* The launcher's hold on a session's proxy. Without the wall, these do nothing.
- */
+/* The launcher's hold on the proxy. Without the wall, these do nothing. */
 #pragma once
 
 #include "network/settings.h"
@@ -16,8 +15,7 @@ struct network {
 
 /* Takes the published ports, or dies. */
 void network_open(struct network *, const struct plan *);
-/* Has the session helper start the proxy, and instructs that. -1 if it fails.
- */
+/* Has the helper start the proxy, and instructs that. -1 if it fails. */
 int network_start(struct network *, int helper);
 void network_hear(struct network *);
 void network_reload(struct network *);

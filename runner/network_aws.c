@@ -49,8 +49,7 @@ copy_section(struct strings *to, const struct strings *from, const char *kind,
 
 		if (first == '[')
 			inside = opens(line, kind, name);
-		/* Comments may hold the keys of a profile that is not in use.
-		 */
+		/* Comments may hold another profile's keys. */
 		if (inside && first != '#' && first != ';')
 			strings_add(to, line);
 	}

@@ -26,8 +26,6 @@ read_yours(const char *given, char **text, size_t *length)
 	AUTO_TRAIL struct trail trail = { 0 };
 
 	*text = NULL;
-	/* What stays, if there are too many links. */
-	errno = ELOOP;
 	if (!trail_follow(&trail, current, path))
 		return format("%s: %s", given, strerror(errno));
 	if (trail.strayed || project_holding(current, trail.real) != NULL)

@@ -1,5 +1,4 @@
-/* Files of yours that the launcher reads, and the copies that a session gets.
- */
+/* Files of yours that the launcher reads, and a session's copies of them. */
 #pragma once
 
 #include "runner/plan.h"

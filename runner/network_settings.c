@@ -13,20 +13,16 @@
 /* The same each time, because Claude asks before it uses a new key. */
 #define PLACEHOLDER "sk-ant-claude-safe-placeholder"
 
-const char *const *
-proxy_variables(void)
+static void
+set_proxy_variables(struct request *request)
 {
-	/* clang-format off */
-	static const char *const variables[] = {
-		"http_proxy", PROXY_URL, "HTTP_PROXY", PROXY_URL,
-		"https_proxy", PROXY_URL, "HTTPS_PROXY", PROXY_URL,
-		"no_proxy", INSIDE, "NO_PROXY", INSIDE,
-		"NODE_USE_ENV_PROXY", "1",
-		NULL
-	};
-	/* clang-format on */
-
-	return variables;
+	request_setenv(request, "http_proxy", PROXY_URL);
+	request_setenv(request, "HTTP_PROXY", PROXY_URL);
+	request_setenv(request, "https_proxy", PROXY_URL);
+	request_setenv(request, "HTTPS_PROXY", PROXY_URL);
+	request_setenv(request, "no_proxy", INSIDE);
+	request_setenv(request, "NO_PROXY", INSIDE);
+	request_setenv(request, "NODE_USE_ENV_PROXY", "1");
 }
 
 static const char *
@@ -53,8 +49,7 @@ replace_company_proxy(struct request *request, struct strings *words)
 	set(words, PROXY_DIRECT, first_set(WORDS("no_proxy", "NO_PROXY")));
 	for (; *names != NULL; names++)
 		request_setenv(request, *names, NULL);
-	for (const char *const *pair = proxy_variables(); *pair; pair += 2)
-		request_setenv(request, pair[0], pair[1]);
+	set_proxy_variables(request);
 }
 
 /* True if there is such a secret. */
@@ -114,8 +109,7 @@ route_api(
 	AUTO_FREE char *inside = format(PROXY_URL "%s", url.path);
 
 	request_setenv(request, "ANTHROPIC_BASE_URL", inside);
-	/* Claude turns it off for any other address, as a gateway may lack it.
-	 */
+	/* Claude turns it off for other addresses: a gateway may lack it. */
 	if (after(api, DEFAULT_API) == url.path)
 		request_setenv(request, "ENABLE_TOOL_SEARCH",
 		    env("ENABLE_TOOL_SEARCH") != NULL

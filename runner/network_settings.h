@@ -9,6 +9,3 @@
  */
 void proxy_settings(
     struct request *, struct strings *forwarded, struct strings *words);
-
-/* What sends the session's programs to the proxy: name, value, name... */
-NEVER_NULL const char *const *proxy_variables(void);

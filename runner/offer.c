@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <fcntl.h>
 #include <glob.h>
 #include <stdlib.h>
@@ -59,8 +60,11 @@ walk(struct trail *trail, const char *path)
 		AUTO_FREE char *target = read_link(AT_FDCWD, next);
 
 		strings_add(&trail->links, next);
-		if (target == NULL || trail->links.count > LINKS_MAX ||
-		    !walk(trail, target))
+		if (trail->links.count > LINKS_MAX) {
+			errno = ELOOP;
+			return false;
+		}
+		if (target == NULL || !walk(trail, target))
 			return false;
 	}
 	return true;
@@ -206,7 +210,7 @@ find_below(struct strings *found, const char *folder, const char *pattern)
 {
 	AUTO_FREE char *quoted = glob_quote(folder);
 	AUTO_FREE char *whole = path_join(quoted, pattern);
-	glob_t matches;
+	glob_t matches = { 0 };
 
 	if (glob(whole, 0, NULL, &matches) == 0)
 		strings_add_all(found, (const char *const *)matches.gl_pathv);

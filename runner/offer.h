@@ -16,7 +16,7 @@ struct trail {
 	bool strayed; /* a link in a project led out of that project */
 };
 
-/* False if nothing is there. */
+/* False, with errno, if an absolute path leads nowhere. */
 bool trail_follow(struct trail *, const struct plan *, const char *path);
 void trail_free(struct trail *);
 

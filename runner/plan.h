@@ -20,10 +20,9 @@ struct plan {
 	struct walls walls;
 	char *project; /* NULL with --no-project */
 	bool writable;
-	char
-	    *claude; /* resolved; NULL if there is none and --bash needs none */
-	char *store; /* the runner's home, or its stand-in without an account */
-	char *home;  /* the session's, relative to the store */
+	char *claude;	      /* resolved; may be NULL with --bash */
+	char *store;	      /* the runner's home, or yours for --no-account */
+	char *home;	      /* the session's, relative to the store */
 	struct strings trees; /* granted, and looked after while it runs */
 	struct strings tools; /* what the runner has to be able to read */
 	struct loans loans;   /* those of the trees that are only allowed */

@@ -3,6 +3,5 @@
 
 #include "policy/options.h"
 
-/* Fills `argv', and gives Claude's resolved path, or NULL if a shell will do.
- */
+/* Fills `argv'. Gives Claude's resolved path; for a shell, perhaps NULL. */
 char *program_choose(const struct options *, struct strings *argv);

@@ -1,5 +1,4 @@
-/* The exit status of a launch that fails for a reason of ours, as for env(1).
- */
+/* The exit status of a launch that fails by itself, as for env(1). */
 #pragma once
 
 #define OUR_FAILURE 125

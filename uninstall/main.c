@@ -24,10 +24,12 @@ struct choices {
 static struct choices
 parse(int argc, char **argv)
 {
-	static const struct option options[] = { { "yes", no_argument, NULL,
-						     'y' },
+	static const struct option options[] = {
+		{ "yes", no_argument, NULL, 'y' },
 		{ "dry-run", no_argument, NULL, 'n' },
-		{ "keep-history", no_argument, NULL, 'k' }, COMMON_OPTIONS };
+		{ "keep-history", no_argument, NULL, 'k' },
+		COMMON_OPTIONS,
+	};
 	struct choices choices = { 0 };
 	int letter;
 

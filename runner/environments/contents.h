@@ -5,8 +5,7 @@
 #include "runner/environments/images.h"
 
 NEVER_NULL const char *image_shell(const struct image *);
-/* Sets PATH, SHELL and the locale, and those of its other variables that are
- * unset. */
+/* Sets PATH, SHELL and the locale; its other variables only if unset. */
 void image_variables(const struct image *, struct request *);
 /* Adds the hosts from which its package manager fetches. */
 void image_sources(const struct image *, struct strings *hosts);

@@ -151,7 +151,7 @@ json_t *
 images_list(void)
 {
 	AUTO_MESSAGE struct message answer = NO_MESSAGE;
-	struct helper helper = ask((const char *[]){ "list", NULL }, -1);
+	struct helper helper = ask(WORDS("list"), -1);
 	json_t *list = json_array();
 
 	for (hear(&helper, &answer); answer.words.count == 1;

@@ -121,7 +121,6 @@ take_landlock(json_t *entries, const char *record)
 		    field_is(early.items[i], "domain", domain))
 			add_landlock(entries, early.items[i]);
 	strings_free(&early);
-	early = (struct strings){ 0 };
 }
 
 static void
