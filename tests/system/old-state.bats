@@ -58,6 +58,21 @@ setup_file() {
 	[[ $(</home/alice/.claude/settings.json) == '{"model":"mine"}' ]]
 }
 
+@test "the links in a project's home" {
+	home=/var/lib/claude-runner/projects/01f8f1ae4c7d532d
+	session 'ln -s /home/alice/lent ~/.lent; ln -s /home/alice/lent ~/.own'
+	install -o claude-runner "$SAMPLES/runner/${home##*/}.links" "$home.links"
+	session 'test ! -L ~/.lent -a -L ~/.own'
+}
+
+@test "an environment" {
+	shelf=/var/lib/claude-runner/environments
+	as_runner mkdir -p "$shelf/.0123456789ab/root"
+	as_runner ln -s .0123456789ab "$shelf/old"
+	install -m 644 "$SAMPLES/runner/about.json" "$shelf/old"
+	[[ $(alice claude-safe-env list) == *'old '*' 2 MB  2026-12-31  /srv/tiny.tar' ]]
+}
+
 @test "what set-up changed" {
 	jq -j .steps.hosts.seeded /run/setup.json >/home/alice/.config/claude-safe/config
 	alice claude-safe-uninstall --yes
