@@ -92,6 +92,34 @@ glob_fixed(const char *pattern, const char **rest)
 	return path;
 }
 
+struct clue
+glob_clue(const char *pattern)
+{
+	struct clue best = { pattern, 0 };
+
+	for (const char *p = pattern; *p != '\0';) {
+		const size_t length = strcspn(p, GLOB_SPECIAL "/");
+
+		if (length > best.length)
+			best = (struct clue){ p, length };
+		p += length;
+		if (*p == '[' || *p == '\\')
+			break;
+		p += *p != '\0';
+	}
+	return best;
+}
+
+bool
+glob_has_clue(const char *path, struct clue clue)
+{
+	for (; clue.length > 0 && *path != '\0'; path++)
+		if ((*path | 0x20) == (*clue.text | 0x20) &&
+		    strncasecmp(path, clue.text, clue.length) == 0)
+			return true;
+	return clue.length == 0;
+}
+
 static bool
 copy_name(char out[NAME_MAX + 1], const char *name)
 {

@@ -23,3 +23,13 @@ bool glob_name(const char *part, const char *name);
 bool glob_path(const char *pattern, const char *path, bool any_depth);
 /* False only if no name can match the last part of both patterns. */
 bool glob_may_overlap(const char *, const char *);
+
+/* Plain text that every match holds. Looking for it is quicker than matching.
+ */
+struct clue {
+	const char *text;
+	size_t length;
+};
+
+struct clue glob_clue(const char *pattern);
+bool glob_has_clue(const char *path, struct clue);

@@ -25,6 +25,7 @@ struct entry {
 	size_t order;
 	enum rule_anchor anchor;
 	const char *pattern, *last_part;
+	struct clue clue;
 	struct entry *next;		 /* in its chain */
 	struct entry *const *exceptions; /* leads to those added after it */
 };
@@ -92,7 +93,8 @@ add_entry(struct policy *policy, const struct rule *rule,
 	struct entry *entry = xcalloc(1, sizeof(*entry));
 
 	*entry = (struct entry){ rule, policy->count, anchor, pattern,
-		path_name(pattern), NULL, chain_end(exceptions) };
+		path_name(pattern), glob_clue(pattern), NULL,
+		chain_end(exceptions) };
 	*chain_end(chain) = entry;
 	chain->end = &entry->next;
 }
@@ -170,6 +172,9 @@ matches(const struct entry *entry, const struct subject *subject)
 
 	if (path == NULL || *path == '\0' ||
 	    (entry->rule->folder_only && !subject->is_folder) ||
+	    !glob_has_clue(
+		entry->clue.text >= entry->last_part ? subject->name : path,
+		entry->clue) ||
 	    !glob_name(entry->last_part, subject->name))
 		return false;
 	return (any_depth && entry->last_part == entry->pattern) ||
