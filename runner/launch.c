@@ -89,8 +89,8 @@ start(struct keeper *keeper)
 	int owner = -1;
 
 	if (send_request(keeper) == -1 ||
-	    message_answer(keeper->channel, &owner) != 0 ||
-	    network_start(&keeper->network, keeper->channel) == -1)
+	    network_start(&keeper->network, keeper->channel) == -1 ||
+	    message_answer(keeper->channel, &owner) != 0)
 		return false;
 	owner_use(owner);
 	upkeep_send_pins(&keeper->upkeep, keeper->channel);

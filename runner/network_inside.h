@@ -6,10 +6,10 @@
 #include "channel/request.h"
 
 /*
- * For the session helper: starts the proxy on the launcher's socket, and gives
- * init a socket to it. proxy_stop() takes 0 for none.
+ * For the session helper: starts the proxy on the socket that the launcher
+ * sends next. `*way' is for init to reach it. proxy_stop() takes 0 for none.
  */
-pid_t proxy_start(int launcher, int init);
+pid_t proxy_start(int launcher, int *way);
 void proxy_stop(pid_t);
 
 /*

@@ -58,8 +58,6 @@ from_launcher(struct session *session, const struct message *message)
 	else if (message->kind == MSG_STORE && message->words.count == 2)
 		store_put(&session->request, message->words.items[0],
 		    message->words.items[1]);
-	else if (message->kind == MSG_NETWORK)
-		session->proxy = proxy_start(message->fd, init);
 	else if (message->kind == MSG_START)
 		message_send_number(
 		    init, MSG_START, session->job.foreground, -1);
@@ -149,6 +147,7 @@ main(int argc, char **argv)
 {
 	static struct session session = { .calls.listener = -1 };
 	uid_t person;
+	int way = -1;
 
 	say_as("claude-safe", OUR_FAILURE);
 
@@ -160,6 +159,10 @@ main(int argc, char **argv)
 	rights_between(person, getuid(), getgid());
 	session.calls.person = person;
 
+	/* It takes as long to load as the view takes to make. */
+	if (session.request.settings[SET_NETWORK] != NULL)
+		session.proxy = proxy_start(launcher, &way);
+
 	/* An environment's root shell has none. */
 	const bool has_home = session.request.settings[SET_STORE] != NULL;
 
@@ -169,6 +172,10 @@ main(int argc, char **argv)
 		home_links_make(&session.request);
 	}
 	sandbox_start(&session.sandbox, &session.request);
+	if (way != -1 &&
+	    message_send(session.sandbox.socket, MSG_NETWORK, NULL, way) == -1)
+		die_errno("the session did not start");
+	close_fd(&way);
 	greet(&session, launcher);
 	serve(&session);
 	proxy_stop(session.proxy);
