@@ -16,6 +16,7 @@ node_name(struct node *node, const struct node *parent, const char *name)
 		.path = path_join(parent != NULL ? parent->path : "", name),
 		.fd = -1,
 		.depth = parent != NULL ? parent->depth + 1 : 0,
+		.ascii = is_ascii(name),
 	};
 	node->name = parent != NULL ? path_name(node->path) : node->path;
 }
@@ -31,6 +32,7 @@ int
 node_reopen(struct node *node)
 {
 	close_fd(&node->fd);
+	node->leased = false;
 	return handle_at(node->parent != NULL ? node->parent->fd : AT_FDCWD,
 	    node->name, &node->fd, &node->st);
 }
@@ -48,11 +50,13 @@ node_is(const struct node *node, const char *name)
 {
 	struct stat st;
 
-	if (equal(node->name, name))
-		return true;
-	return (strcasecmp(node->name, name) == 0 || !is_ascii(node->name)) &&
-	    fstatat(node->parent->fd, name, &st, AT_SYMLINK_NOFOLLOW) == 0 &&
-	    same_file(&st, &node->st);
+	if (node->ascii &&
+	    ((*node->name | 0x20) != (*name | 0x20) ||
+		strcasecmp(node->name, name) != 0))
+		return false;
+	return equal(node->name, name) ||
+	    (fstatat(node->parent->fd, name, &st, AT_SYMLINK_NOFOLLOW) == 0 &&
+		same_file(&st, &node->st));
 }
 
 bool

@@ -20,6 +20,8 @@ struct node {
 	int fd; /* a handle: see handle_at() */
 	struct stat st;
 	unsigned depth;
+	bool ascii;  /* the name is */
+	bool leased; /* the handle is: see owner_lease() */
 };
 
 /* With no parent, the name is "/". The second opens it, following no link. */

@@ -25,9 +25,8 @@ owner_use(int socket)
 	helper = socket;
 }
 
-static int
-ask(enum message_kind kind, const struct node *node, const char *const *child,
-    int *fd)
+static void
+take_turn(void)
 {
 	static const struct run_options alone = {
 		.folder = "/", .no_input = true, .detached = true
@@ -36,6 +35,13 @@ ask(enum message_kind kind, const struct node *node, const char *const *child,
 	pthread_mutex_lock(&mutex);
 	if (helper == -1)
 		helper = helper_as_runner("owner", &alone).socket;
+}
+
+static int
+ask(enum message_kind kind, const struct node *node, const char *const *child,
+    int *fd)
+{
+	take_turn();
 
 	const int error = message_send(helper, kind, child, node->fd) == -1
 	    ? errno
@@ -70,6 +76,10 @@ owner_open_file(const struct node *node, int *lease)
 	AUTO_CLOSE int fd = -1;
 	struct stat st;
 
+	if (node->leased) {
+		*lease = 0;
+		return fcntl(node->fd, F_DUPFD_CLOEXEC, 0);
+	}
 	errno = *lease = ask(MSG_OPEN, node, NULL, &fd);
 	if (fd == -1 || fstat(fd, &st) == -1)
 		return -1;
@@ -99,6 +109,58 @@ owner_could_have_moved(const struct node *node)
 {
 	return was_there_for_a_move(node->fd) ||
 	    ask(MSG_UNMOVED, node, NULL, NULL) != 0;
+}
+
+void
+owner_lease(struct node *nodes, size_t count)
+{
+	const char *names[LEASES_MAX + 1] = { NULL };
+	AUTO_MESSAGE struct message answer = NO_MESSAGE;
+
+	for (size_t i = 0; i < count; i++)
+		names[i] = nodes[i].name;
+	take_turn();
+	if (message_send(helper, MSG_LEASE, names, nodes->parent->fd) == 0)
+		for (size_t i = 0;
+		     i < count && message_receive(helper, &answer, 0) == 1; i++)
+			nodes[i].fd = steal_fd(&answer.fd);
+	pthread_mutex_unlock(&mutex);
+	for (struct node *node = nodes; node < nodes + count; node++) {
+		const struct stat named = node->st;
+
+		node->leased = node->fd != -1 &&
+		    fstat(node->fd, &node->st) == 0 &&
+		    same_file(&named, &node->st);
+	}
+}
+
+static int
+lease_named(int dir, const char *name)
+{
+	AUTO_CLOSE int fd = openat(dir, name,
+	    O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+
+	return fd != -1 && lease_take(fd) == 0 ? steal_fd(&fd) : -1;
+}
+
+/* They are all leased first, so that the launcher wakes only once. */
+static bool
+serve_leases(int socket, const struct message *request)
+{
+	const size_t count = request->words.count;
+	int fds[LEASES_MAX];
+	bool sent = true;
+
+	if (count > LEASES_MAX)
+		return false;
+	for (size_t i = 0; i < count; i++)
+		fds[i] = lease_named(request->fd, request->words.items[i]);
+	for (size_t i = 0; i < count; i++) {
+		sent =
+		    sent && message_send(socket, MSG_LEASE, NULL, fds[i]) == 0;
+		close_fd(&fds[i]);
+	}
+	return sent;
 }
 
 static int
@@ -155,6 +217,8 @@ owner_serve(int socket)
 
 	if (message_receive(socket, &request, REPLY_MAX) != 1)
 		return false;
+	if (request.kind == MSG_LEASE)
+		return serve_leases(socket, &request);
 
 	const int error = serve(&request, &fd) == -1 ? errno : 0;
 

@@ -8,6 +8,8 @@
 
 #include "access/node.h"
 
+#define LEASES_MAX 32
+
 /* Asks this helper from now on. With -1, one is started when it is needed. */
 void owner_use(int socket);
 
@@ -22,6 +24,11 @@ int owner_open_folder(const struct node *);
  * EAGAIN if it is in use, or else why the filesystem has no leases.
  */
 int owner_open_file(const struct node *, int *lease);
+/*
+ * Gives named nodes of one folder their leased files as handles, in one round
+ * trip, since each costs more than a copy. Some may be left without.
+ */
+void owner_lease(struct node *, size_t count);
 /* Whether the session has renamed or linked anything since the node was born.
  */
 bool owner_could_have_moved(const struct node *);

@@ -4,9 +4,7 @@
 
 #include "access/handback.h"
 #include "access/leads.h"
-#include "access/local_settings.h"
-#include "access/settle.h"
-#include "access/walk.h"
+#include "access/skim.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
@@ -31,11 +29,12 @@ now_ms(void)
 }
 
 static void
-tick(struct sweep *sweep)
+tick(struct sweep *sweep, size_t count)
 {
-	const size_t seen = ++sweep->tallies[SEEN];
+	const size_t seen =
+	    atomic_fetch_add(&sweep->tallies[SEEN], count) + count;
 
-	if (sweep->doing == NULL || seen % PROGRESS_EVERY != 0)
+	if (sweep->doing == NULL || seen % PROGRESS_EVERY >= count)
 		return;
 	if (sweep->progress_ms != 0 &&
 	    now_ms() - sweep->progress_ms < PROGRESS_MS)
@@ -136,56 +135,12 @@ walk_closed(struct stop *stop)
 	    handle_chmod(node->fd, node->st.st_mode | S_IRWXU) == -1)
 		return -1;
 
-	const int walked = walk_children(node, NULL, visit, stop);
+	const int walked = walk_children(
+	    node, &(struct visitor){ .visit = visit, .context = stop });
 
 	if (handle_chmod(node->fd, node->st.st_mode) == -1)
 		die_errno("%s", node->path);
 	return walked;
-}
-
-/*
- * Whether the last sweep left it granted and nothing has touched it since.
- * Any chmod, ACL, write or rename moves the ctime. The group bits are the mask,
- * which a denial or a private key would have left narrower.
- */
-static bool
-is_untouched(const struct stop *above, const struct node *node,
-    const struct ruling *ruling)
-{
-	const struct sweep *sweep = above->sweep;
-	const mode_t mode = node->st.st_mode;
-
-	return above->known && node->st.st_ctime < sweep->settled &&
-	    ruling->access == ACCESS_WRITE && owned_by_you(node) &&
-	    ((mode >> 3) & ~mode & S_IRWXG) == 0;
-}
-
-static bool
-skim(const struct node *node, void *context)
-{
-	const struct stop *above = context;
-	struct sweep *sweep = above->sweep;
-	const struct denials *denials = &sweep->judge->record.denials;
-
-	/* The names of a hard link have to be counted. */
-	if (!S_ISREG(node->st.st_mode) || node->st.st_nlink > 1 ||
-	    node->st.st_ctime >= sweep->settled ||
-	    denials_have_inode(denials, node->st.st_ino) ||
-	    is_local_settings(node))
-		return false;
-
-	const struct ruling ruling =
-	    judge_node(sweep->judge, &above->ruling, node);
-	const struct suspect suspect = {
-		.node = node, .judge = sweep->judge, .parent = above->guard
-	};
-
-	if (!is_untouched(above, node, &ruling) ||
-	    guard_covers(sweep->guards, &suspect))
-		return false;
-	tick(sweep);
-	sweep->tallies[SKIMMED]++;
-	return true;
 }
 
 /* On revoke, its mode may be all that keeps a secret inside from the runner. */
@@ -203,6 +158,8 @@ is_closing(const struct stop *stop)
 static void
 enter(struct stop *stop)
 {
+	size_t spared;
+
 	settle_folder_owner(stop);
 	start_watching(stop);
 	if (stop->levels == 0)
@@ -213,10 +170,12 @@ enter(struct stop *stop)
 			return;
 		read_rights(stop);
 	}
-	if (walk_children(stop->node, stop->known ? skim : NULL, visit, stop) ==
-		-1 &&
-	    errno != ENOENT && walk_closed(stop) == -1)
+
+	if (skim_children(stop, visit, &spared) == -1 && errno != ENOENT &&
+	    walk_closed(stop) == -1)
 		sweep_note(stop->sweep, &stop->sweep->closed, stop->node->path);
+	stop->sweep->tallies[SKIMMED] += spared;
+	tick(stop->sweep, spared);
 }
 
 static bool
@@ -253,7 +212,7 @@ settle(struct stop *stop)
 {
 	struct sweep *sweep = stop->sweep;
 
-	tick(sweep);
+	tick(sweep, 1);
 	if (signals_deferred() || is_left_alone(stop))
 		return;
 	settle_hold(stop);

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "access/contents.h"
 #include "access/walk.h"
 #include "base/descriptors.h"
 #include "base/file.h"
@@ -14,6 +15,7 @@
 #include "base/user.h"
 
 #define THREADS_MAX 8
+#define THREADS_WAITING 6
 #define STACK_SIZE ((size_t)16 << 20)
 /* A thread costs more than it saves in a tree smaller than this. */
 #define SMALL_TREE 256
@@ -22,8 +24,7 @@ struct job {
 	struct job *next;
 	pthread_t thread;
 	struct node node;
-	visit_fn *visit;
-	void *context;
+	const struct visitor *visitor;
 };
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -48,9 +49,13 @@ prepare(void)
 
 /* False if it is gone or out of reach. Anything else must not be missed. */
 static bool
-open_child(struct node *node, const struct node *folder, const char *name)
+open_child(struct node *node, const struct node *folder, const char *name,
+    bool to_list)
 {
-	if (node_open(node, folder, name) == 0)
+	node_name(node, folder, name);
+	if ((to_list
+		    ? contents_handle_at(folder->fd, name, &node->fd, &node->st)
+		    : node_reopen(node)) == 0)
 		return true;
 	if (errno != ENOENT && errno != ENOTDIR && errno != EACCES &&
 	    errno != ENOTCONN && errno != ESTALE)
@@ -63,7 +68,7 @@ work(void *argument)
 {
 	struct job *job = argument;
 
-	job->visit(&job->node, job->context);
+	job->visitor->visit(&job->node, job->visitor->context);
 	node_close(&job->node);
 	idle_cores++;
 	return NULL;
@@ -71,17 +76,17 @@ work(void *argument)
 
 /* Gives the node to a new thread, if a core is idle. */
 static bool
-delegate(struct job **jobs, struct node *node, visit_fn *visit, void *context)
+delegate(struct job **jobs, struct node *node, const struct visitor *visitor)
 {
-	if (idle_cores <= 0 || visited < SMALL_TREE)
+	const int least = visitor->slow ? -THREADS_WAITING : 0;
+
+	if (idle_cores <= least || visited < SMALL_TREE)
 		return false;
 
 	struct job *job = xcalloc(1, sizeof(*job));
 
-	*job = (struct job){
-		.next = *jobs, .node = *node, .visit = visit, .context = context
-	};
-	if (idle_cores-- <= 0 ||
+	*job = (struct job){ .next = *jobs, .node = *node, .visitor = visitor };
+	if (idle_cores-- <= least ||
 	    pthread_create(&job->thread, &attributes, work, job) != 0) {
 		idle_cores++;
 		free(job);
@@ -109,43 +114,53 @@ join(struct job *jobs)
 
 static bool
 skimmed(
-    const struct node *folder, const char *name, skim_fn *skim, void *context)
+    const struct node *folder, const char *name, const struct visitor *visitor)
 {
 	AUTO_NODE struct node node = NO_NODE;
 
 	node_name(&node, folder, name);
 	return fstatat(folder->fd, name, &node.st, AT_SYMLINK_NOFOLLOW) == 0 &&
-	    skim(&node, context);
+	    visitor->skim(&node, visitor->context);
+}
+
+static void
+visit_all(const struct node *folder, const struct strings *names, bool folders,
+    const struct visitor *visitor)
+{
+	struct job *jobs = NULL;
+
+	if (visited < SMALL_TREE)
+		visited += names->count;
+	for (size_t i = 0; i < names->count; i++) {
+		const char *name = names->items[i];
+		AUTO_NODE struct node node = NO_NODE;
+
+		if ((!folders && visitor->skim != NULL &&
+			skimmed(folder, name, visitor)) ||
+		    !open_child(&node, folder, name, folders && visitor->deep))
+			continue;
+		if (!is_folder(&node) || i + 1 == names->count ||
+		    !delegate(&jobs, &node, visitor))
+			visitor->visit(&node, visitor->context);
+	}
+	join(jobs);
 }
 
 int
-walk_children(
-    const struct node *folder, skim_fn *skim, visit_fn *visit, void *context)
+walk_children(const struct node *folder, const struct visitor *visitor)
 {
-	AUTO_STRINGS struct strings names = { 0 };
-	struct job *jobs = NULL;
+	AUTO_STRINGS struct strings folders = { 0 }, others = { 0 };
 
 	pthread_once(&once, prepare);
 	if (folder->fd == -1)
 		return -1;
-	if (list_folder(folder->fd, &names) == -1) {
+	if (contents_list(folder->fd, &folders, &others) == -1) {
 		if (errno != EACCES && errno != ENOENT)
 			die_errno("%s", folder->path);
 		return -1;
 	}
-	visited += names.count;
-	for (size_t i = 0; i < names.count; i++) {
-		AUTO_NODE struct node node = NO_NODE;
-
-		if ((skim != NULL &&
-			skimmed(folder, names.items[i], skim, context)) ||
-		    !open_child(&node, folder, names.items[i]))
-			continue;
-		if (!is_folder(&node) || i + 1 == names.count ||
-		    !delegate(&jobs, &node, visit, context))
-			visit(&node, context);
-	}
-	join(jobs);
+	visit_all(folder, &others, false, visitor);
+	visit_all(folder, &folders, true, visitor);
 	return 0;
 }
 
@@ -166,7 +181,7 @@ walk_towards(
 	    xstrndup(rest, folder != NULL ? strcspn(rest, "/") : 1);
 
 	if (equal(name, "..") || equal(name, ".") ||
-	    !open_child(&node, folder, name))
+	    !open_child(&node, folder, name, false))
 		return false;
 	visit(&node, context);
 	return true;

@@ -8,16 +8,23 @@
 
 typedef void visit_fn(struct node *, void *context);
 
-/* Sees a child before it is opened, and returns true if that is enough. */
+/* Sees a file before it is opened, and returns true if that is enough. */
 typedef bool skim_fn(const struct node *, void *context);
+
+struct visitor {
+	visit_fn *visit;
+	skim_fn *skim; /* or NULL */
+	void *context;
+	bool deep; /* it means to go into every folder */
+	bool slow; /* it mostly waits, so more threads than cores pay */
+};
 
 /*
  * Visits each child of a folder, and returns when all are done. A visitor
  * that wants to go deeper calls this again. Folders may be visited in other
- * threads. `skim' may be NULL. -1 if the folder cannot be read.
+ * threads. -1 if the folder cannot be read.
  */
-int walk_children(
-    const struct node *folder, skim_fn *, visit_fn *, void *context);
+int walk_children(const struct node *folder, const struct visitor *);
 
 /*
  * Visits the one child that is on the way to an absolute path; with no

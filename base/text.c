@@ -139,8 +139,10 @@ words_join(const char *const *words, const char *separator)
 	for (size_t i = 0; words[i] != NULL; i++)
 		size += strlen(words[i]) + strlen(separator);
 
-	char *const result = xcalloc(size, 1);
+	char *const result = xreallocarray(NULL, size, 1);
 	char *out = result;
+
+	*out = '\0';
 
 	for (size_t i = 0; words[i] != NULL; i++)
 		out = stpcpy(stpcpy(out, i > 0 ? separator : ""), words[i]);

@@ -27,6 +27,8 @@ enum message_kind {
 	MSG_SIGNAL,  /* number: for the program */
 	MSG_SHARE,   /* a file of the runner's: let its person edit it */
 	MSG_OPEN,    /* the same: open it for hand-back */
+	MSG_LEASE,   /* names in a folder; each comes back as this, leased if it
+			can be */
 	MSG_UNMOVED, /* any file: has the session moved none since its birth? */
 
 	/* From the session helper. */

@@ -19,6 +19,12 @@ fd_name(int fd)
 	return name;
 }
 
+bool
+fd_is_open(int fd)
+{
+	return (fcntl(fd, F_GETFL) & O_PATH) == 0;
+}
+
 int
 handle_at(int dir, const char *name, int *fd, struct stat *st)
 {
@@ -53,7 +59,8 @@ handle_chmod(int fd, mode_t mode)
 int
 handle_utimes(int fd, const struct timespec times[2])
 {
-	return utimensat(AT_FDCWD, fd_name(fd).text, times, 0);
+	return fd_is_open(fd) ? futimens(fd, times)
+			      : utimensat(AT_FDCWD, fd_name(fd).text, times, 0);
 }
 
 int

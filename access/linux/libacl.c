@@ -1,4 +1,5 @@
 #include <sys/acl.h>
+
 #include <sys/xattr.h>
 
 #include <endian.h>
@@ -41,8 +42,9 @@ acl_load(int fd, mode_t mode, enum acl_kind kind, struct acl *acl)
 			uint32_t id;
 		} entries[ACL_ENTRIES_MAX];
 	} stored;
-	const ssize_t size =
-	    getxattr(fd_name(fd).text, names[kind], &stored, sizeof(stored));
+	const ssize_t size = fd_is_open(fd)
+	    ? fgetxattr(fd, names[kind], &stored, sizeof(stored))
+	    : getxattr(fd_name(fd).text, names[kind], &stored, sizeof(stored));
 
 	acl->count = 0;
 	if (size == -1 && errno == ENODATA && kind == ACL_OWN)
@@ -98,5 +100,7 @@ acl_store(int fd, enum acl_kind kind, const struct acl *acl)
 	for (size_t i = 0; i < acl->count; i++)
 		if (export_entry(&acl->entries[i], &native) == -1)
 			return -1;
+	if (kind == ACL_OWN && fd_is_open(fd))
+		return acl_set_fd(fd, native);
 	return acl_set_file(fd_name(fd).text, types[kind], native);
 }

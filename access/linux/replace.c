@@ -46,12 +46,26 @@ copy_extents(int from, int to)
 	return lseek(to, 0, SEEK_CUR) == end ? 0 : ftruncate(to, end);
 }
 
+/* Most files are small, and take two calls this way rather than eight. */
+static int
+copy_data(int from, int to)
+{
+	char head[16384];
+	const ssize_t got = pread(from, head, sizeof(head), 0);
+	struct stat st;
+
+	if (got == -1 || fstat(from, &st) == -1)
+		return -1;
+	return got == st.st_size ? write_all(to, head, (size_t)got)
+				 : copy_extents(from, to);
+}
+
 int
 copy_content(int from, int to)
 {
 	if (ioctl(to, FICLONE, from) == 0)
 		return 0;
-	if (copy_extents(from, to) == -1)
+	if (copy_data(from, to) == -1)
 		return -1;
 	/* Then the journal commits the data before the rename that follows. */
 	return sync_file_range(to, 0, 0, SYNC_FILE_RANGE_WRITE);

@@ -62,14 +62,19 @@ row_status() {
 	compare "Status, $(size 100000) files" '`getfacl -R`' 0.2
 }
 
-# The time is that of a whole session, which finds the runner's files there.
+# From the end of a session that made the files, which are on the disk by then,
+# until the launcher returns.
 row_handback() {
-	tree /tmp/made 30000
+	local copy='cp -a made copy'
+
+	tree /usr/local/share/made 30000
 	alice mkdir -p $H/handback
 	grant $H/handback
-	measure ours $H/handback 3 "$LAUNCH" 'rm -rf made; sudo -u claude-runner cp -r /tmp/made .; sync'
+	measure ours $H/handback 3 "sh -c '>go; flock .. true'" 'rm -rf made go; mkfifo ready go;
+		flock .. claude-safe --bash "cp -r /usr/local/share/made .; >ready; <go" >/dev/null 2>&1 &
+		cat ready; rm ready; sleep 2; sync'
 	[[ -z $(find $H/handback ! -user alice) ]]
-	measure peer $H 3 'cp -a /tmp/made copy' 'rm -rf copy; sync'
+	measure peer $H/handback 3 "$copy" 'rm -rf copy; sync'
 	compare "Hand-back, $(size 30000) files" '`cp -a`' 1
 }
 
