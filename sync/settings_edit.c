@@ -1,11 +1,14 @@
-#include "sync/settings_edit.h"
+#include <string.h>
+
 #include "base/state.h"
+#include "sync/settings_edit.h"
 #include "sync/settings_text.h"
 
 /* Each comes before the key that holds it. */
 enum key {
 	DENY,
 	DENY_READ,
+	ALLOW_READ,
 	FILESYSTEM,
 	SANDBOX,
 	PERMISSIONS
@@ -15,6 +18,7 @@ static const struct {
 	const char *parents[3], *name;
 } keys[] = { [DENY] = { { "permissions" }, "deny" },
 	[DENY_READ] = { { "sandbox", "filesystem" }, "denyRead" },
+	[ALLOW_READ] = { { "sandbox", "filesystem" }, "allowRead" },
 	[FILESYSTEM] = { { "sandbox" }, "filesystem" },
 	[SANDBOX] = { { NULL }, "sandbox" },
 	[PERMISSIONS] = { { NULL }, "permissions" } };
@@ -26,8 +30,8 @@ make(json_t *parent, enum key key, json_t *record)
 
 	if (json_object_get(parent, name) == NULL)
 		json_put(json_object_at(record, "made"), name, json_true());
-	return key <= DENY_READ ? json_array_at(parent, name)
-				: json_object_at(parent, name);
+	return key <= ALLOW_READ ? json_array_at(parent, name)
+				 : json_object_at(parent, name);
 }
 
 static const char *
@@ -65,13 +69,45 @@ add_entries(
 	json_put(parent, keys[key].name, ours);
 }
 
+static bool
+you_deny(json_t *settings, enum key key, const char *name)
+{
+	const json_t *list = json_object_get(
+	    settings_get(settings, keys[key].parents), keys[key].name);
+
+	for (size_t i = 0; i < json_array_size(list); i++) {
+		const char *text = text_at(list, i);
+		const char *rule = after(text, "Read(");
+		AUTO_FREE char *pattern = rule != NULL && ends_with(rule, ")")
+		    ? xstrndup(rule, strlen(rule) - 1)
+		    : xstrdup(key == DENY ? "!" : text);
+
+		if (*pattern != '!' && may_deny_name(pattern, name))
+			return true;
+	}
+	return false;
+}
+
 void
 edit_add_rules(json_t *settings, json_t *record, const struct spelling *rules)
 {
+	AUTO_STRINGS struct strings allowed = { 0 };
+
+	for (size_t i = 0; i < rules->allow_read.count; i++)
+		if (!you_deny(settings, DENY, rules->allow_read.items[i]) &&
+		    !you_deny(settings, DENY_READ, rules->allow_read.items[i]))
+			strings_add(&allowed, rules->allow_read.items[i]);
 	add_entries(
 	    make(settings, PERMISSIONS, record), DENY, record, &rules->deny);
-	add_entries(make(make(settings, SANDBOX, record), FILESYSTEM, record),
-	    DENY_READ, record, &rules->deny_read);
+
+	json_t *filesystem =
+	    make(make(settings, SANDBOX, record), FILESYSTEM, record);
+
+	add_entries(filesystem, DENY_READ, record, &rules->deny_read);
+	if (allowed.count > 0)
+		add_entries(filesystem, ALLOW_READ, record, &allowed);
+	else
+		json_object_del(record, keys[ALLOW_READ].name);
 }
 
 void
@@ -108,8 +144,8 @@ remove_entries(json_t *settings, enum key key, const json_t *record)
 void
 edit_remove_rules(json_t *settings, const json_t *record)
 {
-	remove_entries(settings, DENY, record);
-	remove_entries(settings, DENY_READ, record);
+	for (enum key key = DENY; key <= ALLOW_READ; key++)
+		remove_entries(settings, key, record);
 }
 
 void
@@ -139,7 +175,7 @@ edit_undo(json_t *settings, const json_t *record)
 void
 record_join(json_t *record, const json_t *other)
 {
-	for (size_t key = DENY; key <= DENY_READ; key++) {
+	for (size_t key = DENY; key <= ALLOW_READ; key++) {
 		const json_t *more = json_object_get(other, keys[key].name);
 		json_t *list = json_array_at(record, keys[key].name);
 		json_auto_t *present = set_of(list);

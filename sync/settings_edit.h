@@ -1,7 +1,7 @@
 /*
  * Putting our rules into settings and taking them out. A record says what is
- * ours there: "deny" and "denyRead" list entries, "made" the keys that we
- * added, and "enabled" is what sandbox.enabled was, null if it was absent.
+ * ours there: "deny", "denyRead" and "allowRead" list entries, "made" the keys
+ * that we added, and "enabled" is what sandbox.enabled was, null if absent.
  */
 #pragma once
 

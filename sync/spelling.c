@@ -3,6 +3,7 @@
  * its Bash sandbox, and neither as git does. docs/deny-list.md has the table.
  * What cannot be said exactly is widened, and such an exception is dropped.
  */
+#include <ctype.h>
 #include <string.h>
 
 #include "base/escape.h"
@@ -10,6 +11,8 @@
 #include "policy/deny_glob.h"
 #include "sync/merge.h"
 #include "sync/spelling.h"
+
+#define HERE "/proc/self/cwd/"
 
 static bool
 is_plain_class(const char *open, const char *close)
@@ -114,6 +117,49 @@ spell_path(struct spelling *out, const struct rule *const *rules,
 		spell_relative(out, rules);
 }
 
+bool
+may_deny_name(const char *pattern, const char *name)
+{
+	const char *last = path_name(pattern);
+
+	/* What is in a folder, and so not at the top of a project. */
+	return (last == pattern || last[strspn(last, "*")] != '\0') &&
+	    glob_may_overlap(pattern, name);
+}
+
+static bool
+is_overruled(const struct rule *const *rules, size_t exception)
+{
+	for (size_t i = 0; rules[i] != NULL; i++)
+		if (!rules[i]->exception &&
+		    (i > exception || !rule_is_relative(rules[i])) &&
+		    may_deny_name(rules[i]->pattern, rules[exception]->pattern))
+			return true;
+	return false;
+}
+
+/*
+ * An exception, for the Bash sandbox. Your settings can name the project only
+ * by a glob in Claude's current folder. It has to stop at the top, since
+ * allowRead would also open such a name inside a denied folder.
+ */
+static void
+spell_allowed(struct spelling *out, const struct rule *const *rules, size_t i)
+{
+	bool widened = false;
+	AUTO_FREE char *glob = plain_glob(rules[i]->pattern, &widened);
+	const int last = (int)strlen(glob) - 1;
+
+	if (widened || rules[i]->folder_only || strchr(glob, '/') != NULL ||
+	    strstr(glob, "**") != NULL || is_overruled(rules, i))
+		return;
+	if (strpbrk(glob, GLOB_SPECIAL) != NULL)
+		strings_addf(&out->allow_read, HERE "%s", glob);
+	else if (isalnum((unsigned char)glob[last]))
+		strings_addf(
+		    &out->allow_read, HERE "%.*s[%c]", last, glob, glob[last]);
+}
+
 void
 spell_policy(struct spelling *out, const struct policy *policy,
     const char *home, const char *project)
@@ -125,12 +171,16 @@ spell_policy(struct spelling *out, const struct policy *policy,
 	for (size_t i = 0; rules[i] != NULL; i++)
 		if (project != NULL || rules[i]->origin != FROM_PROJECT)
 			spell_path(out, rules + i, home, project);
+	for (size_t i = 0; rules[i] != NULL && project == NULL; i++)
+		if (rules[i]->exception && rules[i]->origin != FROM_PROJECT)
+			spell_allowed(out, rules, i);
 	for (size_t i = 0; (rule = policy_rule(policy, i)) != NULL; i++)
 		if (rule->kind == RULE_BASH &&
 		    (project != NULL || rule->origin != FROM_PROJECT))
 			strings_addf(&out->deny, "Bash(%s)", rule->pattern);
 	drop_repeats(&out->deny);
 	drop_repeats(&out->deny_read);
+	drop_repeats(&out->allow_read);
 }
 
 void
@@ -138,4 +188,5 @@ spelling_free(struct spelling *spelling)
 {
 	strings_free(&spelling->deny);
 	strings_free(&spelling->deny_read);
+	strings_free(&spelling->allow_read);
 }

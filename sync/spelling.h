@@ -6,11 +6,15 @@
 
 /* Starts as { 0 }. */
 struct spelling {
-	struct strings deny;	  /* permissions.deny */
-	struct strings deny_read; /* sandbox.filesystem.denyRead */
+	struct strings deny;	   /* permissions.deny */
+	struct strings deny_read;  /* sandbox.filesystem.denyRead */
+	struct strings allow_read; /* and allowRead */
 };
 
 /* With `project' NULL, for every project, and without any project's list. */
 void spell_policy(struct spelling *, const struct policy *, const char *home,
     const char *project);
 void spelling_free(struct spelling *);
+
+/* Whether a rule may deny what an entry of `allow_read' would open. */
+bool may_deny_name(const char *pattern, const char *name);

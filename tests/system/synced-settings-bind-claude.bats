@@ -19,11 +19,11 @@ try() {
 	for word; do
 		path=${word#*[+-]}
 		[[ $path == /* ]] || path=$P/$path
-		put "$path" "text of $path."
+		put "$path" "text of $path;"
 		paths+=("$path")
 		calls+=("$(call Read file_path "$path")")
 	done
-	put "$P/paths" "${paths[@]}"
+	put "$P/paths" "${paths[@]}" "$P/.env.sample"
 	start_mock "${calls[@]}" "$(call Bash command 'xargs -d "\n" cat <paths; true')" \
 		"$(call Bash command 'npm --version')" "$(call Bash command 'git --version')"
 	alice sync-deny-paths
@@ -37,8 +37,8 @@ try() {
 		*) [[ $(call_result "$step") == *'denied by your permission'* ]] ;;
 		esac
 		case $word in
-		+*) [[ $printed == *"text of $path."* ]] ;;
-		-*) [[ $printed != *"text of $path."* ]] ;;
+		+*) [[ $printed == *"text of $path;"* ]] ;;
+		-*) [[ $printed != *"text of $path;"* ]] ;;
 		esac
 		step=$((step + 1))
 	done
@@ -60,6 +60,14 @@ try() {
 
 @test "the shipped list hides secrets, and leaves packages their certificates" {
 	try -s/.env -.env.local '-s/#.env#' -server.pem r-tls/server.key -w/LocalSettings.php \
-		-/home/alice/.ssh/id_x -/home/alice/.bash_history r+.env.example r+.env/pyvenv.cfg \
+		-/home/alice/.ssh/id_x -/home/alice/.bash_history +.env.example +sample.env r+.env/pyvenv.cfg \
 		+v/site-packages/certifi/cacert.pem +node_modules/x/a.pem +tests/a.key +credentials.py
+}
+
+@test "an exception opens no link, no denied folder, and nothing that another rule names" {
+	list '.env*' secret '!.env*example' '!.env*sample' '!.env.dist' '!.env.tpl' .env.dist
+	settings '{"permissions": {"deny": ["Read(**/.env.tpl)"]}}'
+	alice ln -s .env "$P/.env.sample"
+	try +.env.example -.env -.env.dist -.env.tpl -secret/.env.example
+	[[ $(grep -c 'text of' <<<"$printed") == 1 ]]
 }
