@@ -309,11 +309,12 @@ connection_watch(
 	if (c->unfinished)
 		*deadline = 0;
 
-	const size_t count = peer_watch(&c->client, client_wanted(c), fds);
+	const size_t count =
+	    peer_watch(&c->client, client_wanted(c), fds, deadline);
 
 	return count +
-	    peer_watch(
-		&c->server, buffer_length(&c->server.input) == 0, fds + count);
+	    peer_watch(&c->server, buffer_length(&c->server.input) == 0,
+		fds + count, deadline);
 }
 
 int64_t

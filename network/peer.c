@@ -4,6 +4,8 @@
 
 #include "network/peer.h"
 
+#define GLANCE_MS 1000
+
 size_t
 buffer_length(const struct buffer *buffer)
 {
@@ -112,8 +114,26 @@ peer_close(struct peer *peer)
 	*peer = (struct peer)NO_PEER;
 }
 
+/* poll(2) on macOS says nothing of a socket unless it is asked for an event. */
+static bool
+is_unheard(const struct pollfd *fd)
+{
+	return POLL_CLOSED == 0 && fd->events == 0;
+}
+
+static bool
+has_failed(int fd)
+{
+	int error;
+	socklen_t size = sizeof(error);
+
+	return getsockopt(fd, SOL_SOCKET, SO_ERROR, &error, &size) == -1 ||
+	    error != 0;
+}
+
 size_t
-peer_watch(const struct peer *peer, bool wanted, struct pollfd *fd)
+peer_watch(
+    const struct peer *peer, bool wanted, struct pollfd *fd, int64_t *deadline)
 {
 	const bool reading = wanted && !peer->ended;
 	const bool writing = peer->blocked && !peer->broken;
@@ -126,6 +146,14 @@ peer_watch(const struct peer *peer, bool wanted, struct pollfd *fd)
 	*fd = (struct pollfd){ .fd = peer->fd,
 		.events =
 		    (short)((reading ? POLLIN : 0) | (writing ? POLLOUT : 0)) };
+	if (is_unheard(fd)) {
+		/* A round time, which other connections' work cannot put off.
+		 */
+		const int64_t next = (now_ms() / GLANCE_MS + 1) * GLANCE_MS;
+
+		if (next < *deadline)
+			*deadline = next;
+	}
 	return 1;
 }
 
@@ -133,10 +161,13 @@ void
 peer_notice(struct peer *peer, const struct pollfd *fds, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
-		const short events = fds[i].revents;
-
 		if (fds[i].fd != peer->fd)
 			continue;
+
+		const int events = is_unheard(&fds[i]) && has_failed(peer->fd)
+		    ? POLLERR
+		    : fds[i].revents;
+
 		if (events & (POLLIN | POLLHUP | POLLERR))
 			peer->readable = true;
 		if (events & (POLLOUT | POLLHUP))

@@ -38,6 +38,10 @@ size_t peer_write(struct peer *, struct buffer *, uint64_t limit);
 void peer_shut(struct peer *);
 void peer_close(struct peer *);
 
-/* Fills in one entry or none. `wanted': its input is of use now. */
-size_t peer_watch(const struct peer *, bool wanted, struct pollfd *);
+/*
+ * Fills in one entry or none, and may bring the deadline forward. `wanted': its
+ * input is of use now.
+ */
+size_t peer_watch(
+    const struct peer *, bool wanted, struct pollfd *, int64_t *deadline);
 void peer_notice(struct peer *, const struct pollfd *, size_t count);
