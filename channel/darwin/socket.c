@@ -59,6 +59,19 @@ socket_peer(int socket, uid_t *uid)
 	return getpeereid(socket, uid, &gid);
 }
 
+/* With no room for the descriptors, the kernel refuses instead of waiting. */
+static ssize_t
+send_with(int socket, const void *data, size_t length, int first, int second)
+{
+	struct pollfd room = { .fd = socket, .events = POLLOUT };
+	ssize_t sent;
+
+	do
+		sent = socket_send_with(socket, data, length, first, second);
+	while (sent == -1 && errno == EMSGSIZE && poll(&room, 1, -1) == 1);
+	return sent;
+}
+
 /*
  * The kernel takes a socket that only a message holds for garbage, and shuts it
  * for reading; so ours must stay open until it has arrived. A pipe goes along,
@@ -71,13 +84,12 @@ socket_send(int socket, const void *data, size_t length, int fd)
 	int ends[2];
 
 	if (fd == -1 || fstat(fd, &st) == -1 || !S_ISSOCK(st.st_mode))
-		return socket_send_with(socket, data, length, fd, -1);
+		return send_with(socket, data, length, fd, -1);
 	make_pipe(ends);
 
 	AUTO_CLOSE int receipt = ends[0];
 	struct pollfd closed = { .fd = receipt, .events = POLLIN };
-	const ssize_t sent =
-	    socket_send_with(socket, data, length, fd, ends[1]);
+	const ssize_t sent = send_with(socket, data, length, fd, ends[1]);
 
 	close_fd(&ends[1]);
 	while (sent > 0 && poll(&closed, 1, RECEIPT_MS) == -1 && errno == EINTR)

@@ -62,6 +62,35 @@ TEST(a_socket_outlives_its_sender)
 	close_fd(&ends[1]);
 }
 
+/* The pause is the chance for macOS to refuse it. */
+TEST(a_descriptor_waits_for_room)
+{
+	AUTO_MESSAGE struct message message = NO_MESSAGE;
+	size_t held = 0;
+	int ends[2];
+	char byte;
+
+	socket_pair(ends);
+	assert_int_equal(fcntl(ends[0], F_SETFL, O_NONBLOCK), 0);
+	while (write(ends[0], "x", 1) == 1)
+		held++;
+	assert_int_equal(fcntl(ends[0], F_SETFL, 0), 0);
+
+	const pid_t sender = fork();
+
+	if (sender == 0)
+		_exit(message_send(ends[0], MSG_CHMOD, NULL,
+			  open("/dev/null", O_RDONLY)) == -1);
+	close_fd(&ends[0]);
+	usleep(100000);
+	for (; held > 0; held--)
+		assert_int_equal(read(ends[1], &byte, 1), 1);
+	assert_int_equal(message_receive(ends[1], &message, 4), 1);
+	assert_int_not_equal(message.fd, -1);
+	assert_int_equal(wait_for(sender), 0);
+	close_fd(&ends[1]);
+}
+
 /* errno after receiving this frame and then the end; 0 if it is taken. */
 static int
 verdict(uint32_t kind, uint32_t length, const char *body, size_t size)
@@ -96,6 +125,7 @@ main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(words_and_a_descriptor_arrive),
 		cmocka_unit_test(a_socket_outlives_its_sender),
+		cmocka_unit_test(a_descriptor_waits_for_room),
 		cmocka_unit_test(malformed_frames_are_refused),
 	};
 
