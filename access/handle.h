@@ -14,6 +14,8 @@
 int handle_at(int dir, const char *name, int *fd, struct stat *);
 /* Zero where the filesystem does not know. */
 struct timespec handle_birth(int fd);
+/* A lasting name for its volume, or NULL if that may use an inode twice. */
+char *handle_volume(int fd);
 int handle_open(int fd, int flags);
 int handle_chmod(int fd, mode_t);
 /* These leave the time of birth alone, and follow no link. */

@@ -190,8 +190,11 @@ recorded(const struct judge *judge, const struct node *node)
 	if (denial == NULL &&
 	    denials_have_inode(&judge->record.denials, node->st.st_ino)) {
 		AUTO_FREE char *identity = node_identity(node);
+		AUTO_FREE char *dated = node_dated_identity(node);
 
 		denial = denial_of(&judge->record.denials, identity);
+		if (denial == NULL)
+			denial = denial_of(&judge->record.denials, dated);
 	}
 	if (denial == NULL || *denial->rule == '\0' || judge->cautious ||
 	    rule_named(judge, denial->rule))

@@ -89,8 +89,20 @@ node_text(const struct node *node, size_t limit)
 	return text != NULL && strlen(text) == length ? xstrdup(text) : NULL;
 }
 
+/* macOS moves the time of birth when a file is backdated. */
 char *
 node_identity(const struct node *node)
+{
+	AUTO_FREE char *volume =
+	    handle_volume(node->fd != -1 ? node->fd : node->parent->fd);
+
+	return volume == NULL
+	    ? node_dated_identity(node)
+	    : format("%ju:%s", (uintmax_t)node->st.st_ino, volume);
+}
+
+char *
+node_dated_identity(const struct node *node)
 {
 	const struct timespec birth = handle_birth(node->fd);
 

@@ -40,7 +40,9 @@ bool owned_by_runner(const struct node *);
 /* NULL unless it is a regular file that you can read, with no NUL in it. */
 char *node_text(const struct node *, size_t limit);
 
-/* Tells the file from a later one with the same inode. Starts with "INODE:". */
+/* Tells the file from any other with the same inode. Starts with "INODE:". */
 NEVER_NULL char *node_identity(const struct node *);
 /* The same, and from what it held before it was last written. */
 NEVER_NULL char *node_version(const struct node *);
+/* The form with the time of birth, which a record may hold for any volume. */
+NEVER_NULL char *node_dated_identity(const struct node *);

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
+#include <uuid/uuid.h>
 
 #include "access/handle.h"
 #include "base/file.h"
@@ -72,6 +73,29 @@ handle_birth(int fd)
 
 	return fstat(fd, &st) == 0 ? st.st_birthtimespec
 				   : (struct timespec){ 0 };
+}
+
+/* PATH_FROM_ID promises ids that are "persistent and not recycled". */
+char *
+handle_volume(int fd)
+{
+	struct attrlist wanted = { .bitmapcount = ATTR_BIT_MAP_COUNT,
+		.volattr =
+		    ATTR_VOL_INFO | ATTR_VOL_CAPABILITIES | ATTR_VOL_UUID };
+	struct {
+		uint32_t length;
+		vol_capabilities_attr_t can;
+		uuid_t uuid;
+	} volume;
+	uuid_string_t text;
+
+	if (fgetattrlist(fd, &wanted, &volume, sizeof(volume), 0) == -1 ||
+	    (volume.can.capabilities[VOL_CAPABILITIES_FORMAT] &
+		volume.can.valid[VOL_CAPABILITIES_FORMAT] &
+		VOL_CAP_FMT_PATH_FROM_ID) == 0)
+		return NULL;
+	uuid_unparse(volume.uuid, text);
+	return xstrdup(text);
 }
 
 /* By name, so nothing is truncated until it is known to be the same file. */

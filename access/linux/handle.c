@@ -43,6 +43,13 @@ handle_birth(int fd)
 	return (struct timespec){ st.stx_btime.tv_sec, st.stx_btime.tv_nsec };
 }
 
+char *
+handle_volume(int fd)
+{
+	(void)fd;
+	return NULL;
+}
+
 int
 handle_open(int fd, int flags)
 {

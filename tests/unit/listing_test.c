@@ -96,6 +96,36 @@ TEST(a_node_goes_by_any_spelling_that_leads_to_it)
 	assert_false(node_is(&node, "hooks"));
 }
 
+static char *
+identity_of(const struct node *folder, const char *name)
+{
+	AUTO_NODE struct node node = NO_NODE;
+
+	assert_int_equal(node_open(&node, folder, name), 0);
+	return node_identity(&node);
+}
+
+TEST(a_file_keeps_its_identity_when_backdated_closed_and_renamed)
+{
+	const struct timespec times[] = { { .tv_sec = 1 }, { .tv_sec = 1 } };
+	AUTO_NODE struct node folder = { .path = xstrdup(""),
+		.fd = folder_named("identity") };
+
+	save(folder.fd, "old");
+
+	AUTO_FREE char *first = identity_of(&folder, "old");
+
+	assert_int_equal(utimensat(folder.fd, "old", times, 0), 0);
+	assert_int_equal(fchmodat(folder.fd, "old", 0, 0), 0);
+	assert_int_equal(renameat(folder.fd, "old", folder.fd, "new"), 0);
+	assert_made(identity_of(&folder, "new"), first);
+	save(folder.fd, "new");
+
+	AUTO_FREE char *second = identity_of(&folder, "new");
+
+	assert_string_not_equal(first, second);
+}
+
 int
 main(void)
 {
@@ -104,6 +134,8 @@ main(void)
 		cmocka_unit_test(only_some_files_are_followed),
 		cmocka_unit_test(letters_that_count_as_ascii_are_folded),
 		cmocka_unit_test(a_node_goes_by_any_spelling_that_leads_to_it),
+		cmocka_unit_test(
+		    a_file_keeps_its_identity_when_backdated_closed_and_renamed),
 	};
 
 	if (mkdtemp(top) == NULL)
