@@ -34,11 +34,12 @@ fail(int error)
 	return -1;
 }
 
-/* Moving a folder rewrites its "..", which takes write access to it. */
+/* Moving a folder takes write access to it; on macOS, so does renaming one. */
 static int
-move_child(int from, const char *name, int to)
+move_with(int (*move)(int, const char *, int, const char *), int from,
+    const char *name, int to, const char *to_name)
 {
-	if (move_name(from, name, to, name) == 0 || errno == ENOENT)
+	if (move(from, name, to, to_name) == 0)
 		return 0;
 	if (errno != EACCES)
 		return -1;
@@ -51,7 +52,7 @@ move_child(int from, const char *name, int to)
 	    handle_chmod(fd, st.st_mode | S_IWUSR) == -1)
 		return fail(EACCES);
 
-	const int moved = move_name(from, name, to, name);
+	const int moved = move(from, name, to, to_name);
 
 	return handle_chmod(fd, st.st_mode) == -1 ? -1 : moved;
 }
@@ -64,7 +65,9 @@ move_children(int from, int to)
 	if (list_folder(from, &names) == -1)
 		return -1;
 	for (size_t i = 0; i < names.count; i++)
-		if (move_child(from, names.items[i], to) == -1)
+		if (move_with(move_name, from, names.items[i], to,
+			names.items[i]) == -1 &&
+		    errno != ENOENT)
 			return -1;
 	return 0;
 }
@@ -98,7 +101,7 @@ replace_folder(
 	/* The rename fails unless the original is empty. */
 	if (fd != -1 && move_children(node->fd, fd) == 0 &&
 	    dress(fd, node, terms) == 0 &&
-	    renameat(dir, copy, dir, node->name) == 0)
+	    move_with(renameat, dir, copy, dir, node->name) == 0)
 		return 0;
 
 	const int error = errno;

@@ -125,9 +125,15 @@ lease_intact(int fd)
 int
 copy_content(int from, int to)
 {
-	if (fstat(from, &copied) == -1 ||
-	    fcopyfile(from, to, NULL,
-		COPYFILE_DATA | COPYFILE_DATA_SPARSE | COPYFILE_XATTR) < 0)
+	if (fstat(from, &copied) == -1)
+		return -1;
+
+	/* Some releases refuse a sparse copy of an empty file. */
+	const copyfile_flags_t sparse =
+	    copied.st_size > 0 ? COPYFILE_DATA_SPARSE : 0;
+
+	if (fcopyfile(from, to, NULL, COPYFILE_DATA | COPYFILE_XATTR | sparse) <
+	    0)
 		return -1;
 	return fsync(to);
 }
