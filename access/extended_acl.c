@@ -19,6 +19,7 @@ enum {
 	READING = ACE_READ | ACE_READ_XATTRS,
 	WRITING =
 	    ACE_WRITE | ACE_APPEND | ACE_WRITE_ATTRIBUTES | ACE_WRITE_XATTRS,
+	OWNING = ACE_WRITE_SECURITY | ACE_CHANGE_OWNER,
 	FOR_FOLDERS = ACE_EXECUTE | ACE_DELETE_CHILD,
 	/* The last right means nothing to the kernel. It marks the entry as
 	 * ours. */
@@ -116,6 +117,7 @@ aces_inherited(const struct aces *aces, const struct uuids *ids)
 	return false;
 }
 
+/* An inherited entry may be the session's, from a folder that it made. */
 bool
 aces_private(const struct aces *aces, const struct uuids *ids, mode_t mode)
 {
@@ -123,8 +125,8 @@ aces_private(const struct aces *aces, const struct uuids *ids, mode_t mode)
 		const struct ace *ace = &aces->entries[i];
 
 		if (applies(ace) && is_kind(ace, ACE_ALLOW) &&
-		    (ace->rights & ACE_READ) && !is_ours(ace, ids) &&
-		    !is_for(ace, &ids->person))
+		    (ace->rights & ACE_READ) && !(ace->flags & ACE_INHERITED) &&
+		    !is_ours(ace, ids) && !is_for(ace, &ids->person))
 			return false;
 	}
 	return (mode & (S_IRWXG | S_IRWXO)) == 0;
@@ -203,6 +205,7 @@ rights_of(unsigned bits, bool folder)
 }
 
 /*
+ * No entry that a file inherited may let the runner undo ours.
  * A deny that is handed down would bind the runner on what it makes itself, so
  * the owner is allowed first. Files get no word on execution from either: an
  * allow would make them all look executable.
@@ -215,7 +218,7 @@ add_denies(
 
 	if (wish.self != ACCESS_NONE)
 		add(aces, &ids->runner, ACE_DENY,
-		    rights_of(~bits_for(wish.self), S_ISDIR(mode)) |
+		    OWNING | rights_of(~bits_for(wish.self), S_ISDIR(mode)) |
 			(wish.pinned ? ACE_DELETE : 0));
 	if (wish.inherit == ACCESS_NONE || wish.inherit == ACCESS_WRITE)
 		return;
@@ -300,4 +303,30 @@ aces_share(struct aces *aces, const struct uuids *ids, bool folder)
 	for (size_t i = 0; i < aces->count; i++)
 		keep(&planned, &aces->entries[i]);
 	return adopt(aces, &planned);
+}
+
+static bool
+is_handed_down(const struct ace *ace, const struct aces *above)
+{
+	const uint32_t meaning = ACE_KIND | ACE_TO_FILES | ACE_TO_FOLDERS;
+
+	for (size_t i = 0; i < above->count; i++)
+		if (is_for(&above->entries[i], &ace->who) &&
+		    above->entries[i].rights == ace->rights &&
+		    (above->entries[i].flags & meaning) ==
+			(ace->flags & meaning))
+			return true;
+	return false;
+}
+
+void
+aces_weed(struct aces *aces, const struct uuids *ids, const struct aces *above)
+{
+	struct aces kept = { .flags = aces->flags };
+
+	for (size_t i = 0; i < aces->count; i++)
+		if (is_ours(&aces->entries[i], ids) ||
+		    is_handed_down(&aces->entries[i], above))
+			keep(&kept, &aces->entries[i]);
+	*aces = kept;
 }

@@ -59,10 +59,19 @@ rename_aside(const struct node *node, char **name)
 	}
 }
 
+/* On macOS an owner's flags or ACL can keep even you from renaming a file. */
+static void
+unlock(const struct node *node)
+{
+	if (owned_by_runner(node))
+		(void)owner_reach(node);
+}
+
 /* The session may have taken write access to the folder away. */
 static int
 open_up(const struct node *folder)
 {
+	unlock(folder);
 	if (owned_by_runner(folder))
 		return owner_open_folder(folder);
 	return handle_chmod(folder->fd, folder->st.st_mode | S_IRWXU);
@@ -75,8 +84,10 @@ set_aside(struct guards *guards, const struct node *node, struct strings *moved)
 	int result = rename_aside(node, &name);
 
 	if (result == -1 && (errno == EACCES || errno == EPERM) &&
-	    open_up(node->parent) == 0)
+	    open_up(node->parent) == 0) {
+		unlock(node);
 		result = rename_aside(node, &name);
+	}
 	if (result == -1 && errno == ENOENT)
 		return false;
 	if (result == -1)

@@ -77,13 +77,21 @@ is_trusted_place(struct guards *guards, const struct node *node)
 	return look_up(guards, node->parent, place) == TRUST_GIVEN;
 }
 
-/* On macOS no file is born open to the runner, so this one is not new. */
+/*
+ * The session cannot forge an ACL. What no sweep has touched is new, though
+ * only a folder is born open to the runner; what a sweep made read-only was
+ * trusted.
+ */
 static bool
-could_feign_birth(const struct suspect *suspect)
+could_feign_birth(const struct suspect *suspect, enum access entry)
 {
-	return BIRTH_IS_WRITABLE && !is_folder(suspect->node) &&
-	    suspect->rights != NULL &&
-	    rights_entry(suspect->rights) == ACCESS_WRITE;
+	const struct node *node = suspect->node;
+
+	if (!BIRTH_IS_WRITABLE || S_ISLNK(node->st.st_mode) ||
+	    entry == ACCESS_READ)
+		return false;
+	return suspect->rights == NULL || !rights_inherited(suspect->rights) ||
+	    (entry == ACCESS_WRITE && !is_folder(node));
 }
 
 /* The owner alone does not tell: `mv README .envrc' keeps yours. */
@@ -98,7 +106,7 @@ you_put_it_there(struct guards *guards, const struct suspect *suspect)
 	    !denials_have_inode(
 		&suspect->judge->record.denials, node->st.st_ino);
 	const bool fresh = is_later(handle_birth(node->fd), guards->fresh) &&
-	    !could_feign_birth(suspect);
+	    !could_feign_birth(suspect, entry);
 
 	if (suspect->judge->accountless ||
 	    (!is_folder(node) && node->st.st_nlink > 1) ||

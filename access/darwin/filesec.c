@@ -102,3 +102,13 @@ aces_store_at(int dir, const char *name, const struct aces *aces)
 	return setattrlistat(
 	    dir, name, &acl_alone, &request, size, FSOPT_NOFOLLOW);
 }
+
+int
+flags_store_at(int dir, const char *name, uint32_t flags)
+{
+	struct attrlist flags_alone = { .bitmapcount = ATTR_BIT_MAP_COUNT,
+		.commonattr = ATTR_CMN_FLAGS };
+
+	return setattrlistat(
+	    dir, name, &flags_alone, &flags, sizeof(flags), FSOPT_NOFOLLOW);
+}

@@ -6,5 +6,6 @@
 /* A file with no ACL gives no entries, and the other way round. */
 int aces_load(int fd, struct aces *);
 int aces_store(int fd, const struct aces *);
-/* For a file that cannot be opened. It follows no link. */
+/* For a file that cannot be opened. These follow no link. */
 int aces_store_at(int dir, const char *name, const struct aces *);
+int flags_store_at(int dir, const char *name, uint32_t flags);

@@ -10,6 +10,9 @@
 #include "base/memory.h"
 #include "base/say.h"
 
+/* Nobody can rename a file with these flags, or anything in such a folder. */
+#define LOCKS ((uint32_t)(UF_IMMUTABLE | UF_APPEND))
+
 struct rights {
 	int fd;
 	struct stat st;
@@ -148,12 +151,25 @@ rights_clear_link(int fd)
 	return rewrite(fd, S_IFLNK, (struct wish){ ACCESS_NONE });
 }
 
+/* The copies that are about to be made in a folder inherit its entries. */
+static void
+weed(int folder, struct aces *aces)
+{
+	AUTO_CLOSE int parent = openat(folder, "..", O_HANDLE | O_CLOEXEC);
+	struct aces above;
+
+	if (parent == -1 || aces_load(parent, &above) == -1)
+		above.count = 0;
+	aces_weed(aces, &ids, &above);
+}
+
 int
 rights_share(const struct rights *rights, bool all)
 {
 	struct aces planned = rights->aces;
 
-	(void)all;
+	if (all)
+		weed(rights->fd, &planned);
 	if (!aces_share(&planned, &ids, S_ISDIR(rights->st.st_mode))) {
 		errno = E2BIG;
 		return -1;
@@ -163,15 +179,18 @@ rights_share(const struct rights *rights, bool all)
 	    : aces_store(rights->fd, &planned);
 }
 
-/* Its owner can replace an ACL, whatever that says. */
+/* Its owner can unlock a file and replace its ACL, whatever that says. */
 int
 rights_share_at(int dir, const char *name)
 {
 	struct aces aces = { 0 };
 	struct stat st;
-	const bool file = fstatat(dir, name, &st, AT_SYMLINK_NOFOLLOW) == 0 &&
-	    !S_ISDIR(st.st_mode);
 
-	aces_share(&aces, &ids, !file);
+	if (fstatat(dir, name, &st, AT_SYMLINK_NOFOLLOW) == -1)
+		st = (struct stat){ .st_mode = S_IFDIR, .st_flags = LOCKS };
+	if ((st.st_flags & LOCKS) != 0 &&
+	    flags_store_at(dir, name, st.st_flags & ~LOCKS) == -1)
+		return -1;
+	aces_share(&aces, &ids, S_ISDIR(st.st_mode));
 	return aces_store_at(dir, name, &aces);
 }

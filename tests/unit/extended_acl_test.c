@@ -45,7 +45,9 @@ may(const struct file *file, const struct uuid *who, uint32_t wanted)
 		else if (ace->rights & wanted)
 			return false;
 	}
-	return (!(left & ACE_READ) || (bits & R_OK)) &&
+	return (!(left & (ACE_WRITE_SECURITY | ACE_CHANGE_OWNER)) ||
+		   file->owner == who) &&
+	    (!(left & ACE_READ) || (bits & R_OK)) &&
 	    (!(left & (ACE_WRITE | ACE_DELETE_CHILD)) || (bits & W_OK)) &&
 	    (!(left & ACE_EXECUTE) || (bits & X_OK));
 }
@@ -104,9 +106,8 @@ TEST(each_state_reads_back_and_is_stable)
 			    aces_inherit(&once.aces, &ids), inherits[j]);
 			wish(&twice, selves[i], inherits[j]);
 			assert_true(aces_same(&once.aces, &twice.aces));
-			for (size_t n = 0; n < once.aces.count; n++)
-				assert_false(once.aces.entries[n].rights &
-				    (ACE_WRITE_SECURITY | ACE_CHANGE_OWNER));
+			assert_false(may(&once, runner, ACE_WRITE_SECURITY));
+			assert_false(may(&once, runner, ACE_CHANGE_OWNER));
 			wish(&twice, ACCESS_NONE, ACCESS_NONE);
 			assert_int_equal(twice.aces.count, 0);
 		}
@@ -208,6 +209,25 @@ TEST(what_you_save_beside_a_denied_or_guarded_file_is_born_closed)
 	assert_false(aces_inherited(&env.aces, &ids));
 }
 
+/* The guards believe a time of birth only while the ACL is the first one. */
+TEST(a_folder_is_new_only_until_it_has_been_looked_at)
+{
+	for (enum access inherit = ACCESS_PENDING; inherit <= ACCESS_WRITE;
+	     inherit++) {
+		if (inherit == ACCESS_TRAVERSE)
+			continue;
+
+		const struct file project =
+		    yours(FOLDER_MODE, ACCESS_WRITE, inherit);
+		struct file folder = born(&project, person, FOLDER_MODE);
+
+		assert_true(aces_inherited(&folder.aces, &ids));
+		wish(&folder, ACCESS_WRITE, inherit);
+		assert_false(aces_inherited(&folder.aces, &ids));
+		assert_int_equal(aces_entry(&folder.aces, &ids), ACCESS_WRITE);
+	}
+}
+
 TEST(both_can_work_on_what_the_runner_makes)
 {
 	for (enum access inherit = ACCESS_PENDING; inherit <= ACCESS_WRITE;
@@ -295,6 +315,50 @@ TEST(sharing_overrides_a_deny_and_is_done_once)
 	assert_int_equal(file.aces.count, 2);
 }
 
+static const uint32_t handed_down = ACE_ALLOW | ACE_TO_FILES | ACE_TO_FOLDERS;
+
+TEST(an_inherited_entry_does_not_let_the_runner_undo_ours)
+{
+	const struct file folder = { runner, FOLDER_MODE,
+		{ 1, 0,
+		    { { uuid_everyone, handed_down,
+			ACE_WRITE_SECURITY | ACE_CHANGE_OWNER } } } };
+
+	for (enum access self = ACCESS_DENY; self <= ACCESS_WRITE; self++) {
+		struct file file = born(&folder, person, FILE_MODE);
+
+		assert_true(may(&file, runner, ACE_WRITE_SECURITY));
+		wish(&file, self, ACCESS_NONE);
+		assert_false(may(&file, runner, ACE_WRITE_SECURITY));
+		assert_false(may(&file, runner, ACE_CHANGE_OWNER));
+	}
+}
+
+TEST(a_copy_inherits_your_entries_but_not_the_sessions)
+{
+	struct file project = { person, FOLDER_MODE,
+		{ 1, 0, { { bob, handed_down, ACE_READ } } } };
+
+	wish(&project, ACCESS_WRITE, ACCESS_WRITE);
+
+	const struct file made = born(&project, runner, FOLDER_MODE);
+	struct file folder = made;
+
+	folder.aces.entries[folder.aces.count++] =
+	    (struct ace){ uuid_everyone, handed_down | ACE_INHERITED, RW };
+
+	struct file copy = born(&folder, person, S_IFREG | 0600);
+
+	assert_true(may(&copy, &bob, RW));
+	assert_true(aces_private(&copy.aces, &ids, copy.mode));
+	aces_weed(&folder.aces, &ids, &project.aces);
+	assert_true(aces_same(&folder.aces, &made.aces));
+	copy = born(&folder, person, S_IFREG | 0600);
+	assert_true(may(&copy, &bob, ACE_READ));
+	assert_false(may(&copy, &bob, ACE_WRITE));
+	assert_false(may(&copy, runner, ACE_READ));
+}
+
 int
 main(void)
 {
@@ -308,11 +372,17 @@ main(void)
 		cmocka_unit_test(a_new_private_file_is_closed),
 		cmocka_unit_test(
 		    what_you_save_beside_a_denied_or_guarded_file_is_born_closed),
+		cmocka_unit_test(
+		    a_folder_is_new_only_until_it_has_been_looked_at),
 		cmocka_unit_test(both_can_work_on_what_the_runner_makes),
 		cmocka_unit_test(other_entries_are_kept_and_keep_their_effect),
 		cmocka_unit_test(a_full_acl_is_left_as_it_is),
 		cmocka_unit_test(a_tool_that_everyone_can_read_gets_no_entry),
 		cmocka_unit_test(sharing_overrides_a_deny_and_is_done_once),
+		cmocka_unit_test(
+		    an_inherited_entry_does_not_let_the_runner_undo_ours),
+		cmocka_unit_test(
+		    a_copy_inherits_your_entries_but_not_the_sessions),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
