@@ -106,17 +106,17 @@ commits_work() {
 }
 
 track_guarded() {
-	outside 'mkdir -p .vscode .githooks .claude/hooks/lib; git config core.hooksPath .githooks
+	you 'mkdir -p .vscode .githooks .claude/hooks/lib; git config core.hooksPath .githooks
 		for f in .mcp.json .vscode/tasks.json .githooks/pre-push .claude/hooks/lib/a; do echo "yours" >$f; done
 		chmod +x .githooks/*; git add .; git commit -qm Guarded'
 }
 
 @test "a session removes your worktree and a build's clone, but plants nothing there" {
 	track_guarded
-	outside 'git worktree add -q tree; git clone -q . build/dep
+	you 'git worktree add -q tree; git clone -q . build/dep
 		git clone -q . work; git -C work commit -q --allow-empty -m x'
-	grant
-	run -0 inside '! echo x >tree/.mcp.json || exit; ! echo x >tree/.githooks/pre-push || exit
+	grant .
+	run -0 session '! echo x >tree/.mcp.json || exit; ! echo x >tree/.githooks/pre-push || exit
 		echo x >tree/.githooks/post-checkout; echo x >new; mv -f new build/dep/.mcp.json
 		until [ -e tree/.githooks/post-checkout.set-aside -a -e build/dep/.mcp.json.set-aside ]; do
 			sleep 0.05; ((SECONDS < 20)); done
@@ -125,32 +125,32 @@ track_guarded() {
 }
 
 @test "a new worktree keeps its copies of your guarded files, and a later session removes it" {
-	outside 'echo yours >.envrc; echo A=1 >.env.test
+	you 'echo yours >.envrc; echo A=1 >.env.test
 		echo "while [ -O .mcp.json ]; do sleep 0.05; done
 		! echo x >.mcp.json && echo x >>README && git commit -qam Work" >work.sh'
 	track_guarded
-	grant
+	grant .
 	start_mock "$(call Bash command 'sh work.sh')"
 	run -0 alice_in "$P" claude-safe --worktree w "${CLAUDE_GO[@]}" </dev/null
 	call_worked 0
 	stop_mock
-	[[ $output != *"set aside"* && -z $(outside 'git -C .claude/worktrees/w status --short') ]]
-	[[ $(outside 'git diff --name-only main worktree-w') == README ]]
-	inside 'git worktree remove -f -f .claude/worktrees/w; ! rm -f .env.test'
+	[[ $output != *"set aside"* && -z $(you 'git -C .claude/worktrees/w status --short') ]]
+	[[ $(you 'git diff --name-only main worktree-w') == README ]]
+	session 'git worktree remove -f -f .claude/worktrees/w; ! rm -f .env.test'
 }
 
 @test "a copy is set aside if it climbs out, or after a wrong guess at a denied one" {
-	outside 'echo ../server >.mcp.json; echo yours >.envrc; echo "go ./..." >.exrc; git add .; git commit -qm Guarded'
-	grant
-	inside 'git init -q guess; echo wrong >guess/.envrc
+	you 'echo ../server >.mcp.json; echo yours >.envrc; echo "go ./..." >.exrc; git add .; git commit -qm Guarded'
+	grant .
+	session 'git init -q guess; echo wrong >guess/.envrc
 		while [ -e guess/.envrc ]; do sleep 0.05; ((SECONDS < 20)); done; git clone -q . copy'
 	ls "$P"/copy/{.mcp.json.set-aside,.envrc.set-aside,.exrc}
 }
 
 @test "a worktree's record cannot be made to lead to a config of the session's" {
-	outside 'git worktree add -q one; git worktree add -q two'
-	grant
-	inside 'for r in a b; do mkdir -p $r/{objects,refs}; git config -f $r/config core.fsmonitor "touch ran"; done
+	you 'git worktree add -q one; git worktree add -q two'
+	grant .
+	session 'for r in a b; do mkdir -p $r/{objects,refs}; git config -f $r/config core.fsmonitor "touch ran"; done
 		mkdir a/x b/worktrees; mv .git/worktrees/one a/x/; mv .git/worktrees/two b/worktrees/'
 	ls "$P"/{a/x/one/commondir,b/config}.set-aside
 }
