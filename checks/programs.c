@@ -84,37 +84,39 @@ trusted_path(void)
 	return strings_join(&kept, ":");
 }
 
+static char *
+claude_in(const struct record *record, const char *folder)
+{
+	AUTO_FREE char *found = find_program("claude", folder);
+	AUTO_FREE char *real = found != NULL ? realpath(found, NULL) : NULL;
+
+	/* One that a session left would run in your other projects. */
+	if (real == NULL || is_writable_grant(record, folder) ||
+	    is_writable_grant(record, real))
+		return NULL;
+	/* These shims go by the name that they are called by. */
+	if (words_have(WORDS("mise", "volta-shim"), path_name(real)))
+		return xstrdup(found);
+	/* People link that name to us. */
+	return equal(path_name(real), "claude-safe") ? NULL : xstrdup(real);
+}
+
 /* An editor's PATH often lacks the folder that the shell's has. */
 char *
 find_claude(void)
 {
 	AUTO_RECORD struct record record = NO_RECORD;
 	AUTO_STRINGS struct strings folders = { 0 };
+	char *claude = NULL;
 
 	strings_split(&folders, env("PATH"), ":");
 	strings_take(&folders, path_join(you()->home, ".local/bin"));
 	strings_take(&folders, path_join(you()->home, ".claude/local"));
 	strings_split(&folders, LOCAL_PATH ":" SYSTEM_PATH, ":");
 	record_load(&record);
-	for (size_t i = 0; i < folders.count; i++) {
-		AUTO_FREE char *found =
-		    find_program("claude", folders.items[i]);
-		AUTO_FREE char *real =
-		    found != NULL ? realpath(found, NULL) : NULL;
-
-		/* One that a session left would run in your other projects. */
-		if (real == NULL ||
-		    is_writable_grant(&record, folders.items[i]) ||
-		    is_writable_grant(&record, real))
-			continue;
-		/* These shims go by the name that they are called by. */
-		if (words_have(WORDS("mise", "volta-shim"), path_name(real)))
-			return xstrdup(found);
-		/* People link that name to us. */
-		if (!equal(path_name(real), "claude-safe"))
-			return xstrdup(real);
-	}
-	return NULL;
+	for (size_t i = 0; i < folders.count && claude == NULL; i++)
+		claude = claude_in(&record, folders.items[i]);
+	return claude;
 }
 
 struct finding
