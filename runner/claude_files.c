@@ -1,9 +1,11 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/say.h"
 #include "base/user.h"
 #include "runner/claude_files.h"
 #include "runner/offer.h"
@@ -39,35 +41,69 @@ protect_original(struct plan *plan, const char *path)
 		steps_add(&plan->request.view, VIEW_READ, real, NULL);
 }
 
-/* Hides what is denied in a resolved folder, and perhaps follows its links. */
-static void
-survey(struct plan *plan, const char *folder, unsigned levels, bool follow)
+/* A resolved folder that is being looked through. */
+struct place {
+	const char *real;
+	const char
+	    *name;     /* from ~/.claude; NULL if no link is to be followed */
+	bool imported; /* its links may be someone else's */
+	unsigned levels;
+	struct strings *passed_over;
+};
+
+static bool
+is_skill(const char *real)
 {
-	AUTO_CLOSE int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	AUTO_FREE char *text = path_join(real, "SKILL.md");
+
+	return equal(path_name(real), "SKILL.md") || access(text, F_OK) == 0;
+}
+
+/* An author's link could lead anywhere, so it must look like one of yours. */
+static bool
+follow_link(struct plan *plan, const struct place *link, const char *path)
+{
+	if (!link->imported || is_skill(link->real) ||
+	    ends_with(link->real, link->name))
+		return offer(plan, path);
+	strings_add(link->passed_over, path);
+	return false;
+}
+
+/* Hides what is denied there, and perhaps follows its links. */
+static void
+survey(struct plan *plan, const struct place *folder)
+{
+	AUTO_CLOSE int fd =
+	    open(folder->real, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	AUTO_STRINGS struct strings names = { 0 };
 	struct stat st;
 
-	if (fd == -1 || levels == 0 || list_folder(fd, &names) == -1)
+	if (fd == -1 || folder->levels == 0 || list_folder(fd, &names) == -1)
 		return;
-	/* The links in a clone are its author's. */
-	if (levels < LEVELS && strings_has(&names, ".git"))
-		follow = false;
 	for (size_t i = 0; i < names.count; i++) {
-		const char *name = names.items[i];
-		AUTO_FREE char *path = path_join(folder, name);
+		AUTO_FREE char *path = path_join(folder->real, names.items[i]);
 
-		if (words_have(WORDS(".git", ".venv", "node_modules"), name) ||
-		    fstatat(fd, name, &st, AT_SYMLINK_NOFOLLOW) == -1)
-			continue;
-		if (S_ISLNK(st.st_mode)
-			? !follow || !offer(plan, path)
-			: offer_hides(plan, path, S_ISDIR(st.st_mode)) ||
-			    S_ISREG(st.st_mode))
+		if (words_have(WORDS(".git", ".venv", "node_modules"),
+			names.items[i]) ||
+		    fstatat(fd, names.items[i], &st, AT_SYMLINK_NOFOLLOW) ==
+			-1 ||
+		    (S_ISLNK(st.st_mode)
+			    ? folder->name == NULL
+			    : offer_hides(plan, path, S_ISDIR(st.st_mode)) ||
+				!S_ISDIR(st.st_mode)))
 			continue;
 
 		AUTO_FREE char *real = path_resolve(path);
+		AUTO_FREE char *name = folder->name != NULL
+		    ? path_join(folder->name, names.items[i])
+		    : NULL;
+		const struct place child = { real, name,
+			folder->imported || strings_has(&names, ".git"),
+			folder->levels - 1, folder->passed_over };
 
-		survey(plan, real, levels - 1, follow);
+		if (S_ISDIR(st.st_mode) || follow_link(plan, &child, path))
+			survey(plan, &child);
 	}
 }
 
@@ -78,7 +114,20 @@ offer_folder(struct plan *plan, const char *path)
 
 	/* With an account, the ACLs hide it. */
 	if (offer(plan, path) && !plan->walls.account)
-		survey(plan, real, LEVELS, false);
+		survey(plan, &(struct place){ .real = real, .levels = LEVELS });
+}
+
+static void
+report_passed_over(const struct plan *plan, const struct strings *links)
+{
+	for (size_t i = 0; i < links->count; i++) {
+		AUTO_FREE char *real = realpath(links->items[i], NULL);
+
+		if (real != NULL && !plan_shows(plan, real))
+			warning(
+			    "left out %s, where the link %s leads; if you want that shown, use --ro-allow",
+			    real, links->items[i]);
+	}
 }
 
 /* Gives a file of yours the same name in the session's home. */
@@ -168,6 +217,8 @@ offer_imports(struct plan *plan, const char *file, unsigned hops)
 void
 offer_claude_files(struct plan *plan)
 {
+	AUTO_STRINGS struct strings passed_over = { 0 };
+
 	for (const char *const *name = shared; *name != NULL; name++) {
 		AUTO_FREE char *path = claude_path(*name);
 		AUTO_FREE char *link = path_join(".claude", *name);
@@ -178,10 +229,13 @@ offer_claude_files(struct plan *plan)
 		if (*real == '\0')
 			continue;
 		protect_original(plan, real);
-		survey(plan, real, LEVELS, true);
+		survey(plan,
+		    &(struct place){ real, *name, equal(*name, "skills"),
+			LEVELS, &passed_over });
 		if (equal(*name, "CLAUDE.md"))
 			offer_imports(plan, path, IMPORT_HOPS);
 	}
+	report_passed_over(plan, &passed_over);
 }
 
 /* What a command only reads, such as a file with a key, is not shown. */

@@ -48,13 +48,18 @@ loaded() {
 	[[ $(session 'ls /home/alice/dotfiles') == $'single\nskills' ]]
 }
 
-@test "a link in a skill that you cloned shows nothing of yours" {
-	skill .claude/skills/cloned
-	alice git init -q .claude/skills/cloned
+@test "a link in someone's skill or clone shows nothing of yours, and stow's links work" {
+	skill .claude/skills/theirs
+	alice git init -q .claude/agents
 	put Documents/letter SECRET
-	link ../../../Documents .claude/skills/cloned/docs
-	link SKILL.md .claude/skills/cloned/README.md
-	session 'test -f ~/.claude/skills/cloned/README.md && ! test -e /home/alice/Documents'
+	link ../../../Documents .claude/skills/theirs/docs
+	link ../../Documents .claude/skills/top
+	link ../../Documents/letter .claude/agents/critic.md
+	link SKILL.md .claude/skills/theirs/README.md
+	put dotfiles/skills/mine/notes.md text
+	link /home/alice/dotfiles/skills/mine/notes.md .claude/skills/mine/notes.md
+	run -0 session 'cd ~/.claude/skills; cat theirs/README.md mine/notes.md; ! test -e /home/alice/Documents'
+	[[ $(grep -c 'left out' <<<"$output") == 3 ]]
 }
 
 @test "CLAUDE.md and its imports reach the model" {
