@@ -260,6 +260,12 @@ current_folder(void)
 }
 
 char *
+file_number(const struct stat *st)
+{
+	return format("%ju:%ju", (uintmax_t)st->st_dev, (uintmax_t)st->st_ino);
+}
+
+char *
 path_resolve(const char *path)
 {
 	char *real = realpath(path, NULL);

@@ -44,6 +44,8 @@ void remove_drafts(const char *path);
 /* A link that dangles does. */
 bool exists(const char *path);
 bool same_file(const struct stat *, const struct stat *);
+/* A text that is equal for the same file. */
+NEVER_NULL char *file_number(const struct stat *);
 /* By the clock that stamps files. */
 struct timespec time_now(void);
 bool is_later(struct timespec, struct timespec than);

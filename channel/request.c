@@ -107,6 +107,7 @@ request_send(int socket, const struct request *request)
 	    send_list(socket, &request->argv) == -1 ||
 	    send_list(socket, &request->environment) == -1 ||
 	    send_steps(socket, &request->view) == -1 ||
+	    send_steps(socket, &request->expected) == -1 ||
 	    send_steps(socket, &request->links) == -1)
 		return -1;
 	return send_steps(socket, &request->store);
@@ -152,6 +153,7 @@ request_receive(int socket, struct request *request)
 	request->argv = receive_list(socket);
 	request->environment = receive_list(socket);
 	receive_steps(socket, &request->view, VIEW_KINDS);
+	receive_steps(socket, &request->expected, 1);
 	receive_steps(socket, &request->links, 1);
 	receive_steps(socket, &request->store, STORE_KINDS);
 	if (request->argv.count == 0 || request->settings[SET_FOLDER] == NULL)

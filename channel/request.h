@@ -65,7 +65,8 @@ struct request {
 	struct strings environment;
 	struct steps view;
 	struct steps store;
-	struct steps links; /* in the store, for this session; of no kind */
+	struct steps links;    /* in the store, for this session; of no kind */
+	struct steps expected; /* inode numbers in the view; of no kind */
 };
 
 void request_set(struct request *, enum setting, const char *);

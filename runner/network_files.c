@@ -83,22 +83,22 @@ give_file(
 	request_setenv(&plan->request, variable, path);
 }
 
+/* By a link: another session could swap a mount point in the home. */
 void
 give_home_file(struct plan *plan, const char *name, const char *text)
 {
-	struct steps *view = &plan->request.view;
-	AUTO_FREE char *path = plan_home_path(plan, name);
-	AUTO_FREE char *folder = path_parent(path);
+	struct steps *links = &plan->request.links;
+	AUTO_FREE char *folder = path_parent(name);
+	AUTO_FREE char *link = path_join(plan->home, folder);
+	AUTO_FREE char *target = format("%s/given/%s", plan->store, folder);
+	AUTO_FREE char *path = path_join(target, path_name(name));
 
 	if (!plan_mounts(plan)) {
 		plan_home_file(plan, name, text);
 		return;
 	}
-	if (plan_shows(plan, folder)) {
-		/* The store makes the mount point, since it follows no link. */
-		steps_add(&plan->request.store, STORE_FOLDER,
-		    path_within(folder, plan->store), "");
-		steps_add(view, VIEW_EMPTY, folder, NULL);
-	}
-	steps_add(view, VIEW_DATA, path, text);
+	if (links->count == 0 ||
+	    !equal(links->items[links->count - 1].path, link))
+		steps_add(links, 0, link, target);
+	steps_add(&plan->request.view, VIEW_DATA, path, text);
 }

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/say.h"
 #include "base/user.h"
 #include "policy/deny.h"
 #include "policy/deny_glob.h"
@@ -203,6 +204,35 @@ offer(struct plan *plan, const char *path)
 	}
 	offer_links(plan, &trail);
 	return true;
+}
+
+void
+plan_expected(struct plan *plan)
+{
+	const struct steps *view = &plan->request.view;
+	struct stat st;
+
+	for (size_t i = 0; i < view->count; i++) {
+		const struct step *step = &view->items[i];
+		AUTO_FREE char *parent = path_parent(step->path);
+		const bool covered =
+		    i + 1 < view->count && equal(step[1].path, step->path);
+
+		if (step->kind > VIEW_WRITE || covered ||
+		    project_holding(plan, parent) == NULL)
+			continue;
+
+		AUTO_CLOSE int fd =
+		    open_beneath(AT_FDCWD, step->value, O_HANDLE);
+
+		if (fd == -1 || fstat(fd, &st) == -1)
+			die_errno(
+			    "%s has just been moved; try again", step->value);
+
+		AUTO_FREE char *number = file_number(&st);
+
+		steps_add(&plan->request.expected, 0, step->path, number);
+	}
 }
 
 void

@@ -33,5 +33,8 @@ bool offer_hides(struct plan *, const char *real, bool is_folder);
 /* Only the links. */
 void offer_links(struct plan *, const struct trail *);
 
+/* Has init check those mounts whose source a session could swap for a link. */
+void plan_expected(struct plan *);
+
 /* What matches a glob(3) pattern below a folder, whose name is no pattern. */
 void find_below(struct strings *, const char *folder, const char *pattern);

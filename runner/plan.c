@@ -13,6 +13,7 @@
 #include "runner/allow.h"
 #include "runner/environments/environments.h"
 #include "runner/git_settings.h"
+#include "runner/offer.h"
 #include "runner/plan.h"
 #include "runner/seatbelt.h"
 
@@ -241,6 +242,8 @@ plan_launch(struct plan *plan)
 		plan->request.view.count = 0;
 	else if (!plan_mounts(plan))
 		plan_seatbelt(plan);
+	else
+		plan_expected(plan);
 }
 
 static void

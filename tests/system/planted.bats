@@ -63,3 +63,19 @@ setup_file() { granted_project; }
 	USER_ENV+=("PATH=$P/venv/bin:/usr/local/bin:/usr/bin:/bin")
 	[[ $(safe --current-user -v) == *"(Claude Code)" ]]
 }
+
+@test "skills in a project that are swapped for a link during a launch show nothing else" {
+	put other/private SECRET
+	grant $H/other
+	put shelf/skills/a/SKILL.md mine
+	grant $H/shelf
+	link $H/shelf/skills .claude/skills
+	session 'grep mine ~/.claude/skills/a/SKILL.md'
+	# What a session in that project could do, at the worst moment.
+	printf '#!/bin/sh\n%s\nexec /usr/bin/bwrap "$@"\n' \
+		"cd $H/shelf && mv skills old && ln -s ../other skills" |
+		install /dev/stdin /usr/local/bin/bwrap
+	run safe --skip-checks --bash 'cat ~/.claude/skills/private'
+	rm /usr/local/bin/bwrap $H/.claude/skills
+	[[ $status == 125 && $output == *"just been moved"* && $output != *SECRET* ]]
+}
