@@ -14,6 +14,9 @@
 #include "channel/sessions.h"
 
 #define RECORD "skip-worktree.json"
+#define TRIES 5
+
+static const char overtaken[] = "the index keeps changing";
 
 struct marking {
 	const json_t *names; /* as keys */
@@ -53,41 +56,76 @@ put_list(const struct scratch *scratch, const struct git_index *index,
 	return whole;
 }
 
+/* The index with these marks changed, or NULL and why not. */
+static char *
+marked_index(const struct git_folders *folders, const struct git_index *index,
+    const struct marking *how, size_t *length, const char **failure)
+{
+	AUTO_SCRATCH struct scratch scratch = scratch_make(folders->common);
+
+	*failure = "the index is split, sparse or damaged";
+	if (!put_list(&scratch, index, how->names, how->skip))
+		return NULL;
+	scratch_put(&scratch, "index", index->data, index->length);
+	*failure = "git update-index failed";
+	return scratch_git(&scratch,
+		   WORDS("update-index",
+		       how->skip ? "--skip-worktree" : "--no-skip-worktree",
+		       "-z", "--stdin"),
+		   "list", NULL)
+	    ? read_beneath(scratch.fd, "index", GIT_INDEX_MAX, length)
+	    : NULL;
+}
+
+static const char *
+lock_failure(void)
+{
+	if (errno == ENOENT)
+		return NULL;
+	return errno == EEXIST ? "index.lock is in the way" : strerror(errno);
+}
+
+/* Any git that meets the lock fails, so it is taken only for the last step. */
+static const char *
+try_marking(const struct git_folders *folders, const struct marking *how)
+{
+	AUTO_GIT_INDEX struct git_index index = { 0 };
+	AUTO_GIT_INDEX struct git_index now = { 0 };
+	AUTO_GIT_LOCK struct git_lock lock = NO_GIT_LOCK;
+	const char *failure;
+	size_t length;
+
+	if (!git_index_read(&index, folders))
+		return lock_failure();
+
+	AUTO_FREE char *marked =
+	    marked_index(folders, &index, how, &length, &failure);
+
+	if (marked == NULL)
+		return failure;
+	if (!git_lock_take(&lock, folders->own, "index") ||
+	    !git_index_read(&now, folders))
+		return lock_failure();
+	if (now.length != index.length ||
+	    memcmp(now.data, index.data, now.length) != 0)
+		return overtaken;
+	/* By the index's time git knows which entries are too new to trust. */
+	return git_lock_commit(
+		   &lock, marked, length, index.st.st_mode, &index.st.st_mtim)
+	    ? NULL
+	    : strerror(errno);
+}
+
 /* NULL, or why it could not. */
 static const char *
 mark(const struct git_folders *folders, const json_t *names, bool skip)
 {
-	AUTO_GIT_LOCK struct git_lock lock = NO_GIT_LOCK;
-	AUTO_GIT_INDEX struct git_index index = { 0 };
-	size_t length;
+	const char *failure = overtaken;
 
-	if (!git_lock_take(&lock, folders->own, "index") ||
-	    !git_index_read(&index, folders))
-		return errno == ENOENT ? NULL
-		    : errno == EEXIST  ? "index.lock is in the way"
-				       : strerror(errno);
-
-	AUTO_SCRATCH struct scratch scratch = scratch_make(folders->common);
-
-	if (!put_list(&scratch, &index, names, skip))
-		return "the index is split, sparse or damaged";
-	scratch_put(&scratch, "index", index.data, index.length);
-	if (!scratch_git(&scratch,
-		WORDS("update-index",
-		    skip ? "--skip-worktree" : "--no-skip-worktree", "-z",
-		    "--stdin"),
-		"list", NULL))
-		return "git update-index failed";
-
-	AUTO_FREE char *marked =
-	    read_beneath(scratch.fd, "index", GIT_INDEX_MAX, &length);
-
-	/* By the index's time git knows which entries are too new to trust. */
-	return marked != NULL &&
-		git_lock_commit(
-		    &lock, marked, length, index.st.st_mode, &index.st.st_mtim)
-	    ? NULL
-	    : strerror(errno);
+	for (unsigned i = 0; i < TRIES && failure == overtaken; i++)
+		failure = try_marking(
+		    folders, &(struct marking){ names, skip, NULL });
+	return failure;
 }
 
 const char *
