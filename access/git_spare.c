@@ -26,15 +26,21 @@ main_checkout(const char *top)
 	    : NULL;
 }
 
-/* As a build leaves them: inside a checkout, and never committed in. */
+/* A submodule, or a build's clone: in a checkout, and never committed in. */
 static bool
-is_download(const struct node *top, const char *project)
+is_download(const char *top, const char *project)
 {
+	AUTO_GIT_FOLDERS struct git_folders folders = { 0 };
 	AUTO_FREE char *git = path_join(project, ".git");
 	struct stat st;
 
-	return has(AT_FDCWD, git, &st) &&
-	    !has(top->fd, ".git/COMMIT_EDITMSG", &st);
+	if (!has(AT_FDCWD, git, &st) || !git_folders_find(top, &folders) ||
+	    !equal(folders.own, folders.common))
+		return false;
+
+	AUTO_FREE char *message = path_join(folders.own, "COMMIT_EDITMSG");
+
+	return !has(AT_FDCWD, message, &st);
 }
 
 static bool
@@ -46,12 +52,10 @@ is_spare_top(const struct node *top, const char *project)
 		return false;
 	if (find_runner() != NULL && st.st_uid == runner()->uid)
 		return true;
-	if (S_ISDIR(st.st_mode))
-		return is_download(top, project);
 
 	AUTO_FREE char *checkout = main_checkout(top->path);
 
-	return checkout != NULL;
+	return checkout != NULL || is_download(top->path, project);
 }
 
 /* The innermost. No folder in a repository counts as one. */
@@ -86,9 +90,14 @@ is_spare_record(const struct node *node, const char *project)
 bool
 git_is_spare(const struct suspect *suspect)
 {
+	const struct node *node = suspect->node;
+	/* git mv rewrites a submodule's. */
+	const bool inner_pointer = !is_folder(node) && node_is(node, ".git") &&
+	    path_below(node->parent->path, suspect->project);
+
 	return !suspect->judge->accountless &&
-	    (spare_top(suspect) != NULL ||
-		is_spare_record(suspect->node, suspect->project));
+	    (inner_pointer || spare_top(suspect) != NULL ||
+		is_spare_record(node, suspect->project));
 }
 
 char *

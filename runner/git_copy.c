@@ -7,6 +7,7 @@
 #include "access/git_lock.h"
 #include "access/git_scratch.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/say.h"
 #include "base/table.h"
 #include "runner/git_copy.h"
@@ -142,6 +143,22 @@ is_bookkeeping(const struct settings *yours, const char *key, const char *value)
 	    key);
 }
 
+/* After git mv: the checkout that it names leads back to this repository. */
+static bool
+is_moved_submodule(const char *folder, const struct settings *yours,
+    const char *key, const char *value)
+{
+	if (!equal(key, "core.worktree") || value == NULL ||
+	    value_of(yours, key) == NULL)
+		return false;
+
+	AUTO_GIT_FOLDERS struct git_folders folders = { 0 };
+	AUTO_FREE char *named = git_config_path(folder, value);
+	AUTO_FREE char *top = path_resolve(named);
+
+	return git_folders_find(top, &folders) && equal(folders.own, folder);
+}
+
 /* By git itself, which keeps your comments and your order. */
 static bool
 keep(const struct git_copy *copy, const struct settings *theirs,
@@ -212,9 +229,15 @@ git_copy_end(const struct git_copy *copy, bool last)
 			    table_get(&seen, key) != 0)
 				continue;
 			table_set(&seen, key, 1);
-			strings_add(theirs.clear && kept.count < KEPT_MAX &&
-				    is_bookkeeping(
-					&yours, key, value_of(&theirs, key))
+
+			const char *value = value_of(&theirs, key);
+			const bool wanted =
+			    is_bookkeeping(&yours, key, value) ||
+			    is_moved_submodule(
+				copy->folder, &yours, key, value);
+
+			strings_add(
+			    wanted && theirs.clear && kept.count < KEPT_MAX
 				? &kept
 				: &dropped,
 			    key);

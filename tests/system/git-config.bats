@@ -70,7 +70,7 @@ nothing_left() {
 	nothing_left
 }
 
-@test "submodules are set up and updated" {
+@test "submodules are set up, updated, moved and removed" {
 	make_project "$P/lib.src"
 	you 'git config --global protocol.file.allow always
 		for name in old new; do git submodule -q add "$PWD/lib.src" $name; done
@@ -82,5 +82,7 @@ nothing_left() {
 	[[ $output != *error* && $output != *warning* ]]
 	run -0 you 'cat new/README; git submodule status'
 	[[ $output == hello* && $output != *$'\n'[-+]* ]]
+	session 'mkdir deep; git mv old deep/moved; git rm -qf new'
+	[[ $(you 'git -C deep/moved rev-parse --show-toplevel') == "$P/deep/moved" && ! -e $P/new ]]
 	nothing_left
 }
