@@ -103,15 +103,9 @@ WORK='echo $RANDOM >>README; git add -A; git commit -qam one
 }
 
 @test "a guarded file that is set aside in a new worktree stays in its commits" {
-<<<<<<< HEAD
-	you 'echo 1 >.mcp.json; git add .; git commit -qm one'
+	you 'echo 1 >.mcp.json; git add .; git commit -qm one; echo 2 >.mcp.json'
 	grant .
 	run -0 session 'git worktree add -q tree; cd tree
-=======
-	outside 'echo 1 >.mcp.json; git add .; git commit -qm one; echo 2 >.mcp.json'
-	grant
-	run -0 inside 'git worktree add -q tree; cd tree
->>>>>>> 2e82149 (Make worktrees work with guarded files)
 		until git ls-files -t | grep -q ^S; do sleep 0.05; ((SECONDS < 20)); done
 		echo x >new; git add -A; git commit -qm two'
 	[[ $output == *"set aside"* && $(you 'git diff --name-status main tree --') == $'A\tnew' ]]
