@@ -7,14 +7,14 @@ LAUNCH='claude-safe --bash true'
 FIND="find . -name '*.env'"
 
 size() { echo $((QUICK ? $1 / 100 : $1)); }
-grant() { quietly alice claude-safe-grant-access "$@"; }
+let_in() { quietly alice claude-safe-grant-access "$@"; }
 
 # tree FOLDER FILES: made once.
 tree() { [[ -d $1 ]] || alice "$MKTREE" "$1" "$(size "$2")"; }
 
 # A launch trusts only time stamps that are two seconds old.
 at_rest() {
-	grant "$1"
+	let_in "$1"
 	sleep 2.1
 	quietly alice_in "$1" sh -c "$LAUNCH"
 	sync
@@ -27,31 +27,38 @@ small_project() {
 
 row_launch() {
 	small_project
-	measure ours $H/small 100 "$LAUNCH"
-	measure peer / 100 'sudo -u claude-runner bwrap --unshare-all --ro-bind / / --dev /dev --proc /proc bash -c true'
+	for _ in $(turns 5); do
+		measure ours $H/small 20 "$LAUNCH"
+		measure peer / 20 'sudo -u claude-runner bwrap --unshare-all --ro-bind / / --dev /dev --proc /proc bash -c true'
+	done
 	compare 'Launch to exit, small project' '`sudo bwrap bash`' 2.5
 }
 
 measure_launch() { at_rest "$2" && measure "$1" "$2" "$3" "$LAUNCH"; }
 measure_status() { at_rest "$2" && measure "$1" "$2" "$3" 'claude-safe-access-status .'; }
 measure_grant() {
-	grant "$2"
+	let_in "$2"
 	measure "$1" "$2" "$3" 'claude-safe-grant-access .' 'claude-safe-grant-access --revoke .; sync'
 }
 
 row_launch_large() {
 	tree $H/large 100000
-	measure_launch ours $H/large 15
-	measure peer $H/large 15 "$FIND"
+	at_rest $H/large
+	for _ in $(turns 5); do
+		measure ours $H/large 5 "$LAUNCH"
+		measure peer $H/large 5 "$FIND"
+	done
 	compare "Launch to exit, $(size 100000) files" '`find -name`' 1
 }
 
 row_grant() {
 	tree $H/large 100000
-	measure_grant ours $H/large 4
-	grant --revoke $H/large
-	measure peer $H/large 4 'setfacl -R -m u:claude-runner:rwX,d:u:claude-runner:rwX .' 'setfacl -Rb .; sync'
-	alice setfacl -Rb $H/large
+	for _ in $(turns 3); do
+		measure_grant ours $H/large 2
+		let_in --revoke $H/large
+		measure peer $H/large 2 'setfacl -R -m u:claude-runner:rwX,d:u:claude-runner:rwX .' 'setfacl -Rb .; sync'
+		alice setfacl -Rb $H/large
+	done
 	compare "Grant, $(size 100000) files" '`setfacl -R`' 0.75
 }
 
@@ -65,31 +72,32 @@ row_status() {
 # From the end of a session that made the files, which are on the disk by then,
 # until the launcher returns.
 row_handback() {
-	local copy='cp -a made copy'
-
-	tree /usr/local/share/made 30000
+	"$MKTREE" /usr/local/share/made "$(size 30000)"
 	alice mkdir -p $H/handback
-	grant $H/handback
+	let_in $H/handback
 	measure ours $H/handback 3 "sh -c '>go; flock .. true'" 'rm -rf made go; mkfifo ready go;
 		flock .. claude-safe --bash "cp -r /usr/local/share/made .; >ready; <go" >/dev/null 2>&1 &
 		cat ready; rm ready; sleep 2; sync'
 	[[ -z $(find $H/handback ! -user alice) ]]
-	measure peer $H/handback 3 "$copy" 'rm -rf copy; sync'
+	measure peer $H/handback 3 'cp -a made copy' 'rm -rf copy; sync'
 	compare "Hand-back, $(size 30000) files" '`cp -a`' 1
 }
 
-# in_and_out FOLDER RUNS COMMAND [PREPARE]: outside first, before there is a grant.
+# in_and_out FOLDER RUNS COMMAND [PREPARE]: outside, it runs in a copy with no grant.
 in_and_out() {
-	measure peer "$@"
+	alice cp -a "$1" "$1-outside"
 	at_rest "$1"
-	measure_inside ours "$@"
+	for _ in $(turns 3); do
+		measure peer "$1-outside" "${@:2}"
+		measure_inside ours "$@"
+	done
 }
 
 row_git() {
 	make_project $H/git
 	tree $H/git/src 10000
 	alice_in $H/git sh -ec 'git add .; git -c gc.auto=0 commit -qm "Add a tree"; sleep 1'
-	in_and_out $H/git 50 'git status'
+	in_and_out $H/git 20 'git status'
 	compare "\`git status\`, $(size 10000) files" outside 1.1
 }
 
@@ -102,7 +110,7 @@ row_build() {
 		all: \$(patsubst %.c,%.o,\$(wildcard $( ((QUICK)) && echo base/path.c || echo '*/*.c')))
 	EOF
 	alice cp "$PWD/build-tests/plain/config.h" $H/build
-	in_and_out $H/build 5 'make -sB -j2'
+	in_and_out $H/build 2 'make -sB -j2'
 	compare 'A C build' outside 1.1
 }
 
@@ -116,7 +124,7 @@ row_npm() {
 			tar -C $folder/.. -czf $name.tgz ${folder##*/}
 			jq -n --arg name $name "{(\$name): \"file:\(\$name).tgz\"}"
 		done | jq -s "{dependencies: add}" >package.json'
-	in_and_out $H/npm 3 'npm install --offline --no-audit --no-fund --no-update-notifier' \
+	in_and_out $H/npm 2 'npm install --offline --no-audit --no-fund --no-update-notifier' \
 		'rm -rf node_modules package-lock.json'
 	[[ -x $H/npm/node_modules/.bin/p1 ]]
 	compare "Offline \`npm install\`, $(size 20000) files" outside 1.25
@@ -180,7 +188,7 @@ row_window() {
 	local session
 
 	alice sh -ec 'mkdir window; cd window; seq 200 | xargs mkdir'
-	grant $H/window
+	let_in $H/window
 	alice_in $H/window claude-safe --bash 'sleep 600' </dev/null 2>/dev/null &
 	session=$!
 	eventually pgrep -u claude-runner -x sleep >/dev/null
