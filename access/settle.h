@@ -7,7 +7,7 @@
 struct stop {
 	struct sweep *sweep;
 	struct stop *above;
-	const char *goal; /* where the sweep begins, if that is further down */
+	bool passing; /* the sweep begins further down */
 	unsigned levels;
 	struct node *node;
 	struct rights

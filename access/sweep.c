@@ -185,8 +185,7 @@ is_left_alone(const struct stop *stop)
 
 	return stop->sweep->outside &&
 	    (stop->ruling.grant != NULL ||
-		(stop->above->goal == NULL &&
-		    stop->ruling.access == ACCESS_NONE &&
+		(!stop->above->passing && stop->ruling.access == ACCESS_NONE &&
 		    node->st.st_dev != node->parent->st.st_dev));
 }
 
@@ -241,6 +240,25 @@ settle(struct stop *stop)
 	settle_notes(stop);
 }
 
+/* Goes to the next goals, as long as they lie below. */
+static void
+descend(struct stop *stop)
+{
+	struct sweep *sweep = stop->sweep;
+	const struct node *folder = stop->node;
+
+	while (*sweep->goals != NULL &&
+	    (folder == NULL || path_below(*sweep->goals, folder->path))) {
+		const char *const *goal = sweep->goals;
+
+		if (!walk_towards(folder, *goal, visit, stop) &&
+		    errno == EACCES && folder != NULL)
+			sweep_note(sweep, &sweep->closed, folder->path);
+		if (sweep->goals == goal)
+			sweep->goals++;
+	}
+}
+
 /* On the way down to where the sweep begins. */
 static void
 pass(struct stop *stop)
@@ -251,9 +269,7 @@ pass(struct stop *stop)
 	if (is_writable_grant(&stop->ruling) &&
 	    !equal(stop->ruling.grant->path, stop->node->path))
 		stop->guard = guard_passing(sweep->guards, &suspect);
-	if (!walk_towards(stop->node, stop->goal, visit, stop) &&
-	    errno == EACCES)
-		sweep_note(sweep, &sweep->closed, stop->node->path);
+	descend(stop);
 	settle_inherit(stop);
 }
 
@@ -270,10 +286,10 @@ visit(struct node *node, void *context)
 		.inherit = ACCESS_WRITE,
 	};
 
-	if (above->goal == NULL && stop.levels != ALL_LEVELS)
+	if (!above->passing && stop.levels != ALL_LEVELS)
 		stop.levels--;
-	if (above->goal != NULL && !equal(node->path, above->goal)) {
-		stop.goal = above->goal;
+	if (above->passing && !equal(node->path, *stop.sweep->goals)) {
+		stop.passing = true;
 		stop.known = above->known;
 		pass(&stop);
 	} else
@@ -282,15 +298,16 @@ visit(struct node *node, void *context)
 }
 
 static void
-walk_from(struct sweep *sweep, const char *path, unsigned levels)
+walk_from(struct sweep *sweep, const char *const *paths, unsigned levels)
 {
 	struct stop start = { .sweep = sweep,
-		.goal = path,
+		.passing = true,
 		.levels = levels,
 		.known = sweep->settled != 0 };
 
 	table_free(&sweep->links_seen);
-	walk_towards(NULL, path, visit, &start);
+	sweep->goals = paths;
+	descend(&start);
 }
 
 /* The paths that a round has given cause to sweep again. */
@@ -309,13 +326,13 @@ next_round(struct sweep *sweep)
 
 /* What waits for its original to be saved is done by a second walk. */
 static void
-walk_saving(struct sweep *sweep, const char *path, unsigned levels)
+walk_saving(struct sweep *sweep, const char *const *paths, unsigned levels)
 {
 	size_t before[TALLIES];
 
 	for (size_t i = 0; i < TALLIES; i++)
 		before[i] = sweep->tallies[i];
-	walk_from(sweep, path, levels);
+	walk_from(sweep, paths, levels);
 	if (json_object_size(sweep->unsaved) == 0)
 		return;
 	sweep_record(sweep, NULL);
@@ -326,26 +343,26 @@ walk_saving(struct sweep *sweep, const char *path, unsigned levels)
 		if (before[i] == 0)
 			strings_free(&sweep->examples[i]);
 	}
-	walk_from(sweep, path, levels);
+	walk_from(sweep, paths, levels);
 }
 
 void
-sweep_path(struct sweep *sweep, const char *path, unsigned levels)
+sweep_paths(struct sweep *sweep, const char *const *paths, unsigned levels)
 {
 	if (sweep->unsaved == NULL && (sweep->unsaved = json_object()) == NULL)
 		die_of_memory();
-	sweep->root = path;
+	sweep->root = *paths;
 	if (sweep->hand_back)
 		signals_defer();
-	walk_saving(sweep, path, levels);
+	walk_saving(sweep, paths, levels);
 	for (unsigned round = 0; round < ROUNDS_MAX && !sweep->dry; round++) {
-		AUTO_STRINGS struct strings paths = next_round(sweep);
+		AUTO_STRINGS struct strings more = next_round(sweep);
 
-		if (paths.count == 0)
+		if (more.count == 0)
 			break;
 		sweep_record(sweep, NULL);
-		for (size_t i = 0; i < paths.count; i++)
-			walk_saving(sweep, paths.items[i], ALL_LEVELS);
+		for (size_t i = 0; i < more.count; i++)
+			walk_saving(sweep, WORDS(more.items[i]), ALL_LEVELS);
 	}
 	handback_end();
 	progress_end();
@@ -353,6 +370,12 @@ sweep_path(struct sweep *sweep, const char *path, unsigned levels)
 		say("interrupted; the rest will be handed back next time");
 	if (sweep->hand_back)
 		signals_resume();
+}
+
+void
+sweep_path(struct sweep *sweep, const char *path, unsigned levels)
+{
+	sweep_paths(sweep, WORDS(path), levels);
 }
 
 int

@@ -82,6 +82,7 @@ struct sweep {
 
 	/* The sweep's own. */
 	const char *root;
+	const char *const *goals; /* the paths that are still to be reached */
 	pthread_mutex_t mutex;
 	struct denials denials;
 	struct table links_seen;
@@ -99,6 +100,8 @@ int sweep_lock(const struct judge *, const char *path);
  * process in a hand-back waits until no file is half moved.
  */
 void sweep_path(struct sweep *, const char *path, unsigned levels);
+/* The same for several. Neighbours in the list share the way down. */
+void sweep_paths(struct sweep *, const char *const *paths, unsigned levels);
 
 /*
  * Records the denials found. If a whole tree has been swept, name it, and

@@ -13,6 +13,8 @@
 #include "runner/keeper.h"
 #include "runner/relay.h"
 
+#define REST_MS 4
+
 enum {
 	LIFELINE,
 	CHANNEL,
@@ -81,6 +83,12 @@ serve(struct keeper *keeper, int lifeline)
 	};
 
 	for (;;) {
+		/* A wake-up for each file would slow a build. Calls do not
+		 * wait. */
+		if (upkeep_may_rest(&keeper->upkeep) &&
+		    poll(sources, WATCH, REST_MS) == -1 && errno != EINTR)
+			die_errno("poll");
+
 		const int timeout = upkeep_sleep(&keeper->upkeep);
 
 		sources[PROXY].fd = keeper->network.proxy;

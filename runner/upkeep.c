@@ -26,9 +26,15 @@ on_folder(const struct node *folder, void *upkeep)
 }
 
 static void
-on_sighting(const struct sighting *seen, void *upkeep)
+on_sighting(const struct sighting *seen, void *context)
 {
-	git_upkeep_observe(&((struct upkeep *)upkeep)->git, seen);
+	struct upkeep *upkeep = context;
+
+	if (owned_by_runner(seen->node))
+		upkeep->runners++;
+	else
+		upkeep->others++;
+	git_upkeep_observe(&upkeep->git, seen);
 }
 
 static bool
@@ -223,6 +229,7 @@ attend_tree(
 {
 	AUTO_CLOSE int lock = lock_tree(upkeep, tree);
 	AUTO_SWEEP struct sweep sweep = SWEEP(&upkeep->judge, &upkeep->guards);
+	AUTO_STRINGS struct strings written = { 0 };
 	const char *whole = NULL;
 
 	sweep.watch = on_folder;
@@ -235,11 +242,18 @@ attend_tree(
 		if (!path_within(path, tree) ||
 		    (whole != NULL && path_within(path, whole)))
 			continue;
+		if (kind == CHANGE_SEEN) {
+			strings_add(&written, path);
+			continue;
+		}
 		if (kind & CHANGE_TREE)
 			whole = path;
 		sweep.patient = (kind & CHANGE_RENAMED) == 0;
 		sweep_path(&sweep, path, kind & CHANGE_TREE ? ALL_LEVELS : 0);
 	}
+	sweep.patient = true;
+	if (written.count > 0)
+		sweep_paths(&sweep, strings_words(&written), 0);
 	sweep_record(&sweep, NULL);
 	keep_results(upkeep, &sweep);
 }
@@ -250,6 +264,15 @@ has_news(const struct upkeep *upkeep)
 	struct pollfd news = { .fd = upkeep->watch.fd, .events = POLLIN };
 
 	return poll(&news, 1, 0) != 0;
+}
+
+bool
+upkeep_may_rest(struct upkeep *upkeep)
+{
+	const bool routine = upkeep->runners > 0 && upkeep->others == 0;
+
+	upkeep->runners = upkeep->others = 0;
+	return routine;
 }
 
 int

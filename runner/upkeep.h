@@ -14,6 +14,7 @@ struct upkeep {
 	struct timespec started;
 	bool touched;		   /* the exit has something to look at */
 	bool behind;		   /* events were waiting when we last looked */
+	size_t runners, others;	   /* the files of the last round, by owner */
 	struct table closed;	   /* folders that could not be looked into */
 	struct strings later;	   /* paths to look at again shortly */
 	struct strings pins[PINS]; /* not yet sent */
@@ -22,6 +23,8 @@ struct upkeep {
 void upkeep_begin(struct upkeep *, const struct plan *);
 /* Deals with what the watch has seen. */
 void upkeep_attend(struct upkeep *);
+/* Whether the last round saw the session's files alone. It tells once. */
+bool upkeep_may_rest(struct upkeep *);
 /* Around poll(2). The first says when upkeep_attend() is due without news. */
 int upkeep_sleep(struct upkeep *);
 void upkeep_wake(struct upkeep *);
