@@ -29,28 +29,12 @@ grant_present(const struct grant *grant)
 	    (st.st_ino == grant->folder || grant->kind == GRANT_TOOL);
 }
 
-/* Each list is read once, so that a session keeps the one it began with. */
 static const struct policy *
 policy_of(const struct grant *grant)
 {
-	static struct loaded {
-		struct loaded *next;
-		char *project;
-		const struct policy *policy;
-	} * all;
 	const bool is_project = grant->folder != 0 && grant->kind != GRANT_TOOL;
-	const char *project = is_project ? grant->path : "";
-	struct loaded *one = all;
 
-	while (one != NULL && !equal(one->project, project))
-		one = one->next;
-	if (one == NULL) {
-		one = xcalloc(1, sizeof(*one));
-		*one = (struct loaded){ all, xstrdup(project),
-			policy_load(is_project ? project : NULL) };
-		all = one;
-	}
-	return one->policy;
+	return policy_kept(is_project ? grant->path : NULL);
 }
 
 static bool

@@ -48,6 +48,8 @@ struct policy;
  */
 NEVER_NULL struct policy *policy_load(const char *project);
 void policy_free(struct policy *);
+/* The same, but read only once, so that a session keeps what it began with. */
+NEVER_NULL const struct policy *policy_kept(const char *project);
 
 /*
  * The rule of this kind that matches a resolved, absolute path, or NULL. The

@@ -315,3 +315,24 @@ policy_load(const char *project)
 {
 	return policy_load_from(&(struct policy_sources){ .project = project });
 }
+
+const struct policy *
+policy_kept(const char *project)
+{
+	static struct kept {
+		struct kept *next;
+		char *project;
+		const struct policy *policy;
+	} * all;
+	const char *key = project != NULL ? project : "";
+	struct kept *one = all;
+
+	while (one != NULL && !equal(one->project, key))
+		one = one->next;
+	if (one == NULL) {
+		one = xcalloc(1, sizeof(*one));
+		*one = (struct kept){ all, xstrdup(key), policy_load(project) };
+		all = one;
+	}
+	return one->policy;
+}

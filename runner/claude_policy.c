@@ -284,10 +284,8 @@ add_allowed(const struct loans *loans, json_t *settings)
 static void
 add_policy(const struct plan *plan, json_t *settings)
 {
-	struct policy *policy = policy_load(plan->project);
-
-	settings_add_policy(settings, policy, plan->project);
-	policy_free(policy);
+	settings_add_policy(
+	    settings, policy_kept(plan->project), plan->project);
 	add_allowed(&plan->loans, settings);
 	set_sandbox(plan, settings);
 	pin_proxies(&plan->request, settings);
