@@ -31,7 +31,7 @@ free_acl(acl_t *acl)
  * file that has no ACL: that was a fifth of a grant.
  */
 int
-acl_load(int fd, mode_t mode, enum acl_kind kind, struct acl *acl)
+acl_load(struct acl_file file, mode_t mode, enum acl_kind kind, struct acl *acl)
 {
 	static const char *const names[ACL_KINDS] = { "system.posix_acl_access",
 		"system.posix_acl_default" };
@@ -42,9 +42,10 @@ acl_load(int fd, mode_t mode, enum acl_kind kind, struct acl *acl)
 			uint32_t id;
 		} entries[ACL_ENTRIES_MAX];
 	} stored;
-	const ssize_t size = fd_is_open(fd)
-	    ? fgetxattr(fd, names[kind], &stored, sizeof(stored))
-	    : getxattr(fd_name(fd).text, names[kind], &stored, sizeof(stored));
+	const ssize_t size = file.open
+	    ? fgetxattr(file.fd, names[kind], &stored, sizeof(stored))
+	    : getxattr(
+		  fd_name(file.fd).text, names[kind], &stored, sizeof(stored));
 
 	acl->count = 0;
 	if (size == -1 && errno == ENODATA && kind == ACL_OWN)
@@ -84,10 +85,10 @@ export_entry(const struct entry *from, acl_t *native)
 }
 
 int
-acl_store(int fd, enum acl_kind kind, const struct acl *acl)
+acl_store(struct acl_file file, enum acl_kind kind, const struct acl *acl)
 {
 	if (acl->count == 0)
-		return acl_delete_def_file(fd_name(fd).text);
+		return acl_delete_def_file(fd_name(file.fd).text);
 	if (acl->count > ACL_ENTRIES_MAX) {
 		errno = E2BIG;
 		return -1;
@@ -100,7 +101,7 @@ acl_store(int fd, enum acl_kind kind, const struct acl *acl)
 	for (size_t i = 0; i < acl->count; i++)
 		if (export_entry(&acl->entries[i], &native) == -1)
 			return -1;
-	if (kind == ACL_OWN && fd_is_open(fd))
-		return acl_set_fd(fd, native);
-	return acl_set_file(fd_name(fd).text, types[kind], native);
+	if (kind == ACL_OWN && file.open)
+		return acl_set_fd(file.fd, native);
+	return acl_set_file(fd_name(file.fd).text, types[kind], native);
 }

@@ -3,6 +3,11 @@
 
 #include "access/posix_acl.h"
 
+struct acl_file {
+	int fd;
+	bool open; /* see fd_is_open() */
+};
+
 enum acl_kind {
 	ACL_OWN,
 	ACL_INHERITED,
@@ -10,5 +15,5 @@ enum acl_kind {
 };
 
 /* These fail beyond ACL_ENTRIES_MAX. */
-int acl_load(int fd, mode_t, enum acl_kind, struct acl *);
-int acl_store(int fd, enum acl_kind, const struct acl *);
+int acl_load(struct acl_file, mode_t, enum acl_kind, struct acl *);
+int acl_store(struct acl_file, enum acl_kind, const struct acl *);

@@ -1,13 +1,14 @@
 #include <errno.h>
 #include <unistd.h>
 
+#include "access/linux/fd_name.h"
 #include "access/linux/libacl.h"
 #include "access/linux/originals.h"
 #include "access/rights.h"
 #include "base/memory.h"
 
 struct rights {
-	int fd;
+	struct acl_file file;
 	struct stat st;
 	struct acl acls[ACL_KINDS];
 };
@@ -28,20 +29,26 @@ rights_supported(int fd)
 {
 	struct acl acl;
 
-	return acl_load(fd, 0, ACL_OWN, &acl) == 0 || errno != EOPNOTSUPP;
+	return acl_load((struct acl_file){ fd, false }, 0, ACL_OWN, &acl) ==
+	    0 ||
+	    errno != EOPNOTSUPP;
 }
 
 struct rights *
 rights_read(int fd, const struct stat *st)
 {
+	/* Your files are many, and are never opened, so do not ask. */
+	const struct acl_file file = { fd,
+		(S_ISDIR(st->st_mode) || st->st_uid != ids.person) &&
+		    fd_is_open(fd) };
 	struct rights *rights = xreallocarray(NULL, 1, sizeof(*rights));
 
-	rights->fd = fd;
+	rights->file = file;
 	rights->st = *st;
 	rights->acls[ACL_INHERITED].count = 0;
-	if (acl_load(fd, st->st_mode, ACL_OWN, &rights->acls[ACL_OWN]) == 0 &&
+	if (acl_load(file, st->st_mode, ACL_OWN, &rights->acls[ACL_OWN]) == 0 &&
 	    (!S_ISDIR(st->st_mode) ||
-		acl_load(fd, st->st_mode, ACL_INHERITED,
+		acl_load(file, st->st_mode, ACL_INHERITED,
 		    &rights->acls[ACL_INHERITED]) == 0))
 		return rights;
 	free_pointer(&rights);
@@ -211,8 +218,8 @@ apply(const struct rights *rights, enum acl_kind kind, enum access access,
 	if (!acl_same(&undone, &plain) &&
 	    !original_keep(originals, inode, kind, &wanted, &plain))
 		return RIGHTS_WAITING;
-	return acl_store(rights->fd, kind, &wanted) == 0 ? RIGHTS_CHANGED
-							 : RIGHTS_FAILED;
+	return acl_store(rights->file, kind, &wanted) == 0 ? RIGHTS_CHANGED
+							   : RIGHTS_FAILED;
 }
 
 enum outcome
@@ -237,6 +244,7 @@ rights_apply(const struct rights *rights, struct wish wish,
 int
 rights_copy(const struct rights *rights, int fd, enum access access)
 {
+	const struct acl_file file = { fd, fd_is_open(fd) };
 	struct acl plain = rights->acls[ACL_OWN];
 
 	acl_strip(&plain, &ids);
@@ -244,9 +252,9 @@ rights_copy(const struct rights *rights, int fd, enum access access)
 		acl_give(
 		    &plain, TAG_USER, ids.runner, perms_on(rights, access));
 	if (S_ISDIR(rights->st.st_mode) &&
-	    acl_store(fd, ACL_INHERITED, &rights->acls[ACL_INHERITED]) == -1)
+	    acl_store(file, ACL_INHERITED, &rights->acls[ACL_INHERITED]) == -1)
 		return -1;
-	return acl_store(fd, ACL_OWN, &plain);
+	return acl_store(file, ACL_OWN, &plain);
 }
 
 int
@@ -261,7 +269,7 @@ rights_share(const struct rights *rights, bool all)
 	acl_give(&acl, TAG_USER, ids.person, all ? PERM_RWX : own);
 	if (acl_same(&acl, &rights->acls[ACL_OWN]))
 		return 0;
-	return acl_store(rights->fd, ACL_OWN, &acl);
+	return acl_store(rights->file, ACL_OWN, &acl);
 }
 
 int

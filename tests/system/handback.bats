@@ -61,6 +61,21 @@ listing() { find "$P/made" -printf '%P %y %s %n %T@ %l\n' | grep -v '^[^ ]* d' |
 	[ "$(cat "$P/log")" = late ]
 }
 
+@test "among many files of a new folder, only the one that you hold open waits" {
+	open_session
+	inside 'mkdir made; cd made; for n in {1..70}; do seq $((n * 100)) >$n; done
+		seq 300000 >large; chmod 200 5; cksum 1* 6* 7* large >../sums'
+	exec 9>>"$P/made/40"
+	close_session
+	[ "$(find "$P" ! -user alice)" = "$P/made/40" ]
+	echo late >&9
+	exec 9>&-
+	session true
+	all_yours
+	[ "$(tail -qn 1 "$P"/made/{5,40} | xargs)" = "500 late" ]
+	you 'cd made; cksum 1* 6* 7* large | diff - ../sums'
+}
+
 @test "the first of two sessions to end disturbs nothing" {
 	open_session
 	inside 'touch first'
