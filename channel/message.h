@@ -21,7 +21,7 @@ enum message_kind {
 	MSG_ANSWER,  /* errno, or 0; to the message before */
 
 	/* From the launcher. */
-	MSG_PIN,     /* an enum pin, then paths */
+	MSG_PIN,     /* pairs: an enum pin, and a path */
 	MSG_STORE,   /* path and text, as for STORE_FILE */
 	MSG_START,   /* start the program; to init, as MSG_CONTINUE */
 	MSG_SIGNAL,  /* number: for the program */

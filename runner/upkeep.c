@@ -329,21 +329,21 @@ upkeep_attend(struct upkeep *upkeep)
 void
 upkeep_send_pins(struct upkeep *upkeep, int channel)
 {
+	AUTO_STRINGS struct strings words = { 0 };
+
 	git_files_send(&upkeep->git.files, upkeep->plan, channel);
 	for (unsigned pin = 0; pin < PINS; pin++) {
-		AUTO_STRINGS struct strings words = { 0 };
-
-		if (upkeep->pins[pin].count == 0)
-			continue;
-		strings_addf(&words, "%u", pin);
 		strings_sort(&upkeep->pins[pin]);
-		strings_add_all(&words, strings_words(&upkeep->pins[pin]));
+		for (size_t i = 0; i < upkeep->pins[pin].count; i++) {
+			strings_addf(&words, "%u", pin);
+			strings_add(&words, upkeep->pins[pin].items[i]);
+		}
 		strings_free(&upkeep->pins[pin]);
-		if (message_send(channel, MSG_PIN, strings_words(&words), -1) ==
-			-1 &&
-		    errno != EPIPE && errno != ECONNRESET)
-			die_errno("cannot pin the denied files");
 	}
+	if (words.count > 0 &&
+	    message_send(channel, MSG_PIN, strings_words(&words), -1) == -1 &&
+	    errno != EPIPE && errno != ECONNRESET)
+		die_errno("cannot pin the denied files");
 }
 
 struct question {

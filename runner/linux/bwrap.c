@@ -1,5 +1,6 @@
 #include "runner/linux/bwrap.h"
 #include "access/git_folder.h"
+#include "base/path.h"
 
 static void
 add_data(struct strings *argv, const char *perms, int fd, const char *path)
@@ -58,6 +59,24 @@ add_identity(const char *namespace, struct strings *argv)
 		strings_add_all(argv, WORDS("--cap-add", *name));
 }
 
+/*
+ * It takes ten calls for a link, and /etc has hundreds. But init needs the
+ * loader's files, and a mount needs the link that it lies beyond.
+ */
+bool
+bwrap_leaves(const struct steps *view, const struct step *step)
+{
+	if (step->kind != VIEW_LINK || !path_below(step->value, HOST_ETC) ||
+
+	    after(step->path, "/etc/ld") != NULL)
+		return false;
+	for (size_t i = 0; i < view->count; i++)
+		if (view->items[i].kind != VIEW_LINK &&
+		    path_within(view->items[i].path, step->path))
+			return false;
+	return true;
+}
+
 void
 bwrap_command(const struct request *request, int (*data_fd)(const char *),
     struct strings *argv)
@@ -83,13 +102,13 @@ bwrap_command(const struct request *request, int (*data_fd)(const char *),
 	strings_add_all(argv,
 	    WORDS(MASK_FILE, "--symlink", GIT_SESSION_CONFIG, MASK_GIT_CONFIG));
 	for (size_t i = first; i < view->count; i++)
-		add_step(argv, &view->items[i], data_fd);
+		if (!bwrap_leaves(view, &view->items[i]))
+			add_step(argv, &view->items[i], data_fd);
 	/* Last, because mount points had to be made in them. */
 	for (size_t i = 0; i < view->count; i++)
 		if (stays_empty(view, i))
 			strings_add_all(
 			    argv, WORDS("--remount-ro", view->items[i].path));
-	if (root == NULL)
-		strings_add_all(argv, WORDS("--remount-ro", "/"));
+
 	strings_add_all(argv, WORDS("--chdir", "/"));
 }

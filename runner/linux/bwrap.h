@@ -9,6 +9,12 @@
 /* A link to the session's copy of a git config, to lay over the real one. */
 #define MASK_GIT_CONFIG "/.mask/config"
 
+/* Where the host's /etc really is, so that the view's can take more files. */
+#define HOST_ETC "/.etc"
+
+/* Whether bubblewrap leaves this step to view_finish(). */
+bool bwrap_leaves(const struct steps *view, const struct step *);
+
 /* `data_fd' gives a descriptor from which bubblewrap can read a text. */
 void bwrap_command(
     const struct request *, int (*data_fd)(const char *), struct strings *argv);

@@ -45,6 +45,8 @@ sandbox_describe(const struct request *request)
 		return;
 	}
 	print_bwrap(request);
+	print(
+	    "then      the other links of /etc; / read-only; denied and guarded files pinned");
 	print("seccomp   on; mounts and user namespaces %s",
 	    request->settings[SET_NESTING] != NULL ? "allowed" : "refused");
 	print("landlock  files %s; signals and abstract sockets %s",

@@ -21,6 +21,7 @@
 #include "base/run.h"
 #include "base/say.h"
 #include "runner/linux/bwrap.h"
+#include "runner/linux/pins.h"
 #include "runner/sandbox.h"
 
 #ifndef AT_RECURSIVE
@@ -103,35 +104,67 @@ pin(const char *path, enum pin way)
 	return mount_over(target, target, way == PIN_READ);
 }
 
-static _Noreturn void
-pin_all(int view, const struct strings *words, enum pin way)
+/* Runs `work' in the view, with the powers of its owner. */
+static void
+in_view(int view, void (*work)(const void *), const void *argument)
 {
-	const int owner = ioctl(view, NS_GET_USERNS);
+	const pid_t child = fork();
 
-	if (owner == -1 || setns(owner, CLONE_NEWUSER) == -1 ||
-	    setns(view, CLONE_NEWNS) == -1)
-		die_errno("cannot enter the view");
-	for (size_t i = 1; i < words->count; i++) {
-		/* If it has moved, the launcher hears of that too. */
-		if (pin(words->items[i], way) == -1 && errno != ENOENT &&
-		    errno != ENOTDIR && errno != EACCES)
-			die_errno("cannot pin %s", words->items[i]);
+	if (child == 0) {
+		const int owner = ioctl(view, NS_GET_USERNS);
+
+		if (owner == -1 || setns(owner, CLONE_NEWUSER) == -1 ||
+		    setns(view, CLONE_NEWNS) == -1)
+			die_errno("cannot enter the view");
+		work(argument);
+		_exit(0);
 	}
-	_exit(0);
+	if (wait_for(child) != 0)
+		die("ending the session");
+}
+
+static void
+pin_all(const void *argument)
+{
+	const struct message *message = argument;
+	uint64_t way;
+
+	for (size_t i = 1; i < message->words.count; i += 2) {
+		const char *path = message->words.items[i];
+
+		if (!message_number(message, i - 1, PINS - 1, &way))
+			die("malformed request");
+		/* If it has moved, the launcher hears of that too. */
+		if (pin(path, (enum pin)way) == -1 && errno != ENOENT &&
+		    errno != ENOTDIR && errno != EACCES)
+			die_errno("cannot pin %s", path);
+	}
 }
 
 void
 sandbox_pin(const struct sandbox *sandbox, const struct message *message)
 {
-	uint64_t way;
+	in_view(sandbox->view, pin_all, message);
+}
 
-	if (!message_number(message, 0, PINS - 1, &way))
-		die("malformed request");
+static void
+finish(const void *argument)
+{
+	const struct steps *view = argument;
+	struct mount_attr read_only = { .attr_set = MOUNT_ATTR_RDONLY };
 
-	const pid_t child = fork();
+	for (const struct step *step = view->items;
+	     step < view->items + view->count; step++)
+		if (bwrap_leaves(view, step) &&
+		    symlink(step->value, step->path) == -1)
+			die_errno("cannot make the view: %s", step->path);
+	if (syscall(SYS_mount_setattr, AT_FDCWD, "/", 0, &read_only,
+		sizeof(read_only)) == -1)
+		die_errno("cannot make the view read-only");
+}
 
-	if (child == 0)
-		pin_all(sandbox->view, &message->words, (enum pin)way);
-	if (wait_for(child) != 0)
-		die("ending the session");
+void
+view_finish(int namespace, const struct steps *view)
+{
+	in_view(namespace, finish, view);
 }

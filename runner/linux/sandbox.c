@@ -14,6 +14,7 @@
 #include "channel/sudo.h"
 #include "runner/environments/environments.h"
 #include "runner/linux/bwrap.h"
+#include "runner/linux/pins.h"
 #include "runner/sandbox.h"
 #include "runner/status.h"
 
@@ -97,6 +98,8 @@ sandbox_start(struct sandbox *sandbox, const struct request *request)
 		die("the session did not start");
 	}
 	sandbox->view = steal_fd(&greeting.fd);
+	if (confined && request->settings[SET_ROOT] == NULL)
+		view_finish(sandbox->view, &request->view);
 }
 
 static bool

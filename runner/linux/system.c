@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
+#include "runner/linux/bwrap.h"
 #include "runner/plan.h"
 
 /* No homes, no sockets, and of /var only what programs read to run. */
@@ -16,9 +17,6 @@ static const char *const folders[] = { "/usr", "/bin", "/sbin", "/lib",
 	"/var/lib/ghc", "/var/cache/fontconfig", "/var/cache/man" };
 
 static const char *const scratch[] = { "/tmp", "/var/tmp", "/run" };
-
-/* Where the host's /etc really is, so that the view's can take more files. */
-#define HOST_ETC "/.etc"
 
 static void
 add_folder(struct steps *view, const char *path)

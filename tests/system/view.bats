@@ -22,6 +22,12 @@ setup_file() { granted_project; }
 	done
 }
 
+@test "/etc is whole and read-only, also where Landlock leaves files alone" {
+	run -0 session --inner-sandbox 'ls -A /etc; cat /etc/hosts; touch /etc/new /new || true'
+	[[ -z $(comm -23 <(find /etc -mindepth 1 -maxdepth 1 -printf '%P\n' | sort) <(sort <<<"$output")) ]]
+	[[ $output == *'lab localhost'*/etc/new*'Read-only file system'*/new*'Read-only file system' ]]
+}
+
 @test "nothing outlives a session that ends" {
 	for wall in --skip-checks --no-account --no-confine; do
 		safe "$wall" --bash 'setsid sleep 999 & until pgrep -xf "sleep 999"; do :; done'

@@ -1,0 +1,7 @@
+/* Working on a view from outside, by its mount namespace. */
+#pragma once
+
+#include "channel/request.h"
+
+/* Makes the links that bubblewrap has left, and then the root read-only. */
+void view_finish(int namespace, const struct steps *view);
