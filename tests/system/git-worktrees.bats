@@ -150,7 +150,7 @@ track_guarded() {
 @test "a worktree's record cannot be made to lead to a config of the session's" {
 	you 'git worktree add -q one; git worktree add -q two'
 	grant .
-	session 'for r in a b; do mkdir -p $r/{objects,refs}; git config -f $r/config core.fsmonitor "touch ran"; done
-		mkdir a/x b/worktrees; mv .git/worktrees/one a/x/; mv .git/worktrees/two b/worktrees/'
-	ls "$P"/{a/x/one/commondir,b/config}.set-aside
+	session 'cd .git; for r in a b; do mkdir -p $r/{objects,refs}; git config -f $r/config core.fsmonitor "touch ran"; done
+		mkdir a/x b/worktrees; mv worktrees/one a/x/; mv worktrees/two b/worktrees/'
+	ls "$P"/.git/{a/x/one/commondir,b/config}.set-aside
 }
