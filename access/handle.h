@@ -12,6 +12,8 @@
  * be held is only described: `*fd' stays -1.
  */
 int handle_at(int dir, const char *name, int *fd, struct stat *);
+/* For a new thread that will use no relative path. */
+void handle_thread_begin(void);
 /* Zero where the filesystem does not know. */
 struct timespec handle_birth(int fd);
 /* A lasting name for its volume, or NULL if that may use an inode twice. */

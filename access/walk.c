@@ -68,6 +68,8 @@ work(void *argument)
 {
 	struct job *job = argument;
 
+	handle_thread_begin();
+
 	job->visitor->visit(&job->node, job->visitor->context);
 	node_close(&job->node);
 	idle_cores++;

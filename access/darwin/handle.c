@@ -66,6 +66,11 @@ handle_at(int dir, const char *name, int *fd, struct stat *st)
 									: -1;
 }
 
+void
+handle_thread_begin(void)
+{
+}
+
 struct timespec
 handle_birth(int fd)
 {

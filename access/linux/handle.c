@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <linux/magic.h>
+#include <sched.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -10,12 +11,22 @@
 #include "access/linux/fd_name.h"
 #include "base/file.h"
 
+static _Thread_local const char *fd_folder = "/proc/self/fd/";
+
+/* Finding that folder each time was a tenth of a grant. */
+void
+handle_thread_begin(void)
+{
+	if (unshare(CLONE_FS) == 0 && chdir(fd_folder) == 0)
+		fd_folder = "";
+}
+
 struct fd_name
 fd_name(int fd)
 {
 	struct fd_name name;
 
-	snprintf(name.text, sizeof(name.text), "/proc/self/fd/%d", fd);
+	snprintf(name.text, sizeof(name.text), "%s%d", fd_folder, fd);
 	return name;
 }
 
