@@ -231,12 +231,26 @@ replace_any(struct node *node, const struct terms *terms)
 	return linked ? result : replace_other(node, terms, copy, 0);
 }
 
+/* On macOS an owner's flags or ACL can keep you from replacing a file. */
+static bool
+refusal_lifted(const struct node *node)
+{
+	const int error = errno;
+	const bool lifted = (error == EACCES || error == EPERM) &&
+	    owned_by_runner(node) && owner_reach(node) == 0;
+
+	errno = error;
+	return lifted;
+}
+
 static int
 replace(struct node *node, const struct terms *terms)
 {
 	const struct timespec began = minting_begin();
-	const int result = replace_any(node, terms);
+	int result = replace_any(node, terms);
 
+	if (result == -1 && refusal_lifted(node))
+		result = replace_any(node, terms);
 	minting_end(began);
 	return result;
 }

@@ -125,7 +125,8 @@ lease_intact(int fd)
 int
 copy_content(int from, int to)
 {
-	if (fstat(from, &copied) == -1)
+	/* fcopyfile(3) starts at the offset, which every duplicate shares. */
+	if (fstat(from, &copied) == -1 || lseek(from, 0, SEEK_SET) == -1)
 		return -1;
 
 	/* Some releases refuse a sparse copy of an empty file. */

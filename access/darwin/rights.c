@@ -166,8 +166,12 @@ weed(int folder, struct aces *aces)
 int
 rights_share(const struct rights *rights, bool all)
 {
+	const uint32_t flags = rights->st.st_flags;
 	struct aces planned = rights->aces;
 
+	if (all && (flags & LOCKS) != 0 &&
+	    fchflags(rights->fd, flags & ~LOCKS) == -1)
+		return -1;
 	if (all)
 		weed(rights->fd, &planned);
 	if (!aces_share(&planned, &ids, S_ISDIR(rights->st.st_mode))) {
