@@ -46,14 +46,17 @@ minting_end(struct timespec began)
 	errno = saved;
 }
 
+/* HFS+ keeps whole seconds. */
 bool
 was_minted(struct timespec birth)
 {
+	const struct timespec latest = { birth.tv_sec,
+		birth.tv_nsec != 0 ? birth.tv_nsec : SECOND_NS - 1 };
 	bool within = false;
 
 	pthread_mutex_lock(&mutex);
 	for (size_t i = 0; i < count && !within; i++)
-		within = !is_later(spans[i].from, birth) &&
+		within = !is_later(spans[i].from, latest) &&
 		    !is_later(birth, spans[i].to);
 	pthread_mutex_unlock(&mutex);
 	return within;
