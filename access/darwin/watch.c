@@ -181,6 +181,17 @@ note_all(struct watch *watch, struct changes *changes)
 			note(watch, (int)fd, NOTE_WRITE, changes);
 }
 
+/* NOTE_DELETE also comes for one whose name was swapped with another's. */
+static bool
+is_in_place(const struct watch *watch, int fd)
+{
+	struct stat held, named;
+
+	return fstat(fd, &held) == 0 &&
+	    lstat(watch->spots[fd].path, &named) == 0 &&
+	    same_file(&held, &named);
+}
+
 void
 watch_read(struct watch *watch, struct changes *changes)
 {
@@ -195,6 +206,9 @@ watch_read(struct watch *watch, struct changes *changes)
 			note_all(watch, changes);
 			continue;
 		}
+		if ((events[i].fflags & NOTE_DELETE) &&
+		    is_in_place(watch, (int)events[i].ident))
+			events[i].fflags &= ~(uint32_t)NOTE_DELETE;
 		note(watch, (int)events[i].ident, events[i].fflags, changes);
 		if (events[i].fflags & GONE)
 			drop(watch, (int)events[i].ident);

@@ -22,15 +22,17 @@ check_lookup(pid_t pid, const char *service)
 	    SANDBOX_FILTER_GLOBAL_NAME | SANDBOX_CHECK_NO_REPORT, service);
 }
 
-/* Any other process may look up both names, or neither. Zombies have no info.
+/*
+ * Any other process may look up both names, or neither. In this order, one that
+ * enters a sandbox meanwhile is not taken for ours. Zombies have no info.
  */
 static bool
 is_survivor(pid_t pid, const char *service)
 {
 	struct proc_bsdinfo info;
 
-	return pid > 1 && check_lookup(pid, service) == 0 &&
-	    check_lookup(pid, SEATBELT_MARK "none") == 1 &&
+	return pid > 1 && check_lookup(pid, SEATBELT_MARK "none") == 1 &&
+	    check_lookup(pid, service) == 0 &&
 	    proc_pidinfo(pid, PROC_PIDTBSDINFO, 0, &info, sizeof(info)) > 0;
 }
 
