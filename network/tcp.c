@@ -78,6 +78,9 @@ loopback_accept(int listener)
 
 	if (fd != -1 && fcntl(fd, F_SETFL, O_NONBLOCK) == -1)
 		close_fd(&fd);
+	/* This fails on one that is reset already, as the first read will. */
+	if (fd != -1 && !KEEPIDLE_IS_INHERITED)
+		(void)set_option(fd, IPPROTO_TCP, TCP_KEEPIDLE, PROBE_SECONDS);
 	return fd;
 }
 

@@ -6,6 +6,7 @@
 
 #define HAS_NAMESPACES 0
 #define TCP_KEEPIDLE TCP_KEEPALIVE
+#define KEEPIDLE_IS_INHERITED 0
 
 /* Not /usr/local: Homebrew gives that to a person, and root searches here. */
 #define SYSTEM_PATH "/usr/sbin:/usr/bin:/sbin:/bin"

@@ -31,6 +31,9 @@
 /* Whether those who can write a file can set its time of birth. */
 #define BIRTH_IS_WRITABLE 0
 
+/* Whether an accepted socket has its listener's TCP_KEEPIDLE. */
+#define KEEPIDLE_IS_INHERITED 1
+
 #define USABLE_ACLS "POSIX ACLs"
 /* The command that lets an account pass through a folder. */
 #define LET_THROUGH "setfacl -m u:%s:x %s"
