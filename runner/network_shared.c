@@ -48,6 +48,17 @@ share_api(struct request *request, struct strings *words, uint16_t port,
 	strings_put(words, PROXY_PLACEHOLDER, placeholder);
 }
 
+/* Java dials 127.0.0.1 as ::ffff:127.0.0.1, which no profile can name. */
+static void
+keep_java_on_ipv4(struct request *request)
+{
+	const char *yours = request_getenv(request, "JAVA_TOOL_OPTIONS");
+	AUTO_FREE char *options = format("-Djava.net.preferIPv4Stack=true%s%s",
+	    yours != NULL ? " " : "", yours != NULL ? yours : "");
+
+	request_setenv(request, "JAVA_TOOL_OPTIONS", options);
+}
+
 void
 proxy_share(struct request *request, struct strings *words, uint16_t port,
     const char *secret)
@@ -65,6 +76,7 @@ proxy_share(struct request *request, struct strings *words, uint16_t port,
 	request_setenv(
 	    request, PORT_VARIABLE, request->settings[SET_SHARED_PORT]);
 	request_setenv(request, PASS_VARIABLE, words->items[PROXY_PASS]);
+	keep_java_on_ipv4(request);
 	if (*words->items[PROXY_API] != '\0')
 		share_api(request, words, port, secret);
 }

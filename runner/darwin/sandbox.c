@@ -102,6 +102,35 @@ add_sandbox_exec(struct strings *argv, const char *profile)
 	strings_add_all(argv, WORDS("-p", profile));
 }
 
+static bool
+has_login(const struct request *request)
+{
+	const char *folder =
+	    request_getenv(request, "CLAUDE_SECURESTORAGE_CONFIG_DIR");
+	AUTO_FREE char *stored =
+	    folder != NULL ? path_join(folder, ".credentials.json") : NULL;
+	AUTO_FREE char *console =
+	    folder != NULL ? path_join(folder, "console.json") : NULL;
+
+	for (size_t i = 0; i < request->environment.count; i++)
+		if (words_match(
+			WORDS("ANTHROPIC_API_KEY=?*", "ANTHROPIC_AUTH_TOKEN=?*",
+			    "CLAUDE_CODE_OAUTH_*=?*", "CLAUDE_CODE_USE_*=?*"),
+			request->environment.items[i]))
+			return true;
+	return folder != NULL && (exists(stored) || exists(console));
+}
+
+/* Only the runner can see what is stored. The system's shells need no login. */
+static void
+hint_at_login(const struct request *request)
+{
+	if (request->settings[SET_NETWORK] != NULL &&
+	    !path_below(request->argv.items[0], "/bin") && !has_login(request))
+		say("/login cannot work here; to log in, run claude setup-token, "
+		    "and export the result as CLAUDE_CODE_OAUTH_TOKEN");
+}
+
 void
 sandbox_start(struct sandbox *sandbox, const struct request *request)
 {
@@ -113,6 +142,7 @@ sandbox_start(struct sandbox *sandbox, const struct request *request)
 	struct request wrapped = *request;
 	int ends[2];
 
+	hint_at_login(request);
 	if (request->settings[SET_CONFINE] != NULL) {
 		make_scratch(request);
 		add_sandbox_exec(&argv, request->settings[SET_PROFILE]);

@@ -55,11 +55,27 @@ TEST(a_shared_proxy_serves_its_own_session_alone)
 	    ROUTE_NO_PASS);
 }
 
+TEST(java_keeps_to_ipv4_and_your_options_come_last)
+{
+	static struct request request;
+	AUTO_STRINGS struct strings ports = { 0 }, words = { 0 };
+
+	proxy_settings(&request, &ports, &words);
+	proxy_share(&request, &words, 50000, "secret");
+	assert_string_equal(request_getenv(&request, "JAVA_TOOL_OPTIONS"),
+	    "-Djava.net.preferIPv4Stack=true");
+	request_setenv(&request, "JAVA_TOOL_OPTIONS", "-Xmx1g");
+	proxy_share(&request, &words, 50000, "secret");
+	assert_string_equal(request_getenv(&request, "JAVA_TOOL_OPTIONS"),
+	    "-Djava.net.preferIPv4Stack=true -Xmx1g");
+}
+
 int
 main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_shared_proxy_serves_its_own_session_alone),
+		cmocka_unit_test(java_keeps_to_ipv4_and_your_options_come_last),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
