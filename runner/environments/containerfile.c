@@ -54,6 +54,16 @@ take_variables(struct strings *script, const char *rest, bool lasting)
 			    : "");
 }
 
+/* A name with blanks needs no quotes here, so its words are joined again. */
+static void
+take_folder(struct strings *script, const char *rest)
+{
+	strings_addf(script,
+	    "_d=$(printf '%%s ' %s); _d=${_d%% }; "
+	    "[ -d \"$_d\" ] || mkdir -p \"$_d\"; cd \"$_d\"",
+	    rest);
+}
+
 /* NULL, or what is wrong with it. */
 static const char *
 take(struct recipe *recipe, const char *word, const char *rest)
@@ -67,7 +77,7 @@ take(struct recipe *recipe, const char *word, const char *rest)
 	if (equal(word, "ENV") || equal(word, "ARG"))
 		take_variables(&recipe->script, rest, equal(word, "ENV"));
 	else if (equal(word, "WORKDIR"))
-		strings_addf(&recipe->script, "mkdir -p %s; cd %s", rest, rest);
+		take_folder(&recipe->script, rest);
 	else if (equal(word, "COPY") || equal(word, "ADD"))
 		return "a build sees none of your files; use RUN, or build the "
 		       "image yourself and give its export to --from";

@@ -102,6 +102,7 @@ note_is() { [[ $(safe --env tiny --bash 'echo "$(</note)"') == "$1" ]]; }
 
 @test "a Containerfile is built in the root shell, with no context" {
 	printf '%s\r\n' 'FROM replaced' 'arg WHO="you all"' 'ENV PATH=/more:$PATH SAID="hi $WHO"' \
+		'WORKDIR /a b' 'RUN test "$PWD" = "/a b"' 'WORKDIR "/"' \
 		"RUN echo \"\$SAID\" \\" '# between' '  >/note' 'CMD ["x"]' >/srv/Containerfile
 	envs create built --containerfile /srv/Containerfile --from "$TINY"
 	run -0 safe --env built --bash 'echo "$(</note), $SAID, ${WHO-unset}, $PATH"'
@@ -111,7 +112,7 @@ note_is() { [[ $(safe --env tiny --bash 'echo "$(</note)"') == "$1" ]]; }
 	[[ $output == *'the build failed'* ]]
 	echo 'COPY . /' >>/srv/Containerfile
 	run -1 envs create broken --containerfile /srv/Containerfile --from "$TINY"
-	[[ $output == *'Containerfile:9: COPY: a build sees none of your files'* ]]
+	[[ $output == *'Containerfile:12: COPY: a build sees none of your files'* ]]
 	is_tidy
 }
 

@@ -11,7 +11,7 @@ in_root() { envs root-shell "${@:1:$#-1}" -- sh -ec "${*: -1}"; }
 
 # A system with no C library: one static bash.
 make_tiny() {
-	mkdir -p /srv/tiny/{bin,etc}
+	mkdir -p /srv/tiny/{bin,etc,'a b'}
 	cp /bin/bash-static /srv/tiny/bin/bash
 	ln -s bash /srv/tiny/bin/sh
 	tar -C /srv/tiny -cf "$TINY" .
