@@ -30,8 +30,8 @@ setup() { fresh_home; }
 
 @test "includes are relative to their list, and may form a loop" {
 	list a 'include: more/b.conf'
-	put "${LIST%/*}/more/b.conf" b 'include: ../deny-paths.conf' 'include: ~/p/c.conf'
-	put "$P/c.conf" c
+	put_lines "${LIST%/*}/more/b.conf" b 'include: ../deny-paths.conf' 'include: ~/p/c.conf'
+	put_lines "$P/c.conf" c
 	alice sync-deny-paths
 	[[ $(deny_rules) == 'Read(**/a) Read(**/b) Read(**/c)' ]]
 }
@@ -43,15 +43,15 @@ setup() { fresh_home; }
 }
 
 @test "a project's list reaches nothing outside the project" {
-	put /home/alice/dotfiles/outside private-text
-	put "$P/sub/inside" inside-rule
+	put_lines /home/alice/dotfiles/outside private-text
+	put_lines "$P/sub/inside" inside-rule
 	alice ln -s ../dotfiles p/link
 	for target in ../dotfiles/outside '~/dotfiles/outside' /home/alice/dotfiles/outside \
 		link/outside https://team.test/list; do
-		put "$P/deny-paths.conf" "include: $target"
+		put_lines "$P/deny-paths.conf" "include: $target"
 		fails_saying "deny-paths.conf:1: " sync-aiignore
 	done
-	put "$P/deny-paths.conf" 'include: ./sub/inside'
+	put_lines "$P/deny-paths.conf" 'include: ./sub/inside'
 	alice_in "$P" sync-aiignore
 	grep -x inside-rule "$P/.aiignore"
 	alice ln -sf ../dotfiles/outside p/deny-paths.conf
@@ -64,6 +64,6 @@ setup() { fresh_home; }
 	rm "$P/deny-paths.conf"
 	alice truncate -s 10G p/deny-paths.conf
 	fails_saying 'larger than 1 MiB' sync-aiignore
-	put "$P/deny-paths.conf" '*'{1..1001}'*'
+	put_lines "$P/deny-paths.conf" '*'{1..1001}'*'
 	fails_saying 'deny-paths.conf:1001: ' sync-aiignore
 }

@@ -21,7 +21,7 @@ rules_in() { grep -v '^#' "$P/$1" | paste -sd ' '; }
 	list only-alice
 	make_project "$P"
 	make_project /home/bob/q bob
-	put "$P/deny-paths.conf" ./shared
+	put_lines "$P/deny-paths.conf" ./shared
 	cp "$P/deny-paths.conf" /home/bob/q
 	alice mkdir p/sub
 	alice_in "$P/sub" sync-aiignore
@@ -41,7 +41,7 @@ rules_in() { grep -v '^#' "$P/$1" | paste -sd ' '; }
 
 @test "safe-assistant's block is taken over, with CRLF and your lines kept" {
 	list new
-	put "$P/.aiignore" $'above \r' $'# >>> safe-assistant managed block >>>\r' $'old\r' \
+	put_lines "$P/.aiignore" $'above \r' $'# >>> safe-assistant managed block >>>\r' $'old\r' \
 		$'# <<< safe-assistant managed block <<<\r' $'below\r'
 	alice_in "$P" sync-aiignore --conf "$LIST"
 	[[ $(rules_in .aiignore) == $'above \r new\r below\r' ]]
@@ -58,21 +58,21 @@ rules_in() { grep -v '^#' "$P/$1" | paste -sd ' '; }
 
 @test "a marker without its partner stops everything" {
 	for marker in '# >>> claude-safe managed block >>>' '# <<< claude-safe managed block <<<'; do
-		put "$P/.codeiumignore" mine "$marker" 'mine too'
+		put_lines "$P/.codeiumignore" mine "$marker" 'mine too'
 		fails_saying .codeiumignore:2: sync-aiignore
 		[[ $(rules_in .codeiumignore) == 'mine mine too' && ! -e $P/.aiignore ]]
 	done
 }
 
 @test "a link may lead only to another ignore file in the project" {
-	put /home/alice/dotfiles/ignore mine
-	put "$P/.envrc" mine
+	put_lines /home/alice/dotfiles/ignore mine
+	put_lines "$P/.envrc" mine
 	alice ln -s ../dotfiles/ignore p/.cursorignore
 	fails_saying 'outside the project' sync-aiignore
 	alice ln -sf .envrc p/.cursorignore
 	fails_saying 'not an ignore file' sync-aiignore
 	[[ $(cat /home/alice/dotfiles/ignore "$P/.envrc") == $'mine\nmine' ]]
-	put "$P/.aiignore" mine
+	put_lines "$P/.aiignore" mine
 	alice ln -sf .aiignore p/.cursorignore
 	alice_in "$P" sync-aiignore
 	[[ -L $P/.cursorignore && $(rules_in .cursorignore) == *'*.env'*mine ]]

@@ -25,7 +25,7 @@ setup() { fresh_home; }
 }
 
 @test "the link, the mode, the order of keys and the numbers are kept" {
-	put /home/alice/dotfiles/s.json '{"z": 1.10, "a": 9007199254740993}'
+	put_lines /home/alice/dotfiles/s.json '{"z": 1.10, "a": 9007199254740993}'
 	alice chmod 640 dotfiles/s.json
 	alice mkdir .claude
 	alice ln -s ../dotfiles/s.json "$SETTINGS"
@@ -49,7 +49,7 @@ setup() { fresh_home; }
 
 @test "--remove keeps what you changed since, also after a move into dotfiles" {
 	alice sync-deny-paths
-	put /home/alice/dotfiles/s.json "$(jq '.model = "x" | .permissions.deny += ["Read(y)"]' "$SETTINGS")"
+	put_lines /home/alice/dotfiles/s.json "$(jq '.model = "x" | .permissions.deny += ["Read(y)"]' "$SETTINGS")"
 	alice ln -sf ../dotfiles/s.json "$SETTINGS"
 	alice sync-deny-paths --remove --settings dotfiles/s.json
 	[[ $(jq -c . "$SETTINGS") == '{"permissions":{"deny":["Read(y)"]},"model":"x"}' ]]
@@ -111,7 +111,7 @@ setup() { fresh_home; }
 }
 
 @test "20 syncs at once leave the rules of one" {
-	for n in {1..20}; do put "$P/$n" "rule$n"; done
+	for n in {1..20}; do put_lines "$P/$n" "rule$n"; done
 	seq 20 | alice_in "$P" xargs -P 20 -n 1 sync-deny-paths --conf
 	jq -e '.permissions.deny | length == 1' "$SETTINGS"
 	alice sync-deny-paths --remove

@@ -8,14 +8,14 @@ fresh_home() {
 	alice mkdir "$P"
 }
 
-# put FILE [LINE...]: a file of alice's.
-put() {
+# put_lines FILE [LINE...]: a file of alice's.
+put_lines() {
 	alice mkdir -p "$(dirname "$1")"
 	printf '%s\n' "${@:2}" | alice tee "$1" >/dev/null
 }
 
-list() { put "$LIST" "$@"; }
-settings() { put "$SETTINGS" "$@"; }
+list() { put_lines "$LIST" "$@"; }
+settings() { put_lines "$SETTINGS" "$@"; }
 deny_rules() { jq -r '.permissions.deny | join(" ")' "$SETTINGS"; }
 
 # fails_saying TEXT COMMAND...: run in the project, it fails and says TEXT.

@@ -19,11 +19,11 @@ try() {
 	for word; do
 		path=${word#*[+-]}
 		[[ $path == /* ]] || path=$P/$path
-		put "$path" "text of $path;"
+		put_lines "$path" "text of $path;"
 		paths+=("$path")
 		calls+=("$(call Read file_path "$path")")
 	done
-	put "$P/paths" "${paths[@]}" "$P/.env.sample"
+	put_lines "$P/paths" "${paths[@]}" "$P/.env.sample"
 	start_mock "${calls[@]}" "$(call Bash command 'xargs -d "\n" cat <paths; true')" \
 		"$(call Bash command 'npm --version')" "$(call Bash command 'git --version')"
 	alice sync-deny-paths
