@@ -74,7 +74,7 @@ none_running() { ! pgrep "$@" >/dev/null; }
 P=/home/alice/p
 
 granted_project() {
-	install_runner
+	install_runner alice
 	make_project "$P"
 	grant .
 }
