@@ -1,5 +1,5 @@
 # The rows of tests/bench/run. Each can run alone.
-# shellcheck disable=SC2016,SC2154
+# shellcheck disable=SC2016,SC2034,SC2154
 
 H=/home/alice
 MKTREE=$PWD/tests/bench/mktree
