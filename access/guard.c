@@ -89,7 +89,10 @@ is_placeholder(const struct node *node)
 	    node->st.st_size == 0 && node->st.st_nlink == 1;
 }
 
-/* By another session's keeper, which would otherwise take turns with us. */
+/*
+ * By another session's keeper, which would otherwise take turns with us. A
+ * chmod makes an entry read-only too, but then twin_check() has refused it.
+ */
 static bool
 is_copied_already(const struct suspect *suspect)
 {
@@ -130,13 +133,9 @@ distrust(
 		return GUARD_LOOSE;
 	if (twin == TWIN_UNWRITTEN)
 		return GUARD_EMPTY;
-	if (twin == TWIN_SAME && is_copied_already(suspect)) {
-		/* A denied one may still be fed by the session: see mirror.h.
-		 */
-		if (rights_entry(suspect->rights) == ACCESS_READ)
-			trust_remember(guards, suspect, TRUST_GIVEN);
+	/* It is not trusted, but compared again whenever it is written. */
+	if (twin == TWIN_SAME && is_copied_already(suspect))
 		return GUARD_CHECKED;
-	}
 	if (twin == TWIN_SAME)
 		put_checked(guards, *suspect, text, TRUST_GIVEN, moved);
 	else
@@ -184,8 +183,8 @@ has_strayed(const struct guards *guards, const struct node *node)
 	    !git_is_record(node->parent);
 }
 
-enum guard
-guard_node(struct guards *guards, const struct suspect *suspect,
+static enum guard
+guard_by_name(struct guards *guards, const struct suspect *suspect,
     struct strings *leads, struct strings *moved)
 {
 	const struct node *node = suspect->node;
@@ -206,7 +205,8 @@ guard_node(struct guards *guards, const struct suspect *suspect,
 
 	const enum guard guard = keeping(suspect);
 
-	trust_remember(guards, suspect, TRUST_GIVEN);
+	if (guard != GUARD_NONE || is_folder(node))
+		trust_remember(guards, suspect, TRUST_GIVEN);
 	if (guard == GUARD_READ)
 		trust_place(guards, node);
 	if (part == GIT_CONFIG) {
@@ -219,6 +219,17 @@ guard_node(struct guards *guards, const struct suspect *suspect,
 	    !only_on_the_way(guards, suspect))
 		strings_add(leads, node->path);
 	return guard;
+}
+
+enum guard
+guard_node(struct guards *guards, const struct suspect *suspect,
+    struct strings *leads, struct strings *moved)
+{
+	const enum guard guard = guard_by_name(guards, suspect, leads, moved);
+
+	return guard < GUARD_HELD && trust_followed(guards, suspect)
+	    ? GUARD_CHECKED
+	    : guard;
 }
 
 void

@@ -1,8 +1,14 @@
-#include "access/trust.h"
+#include <string.h>
+
 #include "access/minted.h"
 #include "access/owner.h"
 #include "access/replace.h"
+#include "access/trust.h"
 #include "base/file.h"
+#include "base/path.h"
+
+/* In place of a name: what is known of a file, whatever it is called. */
+#define ANY_NAME ""
 
 static char *
 key_for(const struct node *holder, const char *name)
@@ -48,17 +54,55 @@ holder_of(const struct suspect *suspect)
 					   : suspect->node;
 }
 
+bool
+is_projects_own(const struct suspect *suspect)
+{
+	const char *folder =
+	    path_within(suspect->node->parent->path, suspect->project);
+
+	return folder != NULL &&
+	    (*folder == '\0' ||
+		(*folder == '.' && strchr(folder, '/') == NULL));
+}
+
+/* One from a subfolder, or a download, does not become the project's own. */
 enum trust
 trust_known(struct guards *guards, const struct suspect *suspect)
 {
-	return look_up(guards, holder_of(suspect), suspect->node->name);
+	const struct node *node = suspect->node;
+
+	if (look_up(guards, node, ANY_NAME) == TRUST_NEVER)
+		return TRUST_NEVER;
+	return look_up(guards, holder_of(suspect),
+	    is_projects_own(suspect) ? node->path : node->name);
 }
 
 void
 trust_remember(
     struct guards *guards, const struct suspect *suspect, enum trust trust)
 {
-	enter(guards, holder_of(suspect), suspect->node->name, trust);
+	const struct node *node = suspect->node;
+
+	enter(guards, holder_of(suspect), node->name, trust);
+	enter(guards, holder_of(suspect), node->path, trust);
+	if (trust == TRUST_GIVEN)
+		enter(guards, node, ANY_NAME, TRUST_GIVEN);
+}
+
+bool
+trust_followed(struct guards *guards, const struct suspect *suspect)
+{
+	const struct node *node = suspect->node;
+
+	if (!guards->in_session || !owned_by_you(node) ||
+	    !S_ISREG(node->st.st_mode) || suspect->rights == NULL ||
+	    look_up(guards, node, ANY_NAME) != TRUST_GIVEN)
+		return false;
+	if (rights_entry(suspect->rights) != ACCESS_WRITE)
+		return true;
+	/* Another launch, which never saw it guarded, has opened it. */
+	enter(guards, node, ANY_NAME, TRUST_NEVER);
+	return false;
 }
 
 void

@@ -62,13 +62,20 @@ compare(struct comparison *with, const struct node *yours)
 {
 	const struct node *copy = with->copy->node;
 	const struct suspect original = { .node = yours,
-		.judge = with->copy->judge };
+		.judge = with->copy->judge,
+		.project = with->copy->project };
 
 	if (trust_known(with->guards, &original) != TRUST_GIVEN ||
 	    is_folder(yours) != is_folder(copy))
 		return TWIN_NONE;
+	/* The session has a say in which file is the original. */
+	if (is_projects_own(with->copy) &&
+	    !equal(yours->parent->path, original.project))
+		return TWIN_NONE;
 	if (is_folder(copy))
 		return TWIN_FOLDER;
+	if ((copy->st.st_mode & S_IWUSR) == 0)
+		return TWIN_NONE;
 	with->text = node_text(copy, TEXT_MAX);
 	/* One further down can be moved anywhere as it is, with its folder. */
 	if (with->text == NULL || (with->at_top && climbs(with->text)))

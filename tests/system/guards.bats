@@ -109,6 +109,22 @@ your_git_runs_nothing() {
 	[ "$(you 'cat .exrc; git config core.pager' | xargs)" = "two cat" ]
 }
 
+@test "a trusted file cannot be written under another name, or become the project's own" {
+	you 'mkdir .claude; echo {} >.claude/settings.local.json; echo yours | tee .exrc >docs/.mcp.json
+		git add .exrc docs; git commit -qm Guarded'
+	start
+	inside 'git worktree add -q w; while [ -O w/.exrc -o -O w/docs/.mcp.json ]; do sleep 0.01; done
+		mv w/.exrc one; mv .claude/settings.local.json two; mv w/docs/.mcp.json .
+		exec 5>README; echo yours >&5; chmod 400 README; mv README w/.exrc'
+	aside .mcp.json
+	aside w/.exrc
+	sleep 0.4
+	for name in one two; do refused inside "echo x >$name"; done
+	inside 'mv one w/.exrc; mv two .claude/settings.local.json'
+	close_session
+	[ "$(cat "$P"/{w/.exrc,.claude/settings.local.json} | xargs)" = "yours {}" ]
+}
+
 @test "what you create, save or move in stays, and is read-only" {
 	alice sh -c 'echo old >template'
 	you 'echo one >.mcp.json'
