@@ -32,8 +32,9 @@ enum message_kind {
 	MSG_UNMOVED, /* any file: has the session moved none since its birth? */
 
 	/* From the session helper. */
-	MSG_CHMOD,  /* mode, and a file of the person's */
-	MSG_UTIMES, /* two pairs of seconds and nanoseconds, and the same */
+	MSG_CHMOD,    /* mode, and a file of the person's */
+	MSG_UTIMES,   /* two pairs of seconds and nanoseconds, and the same */
+	MSG_CATCH_UP, /* answer when the changes so far have been seen to */
 
 	/* Between the session helper and init. */
 	MSG_INSIDE,   /* init runs: its mount namespace, if it is confined */

@@ -14,6 +14,7 @@ struct calls {
 	int listener; /* -1 until init has sent it */
 	uid_t person;
 	bool waiting; /* for the launcher's answer to call `id' */
+	bool moving;  /* that call is a rename or a link */
 	uint64_t id;
 };
 

@@ -52,6 +52,9 @@ hear_helper(struct keeper *keeper)
 		message_send_number(keeper->channel, MSG_ANSWER,
 		    (uint64_t)relay(&keeper->upkeep, &message), -1);
 		return true;
+	case MSG_CATCH_UP:
+		message_send_number(keeper->channel, MSG_ANSWER, 0, -1);
+		return true;
 	default:
 		warning("ending the session: its helper is out of turn");
 		return false;
@@ -83,8 +86,7 @@ serve(struct keeper *keeper, int lifeline)
 	};
 
 	for (;;) {
-		/* A wake-up for each file would slow a build. Calls do not
-		 * wait. */
+		/* Waking for each file would slow a build. A call ends it. */
 		if (upkeep_may_rest(&keeper->upkeep) &&
 		    poll(sources, WATCH, REST_MS) == -1 && errno != EINTR)
 			die_errno("poll");

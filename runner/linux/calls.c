@@ -182,6 +182,31 @@ call_of(const struct seccomp_notif *notice)
 	return NULL;
 }
 
+/*
+ * git worktree add writes ORIG_HEAD after the index. If that waits for the
+ * keeper, denied files are marked before the next git trips over them. The
+ * second argument is a name in each of the calls.
+ */
+static bool
+ends_checkout(const struct seccomp_notif *notice)
+{
+	char path[PATH_MAX];
+	const ssize_t length =
+	    peek((pid_t)notice->pid, notice->data.args[1], path, sizeof(path));
+
+	return length > 0 && memchr(path, '\0', (size_t)length) != NULL &&
+	    after(path_name(path), "ORIG_HEAD") != NULL;
+}
+
+static void
+finish(struct calls *calls, int outcome)
+{
+	if (calls->moving)
+		owner_note_move();
+	reply(calls, calls->moving ? LEFT_TO_KERNEL : outcome);
+	calls->waiting = false;
+}
+
 void
 calls_serve(struct calls *calls, int launcher, short events)
 {
@@ -198,12 +223,14 @@ calls_serve(struct calls *calls, int launcher, short events)
 
 	const struct owned_call *call = call_of(&notice);
 
+	calls->moving = call == NULL;
 	if (call != NULL)
 		outcome = take(calls, launcher, &notice, call);
-	else
-		owner_note_move();
+	else if (ends_checkout(&notice))
+		calls->waiting =
+		    message_send(launcher, MSG_CATCH_UP, NULL, -1) == 0;
 	if (!calls->waiting)
-		reply(calls, outcome);
+		finish(calls, outcome);
 }
 
 void
@@ -211,7 +238,6 @@ calls_answer(struct calls *calls, const struct message *answer)
 {
 	uint64_t error;
 
-	reply(calls,
+	finish(calls,
 	    message_number(answer, 0, INT_MAX, &error) ? (int)error : EPERM);
-	calls->waiting = false;
 }

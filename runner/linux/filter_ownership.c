@@ -1,3 +1,5 @@
+#include <sys/ioctl.h>
+
 #include <errno.h>
 
 #include "base/linux/filter.h"
@@ -15,6 +17,10 @@ static const int attribute_calls[] = { SCMP_SYS(getxattr), SCMP_SYS(lgetxattr),
 /* By these a file of yours can get a guarded name: see access/trust.c. */
 static const int moving_calls[] = { SCMP_SYS(rename), SCMP_SYS(renameat),
 	SCMP_SYS(renameat2), SCMP_SYS(link), SCMP_SYS(linkat) };
+
+/* Linux 6.6 has these, to switch straight between caller and helper. */
+#define NOTIF_SET_FLAGS _IOW('!', 4, uint64_t)
+#define SYNC_WAKE_UP 1UL
 
 /* How the view shows an id that is not mapped, such as yours. */
 #define OVERFLOW_ID 65534
@@ -82,5 +88,7 @@ filter_ownership(void)
 	const int listener = filter_must(seccomp_notify_fd(filter));
 
 	seccomp_release(filter);
+	/* An older kernel refuses, and is only slower. */
+	(void)ioctl(listener, NOTIF_SET_FLAGS, SYNC_WAKE_UP);
 	return listener;
 }

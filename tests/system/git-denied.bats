@@ -111,3 +111,10 @@ WORK='echo $RANDOM >>README; git add -A; git commit -qam one
 	[[ $output == *"set aside"* && $(you 'git diff --name-status main tree --') == $'A\tnew' ]]
 	[[ $(you 'git -C tree ls-files -t') != *'S '* ]]
 }
+
+@test "a new worktree's denied files are marked before the next git runs" {
+	you 'echo 1 | tee .envrc >.env.test; git add .; git commit -qm one'
+	grant .
+	session 'for n in 1 2 3 4 5; do git worktree add -q w$n
+		[ "$(git -C w$n ls-files -t | grep -c ^S)" = 2 ]; git -C w$n add -A; done'
+}
