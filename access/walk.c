@@ -25,6 +25,7 @@ struct job {
 	pthread_t thread;
 	struct node node;
 	const struct visitor *visitor;
+	atomic_bool done;
 };
 
 static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -69,11 +70,29 @@ work(void *argument)
 	struct job *job = argument;
 
 	handle_thread_begin();
-
 	job->visitor->visit(&job->node, job->visitor->context);
 	node_close(&job->node);
+	job->done = true;
 	idle_cores++;
 	return NULL;
+}
+
+/* A thread keeps its stack until it is joined. */
+static void
+reap(struct job **jobs, bool all)
+{
+	while (*jobs != NULL) {
+		struct job *job = *jobs;
+
+		if (!all && !job->done) {
+			jobs = &job->next;
+			continue;
+		}
+		if (pthread_join(job->thread, NULL) != 0)
+			die("lost a thread");
+		*jobs = job->next;
+		free(job);
+	}
 }
 
 /* Gives the node to a new thread, if a core is idle. */
@@ -84,6 +103,7 @@ delegate(struct job **jobs, struct node *node, const struct visitor *visitor)
 
 	if (idle_cores <= least || visited < SMALL_TREE)
 		return false;
+	reap(jobs, false);
 
 	struct job *job = xcalloc(1, sizeof(*job));
 
@@ -105,12 +125,7 @@ join(struct job *jobs)
 	if (jobs == NULL)
 		return;
 	idle_cores++;
-	for (struct job *next; jobs != NULL; jobs = next) {
-		next = jobs->next;
-		if (pthread_join(jobs->thread, NULL) != 0)
-			die("lost a thread");
-		free(jobs);
-	}
+	reap(&jobs, true);
 	idle_cores--;
 }
 
