@@ -68,8 +68,8 @@ int rights_copy(const struct rights *, int fd, enum access);
 int rights_clear_link(int fd);
 
 /*
- * As the runner, on a file of its own: lets its person do what it may itself
- * or, with `all', everything.
+ * As the runner, on a file of its own: lets its person do what it may itself,
+ * and look into a folder; or, with `all', everything.
  */
 int rights_share(const struct rights *, bool all);
 /* The same with `all', for a file that its person could not get hold of. */

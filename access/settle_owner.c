@@ -17,15 +17,20 @@ wants_handback(const struct stop *stop)
 	    (stop->sweep->hand_back || is_denied(stop));
 }
 
-/* The group bits are the mask, which binds your entry. */
+/*
+ * The group bits are the mask, which binds your entry. A folder that your tools
+ * can enter has to be one that we can list.
+ */
 static bool
 wants_sharing(const struct node *node)
 {
 	const mode_t mode = node->st.st_mode;
+	const mode_t wanted =
+	    (mode >> 3) | (S_ISDIR(mode) ? S_IRGRP | S_IXGRP : 0);
 
 	return (S_ISREG(mode) || S_ISDIR(mode)) &&
 	    (mode & (S_IRWXG | S_IRWXO)) != 0 &&
-	    ((mode >> 3) & ~mode & S_IRWXG) != 0;
+	    (wanted & ~mode & S_IRWXG) != 0;
 }
 
 /* A private file may hold a key, which is not looked for until it is yours. */

@@ -122,23 +122,32 @@ start_watching(struct stop *stop)
 		stop->levels = ALL_LEVELS;
 }
 
-/* A folder that you have closed to yourself may still hold entries of ours. */
+/*
+ * A folder that you have closed to yourself may still hold entries of ours, or
+ * guarded files that your tools can reach by name.
+ */
 static int
 walk_closed(struct stop *stop)
 {
-	const struct node *node = stop->node;
+	struct node *node = stop->node;
+	const mode_t mode = node->st.st_mode;
+	const bool reachable =
+	    stop->sweep->guards->in_session && (mode & S_IXUSR) != 0;
 
-	if (!stop->sweep->hand_back || !owned_by_you(node) ||
+	if (!(stop->sweep->hand_back || reachable) || !owned_by_you(node) ||
 	    stop->rights == NULL ||
 	    (rights_entry(stop->rights) == ACCESS_NONE &&
 		rights_inherit(stop->rights) == ACCESS_NONE) ||
-	    handle_chmod(node->fd, node->st.st_mode | S_IRWXU) == -1)
+	    handle_chmod(node->fd, mode | S_IRWXU) == -1)
 		return -1;
+	/* Or the hand-back of the first child would close it again. */
+	node->st.st_mode |= S_IRWXU;
 
 	const int walked = walk_children(
 	    node, &(struct visitor){ .visit = visit, .context = stop });
 
-	if (handle_chmod(node->fd, node->st.st_mode) == -1)
+	node->st.st_mode = mode;
+	if (handle_chmod(node->fd, mode) == -1)
 		die_errno("%s", node->path);
 	return walked;
 }

@@ -13,6 +13,9 @@ change_mode(const struct message *message, const struct stat *st)
 	/* Such a program would run as you. */
 	if (!S_ISDIR(st->st_mode))
 		mode &= ~(uint64_t)(S_ISUID | S_ISGID);
+	/* Your tools would find guarded files there, and the keeper not. */
+	else if ((mode & S_IXUSR) != 0)
+		mode |= S_IRUSR;
 	return handle_chmod(message->fd, (mode_t)mode) == -1 ? errno : 0;
 }
 

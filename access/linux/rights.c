@@ -262,11 +262,12 @@ rights_share(const struct rights *rights, bool all)
 {
 	struct acl acl = rights->acls[ACL_OWN];
 	const unsigned own = (rights->st.st_mode >> 6) & PERM_RWX;
+	const unsigned looking = S_ISDIR(rights->st.st_mode) ? PERM_RX : 0;
 
 	/* acl_strip() takes the person's entry for ours only beside this. */
 	if (entry_in(&acl) == ACCESS_NONE)
 		acl_give(&acl, TAG_USER, ids.runner, own);
-	acl_give(&acl, TAG_USER, ids.person, all ? PERM_RWX : own);
+	acl_give(&acl, TAG_USER, ids.person, all ? PERM_RWX : own | looking);
 	if (acl_same(&acl, &rights->acls[ACL_OWN]))
 		return 0;
 	return acl_store(rights->file, ACL_OWN, &acl);

@@ -234,6 +234,16 @@ your_git_runs_nothing() {
 	aside .vscode/tasks.json
 }
 
+@test "so is one in a folder that can be entered but not listed" {
+	you 'mkdir -m 311 old; touch old/mcp.json'
+	start
+	inside 'chmod 100 docs; mv docs .vscode; mv old .cursor
+		mkdir -m 311 v; echo {} >v/tasks.json; mv v .zed'
+	aside .vscode/tasks.json
+	aside .zed/tasks.json
+	aside .cursor/mcp.json
+}
+
 @test "what you save while the keeper is held up stays" {
 	start
 	sleep 1.1
