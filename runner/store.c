@@ -185,7 +185,8 @@ store_put(const struct request *request, const char *path, const char *text)
 	    request->settings[SET_STORE], O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
 	if (store != -1)
-		put_file(store, path, text);
+		take_step(store,
+		    &(struct step){ STORE_FILE, (char *)path, (char *)text });
 }
 
 /* Only a login or a logout in this session changes what is shared. */

@@ -79,3 +79,9 @@ setup_file() { granted_project; }
 	rm /usr/local/bin/bwrap $H/.claude/skills
 	[[ $status == 125 && $output == *"just been moved"* && $output != *SECRET* ]]
 }
+
+@test "a link in the session's home does not steer the ignore file elsewhere" {
+	session 'rm -r ~/.config/git; ln -s ../.. ~/.config/git; touch new.env
+		until grep -qs new.env ~/.config/git/ignore; do sleep 0.05; ((SECONDS < 10)); done'
+	[[ ! -e $(getent passwd claude-runner | cut -d: -f6)/projects/ignore ]]
+}
