@@ -14,7 +14,7 @@
 /* In all, since they can form a loop. */
 #define INCLUDES_MAX 200
 
-static const char *const inside[] = { "config", "config.worktree", "hooks",
+const char *const git_part_names[] = { "config", "config.worktree", "hooks",
 	"commondir", "gitdir", NULL };
 
 static bool
@@ -54,7 +54,7 @@ git_is_record(const struct node *folder)
 enum git_part
 git_part(const struct node *node)
 {
-	const char *const *name = inside;
+	const char *const *name = git_part_names;
 
 	if (node_is(node, ".git"))
 		return is_folder(node) ? GIT_FOLDER : GIT_POINTER;
@@ -78,7 +78,7 @@ git_parts_roused_by(const char *name)
 	return words_have(
 		   WORDS("head", "objects", "refs", "commondir", "worktrees"),
 		   folded)
-	    ? inside
+	    ? git_part_names
 	    : none;
 }
 

@@ -15,6 +15,9 @@ enum git_part {
 	GIT_HOOKS,
 };
 
+/* Those that lie in a repository. */
+extern const char *const git_part_names[];
+
 enum git_part git_part(const struct node *);
 /* Whether the folder lies where git's record of a worktree does. */
 bool git_is_record(const struct node *folder);

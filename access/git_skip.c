@@ -153,14 +153,12 @@ git_skip(const char *top, const struct git_folders *folders,
 static bool
 undo(const char *top, const json_t *checkout)
 {
-	AUTO_STRINGS struct strings sessions = { 0 };
 	AUTO_GIT_FOLDERS struct git_folders folders = {
 		json_bytes_value(json_object_get(checkout, "own")),
 		json_bytes_value(json_object_get(checkout, "common"))
 	};
 
-	sessions_live(top, &sessions);
-	if (sessions.count > 0 || folders.own == NULL || folders.common == NULL)
+	if (sessions_any(top) || folders.own == NULL || folders.common == NULL)
 		return false;
 
 	const char *failure =

@@ -31,8 +31,7 @@ guard_covers(const struct guards *guards, const struct suspect *suspect)
 	    (S_ISLNK(node->st.st_mode) ? LEAD_WAY : LEAD_END);
 }
 
-/* What the file may hold besides answers: what it held when you last wrote it.
- */
+/* What the file may hold besides answers: what you last wrote there. */
 static json_t *
 known_powers(struct guards *guards, const char *path, json_t *yours)
 {
@@ -111,8 +110,7 @@ distrust_git(
 
 	if (git_harmless(suspect->node, part, suspect->project, yours, &cut))
 		return part == GIT_HOOKS ? GUARD_LOOSE : GUARD_NONE;
-	/* The repository stays the session's to set up, so it is not trusted.
-	 */
+	/* The repository stays the session's to set up, and so untrusted. */
 	if (set_aside(guards, suspect->node, moved) && cut != NULL)
 		put_checked(guards, *suspect, cut, TRUST_NEVER, moved);
 	return GUARD_SET_ASIDE;

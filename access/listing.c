@@ -75,7 +75,7 @@ content_matters(const char *name, const struct stat *st)
 	AUTO_FREE char *folded = path_fold(name);
 
 	return S_ISREG(st->st_mode) &&
-	    (words_have(git_parts_roused_by("HEAD"), folded) ||
+	    (words_have(git_part_names, folded) ||
 		equal(folded, "settings.local.json") ||
 		(st->st_uid == you()->uid && st->st_size == 0 &&
 		    (st->st_mode & (S_IRWXG | S_IRWXO)) == 0));

@@ -21,13 +21,7 @@ static struct table versions;
 struct timespec
 minting_begin(void)
 {
-	struct timespec time = time_now();
-
-	if ((time.tv_nsec -= TICK_NS) < 0) {
-		time.tv_nsec += SECOND_NS;
-		time.tv_sec--;
-	}
-	return time;
+	return time_soon(-TICK_NS);
 }
 
 void

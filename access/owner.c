@@ -12,7 +12,6 @@
 
 /* For a call that is noted before a file's birth, and runs after it. */
 #define MOVE_NS 100000000L
-#define SECOND_NS 1000000000L
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static int helper = -1;
@@ -92,10 +91,7 @@ owner_open_file(const struct node *node, int *lease)
 void
 owner_note_move(void)
 {
-	moves_over = time_now();
-	moves_over.tv_nsec += MOVE_NS;
-	moves_over.tv_sec += moves_over.tv_nsec / SECOND_NS;
-	moves_over.tv_nsec %= SECOND_NS;
+	moves_over = time_soon(MOVE_NS);
 }
 
 static bool

@@ -10,21 +10,24 @@ struct stop {
 	bool passing; /* the sweep begins further down */
 	unsigned levels;
 	struct node *node;
-	struct rights
-	    *rights; /* NULL for a link, or if there is no ACL to read */
+	struct rights *rights; /* NULL for a link, or with no ACL to read */
 	struct ruling ruling;
 	enum guard guard;
-	bool known; /* it, and the folders above, were here when the tree was
-		       settled */
+	bool known; /* it and those above were here at the last sweep */
 	bool unwatched;
 	bool exposed; /* its ACL could not be written */
-	/* What new files here may have at most: less beside a denied or guarded
-	 * one. */
+	/* The most for new files here: less beside a denied or guarded one. */
 	_Atomic enum access inherit;
 };
 
+/* Goes to the sweep's next goals, as long as they lie below. */
+void visit_goals(struct stop *);
+
 /* Gets hold of a node that could only be described: see handle_at(). */
 void settle_hold(struct stop *);
+/* See guard_node(), and guard_passing(). */
+enum guard settle_guard(const struct stop *);
+void settle_guard_passing(struct stop *);
 /* Lets you into a folder of the runner's, as far as the sweep needs. */
 void settle_folder_owner(struct stop *);
 /* Makes a node of the runner's yours, or at least lets you edit it. */
@@ -43,6 +46,9 @@ void settle_notes(struct stop *);
 /* For those. `error' may be 0. */
 void settle_count(const struct stop *, enum tally, int error);
 bool is_denied(const struct stop *);
+bool is_guarded(const struct stop *);
 bool is_young(const struct node *);
 void read_rights(struct stop *);
+/* Counts so many more nodes as seen. */
+void sweep_tick(struct sweep *, size_t count);
 void sweep_note(struct sweep *, struct strings *, const char *path);

@@ -294,6 +294,17 @@ time_now(void)
 	return time;
 }
 
+struct timespec
+time_soon(long nanoseconds)
+{
+	const long second = 1000000000;
+	const struct timespec now = time_now();
+	const int64_t sum = (int64_t)now.tv_nsec + nanoseconds + second;
+
+	return (struct timespec){ now.tv_sec + (time_t)(sum / second) - 1,
+		(long)(sum % second) };
+}
+
 bool
 is_later(struct timespec a, struct timespec b)
 {

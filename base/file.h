@@ -48,6 +48,8 @@ bool same_file(const struct stat *, const struct stat *);
 NEVER_NULL char *file_number(const struct stat *);
 /* By the clock that stamps files. */
 struct timespec time_now(void);
+/* Less than a second from now, either way. */
+struct timespec time_soon(long nanoseconds);
 bool is_later(struct timespec, struct timespec than);
 /* As 2000-01-01T00:00:00Z; "" beyond the year 9999. */
 NEVER_NULL char *time_text(time_t);

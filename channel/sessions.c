@@ -128,3 +128,12 @@ sessions_live(const char *path, struct strings *descriptions)
 			describe(file, path, descriptions);
 	}
 }
+
+bool
+sessions_any(const char *path)
+{
+	AUTO_STRINGS struct strings descriptions = { 0 };
+
+	sessions_live(path, &descriptions);
+	return descriptions.count > 0;
+}

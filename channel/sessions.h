@@ -19,3 +19,4 @@ bool session_is_live(const char *name);
  * one if it is NULL. The caller's own is left out.
  */
 void sessions_live(const char *path, struct strings *descriptions);
+bool sessions_any(const char *path);

@@ -44,9 +44,8 @@ protect_original(struct plan *plan, const char *path)
 /* A resolved folder that is being looked through. */
 struct place {
 	const char *real;
-	const char
-	    *name;     /* from ~/.claude; NULL if no link is to be followed */
-	bool imported; /* its links may be someone else's */
+	const char *name; /* from ~/.claude; NULL to follow no link */
+	bool imported;	  /* its links may be someone else's */
 	unsigned levels;
 	struct strings *passed_over;
 };
@@ -70,6 +69,18 @@ follow_link(struct plan *plan, const struct place *link, const char *path)
 	return false;
 }
 
+/* Hides it if it is denied. True for a folder or link that is worth a look. */
+static bool
+leads_on(struct plan *plan, const struct place *folder, const char *path,
+    mode_t mode)
+{
+	if (words_have(WORDS(".git", ".venv", "node_modules"), path_name(path)))
+		return false;
+	if (S_ISLNK(mode))
+		return folder->name != NULL;
+	return !offer_hides(plan, path, S_ISDIR(mode)) && S_ISDIR(mode);
+}
+
 /* Hides what is denied there, and perhaps follows its links. */
 static void
 survey(struct plan *plan, const struct place *folder)
@@ -84,14 +95,9 @@ survey(struct plan *plan, const struct place *folder)
 	for (size_t i = 0; i < names.count; i++) {
 		AUTO_FREE char *path = path_join(folder->real, names.items[i]);
 
-		if (words_have(WORDS(".git", ".venv", "node_modules"),
-			names.items[i]) ||
-		    fstatat(fd, names.items[i], &st, AT_SYMLINK_NOFOLLOW) ==
+		if (fstatat(fd, names.items[i], &st, AT_SYMLINK_NOFOLLOW) ==
 			-1 ||
-		    (S_ISLNK(st.st_mode)
-			    ? folder->name == NULL
-			    : offer_hides(plan, path, S_ISDIR(st.st_mode)) ||
-				!S_ISDIR(st.st_mode)))
+		    !leads_on(plan, folder, path, st.st_mode))
 			continue;
 
 		AUTO_FREE char *real = path_resolve(path);

@@ -39,9 +39,8 @@ top_of(const struct plan *plan, const char *path)
 		*strrchr(top, '/') = '\0';
 
 		AUTO_FREE char *git = path_join(top, ".git");
-		struct stat st;
 
-		if (lstat(git, &st) == 0)
+		if (exists(git))
 			break;
 	}
 	return top;

@@ -69,9 +69,7 @@ copy_in(struct git_upkeep *git, const char *folder)
 static void
 see_config(struct git_upkeep *git, const struct node *node)
 {
-	AUTO_CLOSE int fd = handle_open(node->fd, O_RDONLY);
-	AUTO_FREE char *text =
-	    fd != -1 ? read_fd(fd, GIT_CONFIG_MAX, NULL) : NULL;
+	AUTO_FREE char *text = node_text(node, GIT_CONFIG_MAX);
 
 	if (text == NULL)
 		return;
@@ -113,15 +111,6 @@ git_upkeep_observe(struct git_upkeep *git, const struct sighting *seen)
 		git_files_add(&git->files, node->path, HINDER_GUARDED, false);
 }
 
-static bool
-is_shared(const char *path)
-{
-	AUTO_STRINGS struct strings others = { 0 };
-
-	sessions_live(path, &others);
-	return others.count > 0;
-}
-
 static void
 lock_worktree(const char *folder)
 {
@@ -142,7 +131,8 @@ unlock_worktree(const char *folder)
 {
 	AUTO_FREE char *reason = git_read(folder, "locked");
 
-	if (reason == NULL || !equal(reason, LOCK_REASON) || is_shared(folder))
+	if (reason == NULL || !equal(reason, LOCK_REASON) ||
+	    sessions_any(folder))
 		return;
 
 	AUTO_CLOSE int fd = open_beneath(AT_FDCWD, folder, O_HANDLE);
@@ -151,8 +141,7 @@ unlock_worktree(const char *folder)
 		warning_errno("run git worktree unlock: %s", folder);
 }
 
-/* git prunes a worktree that it cannot find. A pin is not in your way, as a
- * lock is. */
+/* git prunes what it cannot find. Unlike a lock, a pin is not in your way. */
 static void
 protect_worktree(
     const struct plan *plan, const char *folder, struct strings *pins)
@@ -188,7 +177,7 @@ git_upkeep_settle(struct git_upkeep *git, struct strings *pins)
 		struct git_copy *copy = &git->copies[i];
 
 		if (copy->newer != NULL)
-			git_copy_update(copy, is_shared(copy->folder));
+			git_copy_update(copy, sessions_any(copy->folder));
 	}
 	for (size_t i = 0; i < git->worktrees.count; i++) {
 		protect_worktree(git->plan, git->worktrees.items[i], pins);
@@ -204,7 +193,7 @@ git_upkeep_end(struct git_upkeep *git)
 {
 	for (size_t i = 0; i < git->copy_count; i++)
 		git_copy_end(
-		    &git->copies[i], !is_shared(git->copies[i].folder));
+		    &git->copies[i], !sessions_any(git->copies[i].folder));
 	for (size_t i = 0; i < git->protected.count; i++)
 		unlock_worktree(git->protected.items[i]);
 	for (size_t i = 0; i < git->plan->trees.count; i++)

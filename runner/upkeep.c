@@ -1,21 +1,16 @@
+/* What changes while the session runs. */
 #include <errno.h>
 #include <poll.h>
 
 #include "access/git_folder.h"
-#include "access/loans.h"
 #include "access/mirror.h"
-#include "access/report.h"
-#include "base/escape.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "channel/message.h"
-#include "channel/sessions.h"
-#include "runner/summary.h"
-#include "runner/upkeep.h"
+#include "runner/upkeep_parts.h"
 
 #define LOOK_AGAIN_MS 100
-#define WORTH_SKIMMING 500
 /* How long an editor may take from making its copy to renaming it. */
 #define SAVING_SECONDS 1
 
@@ -37,17 +32,16 @@ on_sighting(const struct sighting *seen, void *context)
 	git_upkeep_observe(&upkeep->git, seen);
 }
 
-static bool
-is_alone(const char *tree)
+void
+upkeep_follow(struct upkeep *upkeep, struct sweep *sweep)
 {
-	AUTO_STRINGS struct strings others = { 0 };
-
-	sessions_live(tree, &others);
-	return others.count == 0;
+	sweep->watch = on_folder;
+	sweep->observe = on_sighting;
+	sweep->context = upkeep;
 }
 
-static void
-keep_results(struct upkeep *upkeep, const struct sweep *sweep)
+void
+upkeep_keep(struct upkeep *upkeep, const struct sweep *sweep)
 {
 	if (!upkeep->plan->walls.confinement && sweep->pins[PIN_MASK].count > 0)
 		die("no ACL can deny %s, and there is no view to hide it; make it yours, or drop --no-confine",
@@ -62,141 +56,6 @@ keep_results(struct upkeep *upkeep, const struct sweep *sweep)
 	git_upkeep_settle(&upkeep->git, &upkeep->pins[PIN_READ]);
 }
 
-/* With no account nothing is granted, but the judge has to be told where. */
-static void
-open_judge(struct upkeep *upkeep)
-{
-	const struct plan *plan = upkeep->plan;
-	struct judge *judge = &upkeep->judge;
-	struct stat st;
-
-	if (!plan->walls.account) {
-		judge->accountless = true;
-		record_load(&judge->record);
-		loans_free(&judge->record.loans);
-		for (size_t i = 0; i < plan->loans.count; i++)
-			loans_add(&judge->record.loans,
-			    &plan->loans.items[i].grant, "");
-		for (size_t i = 0; i < plan->trees.count; i++)
-			if (record_grant(
-				&judge->record, plan->trees.items[i]) == NULL &&
-			    loans_at(&plan->loans, plan->trees.items[i]) ==
-				NULL &&
-			    lstat(plan->trees.items[i], &st) == 0)
-				record_put_grant(&judge->record,
-				    &(struct grant){
-					.path = plan->trees.items[i],
-					.kind = GRANT_WRITE,
-					.phase = PHASE_DONE,
-					.folder = S_ISDIR(st.st_mode)
-					    ? st.st_ino
-					    : 0 });
-	}
-	strings_add_all(&judge->trees, strings_words(&plan->trees));
-	judge_open(judge, NULL);
-}
-
-static void
-refuse_closed(const struct judge *judge, const char *tree)
-{
-	AUTO_FREE char *quoted = shell_quote(tree);
-	struct ruling ruling;
-
-	if (!judge_path(judge, tree, &ruling) || ruling.access < ACCESS_READ)
-		die("%s is denied; see claude-safe-access-status --why %s",
-		    tree, quoted);
-}
-
-static time_t
-settled_since(const struct upkeep *upkeep, const char *tree)
-{
-	const struct grant *grant = record_grant(&upkeep->judge.record, tree);
-
-	if (grant == NULL || !upkeep->plan->walls.account ||
-	    grant->settled > time_now().tv_sec ||
-	    grant->basis != judge_basis(&upkeep->judge, tree))
-		return 0;
-	return grant->settled;
-}
-
-/* Saving that costs more than reading the ACLs of a small tree again. */
-static void
-note_settled(struct upkeep *upkeep, const struct sweep *sweep, const char *tree,
-    time_t began)
-{
-	struct judge *judge = &upkeep->judge;
-	const uint32_t basis = judge_basis(judge, tree);
-
-	if (judge->accountless ||
-	    sweep->tallies[SEEN] - sweep->tallies[SKIMMED] < WORTH_SKIMMING)
-		return;
-	record_edit(&judge->record);
-
-	struct grant *grant = record_grant(&judge->record, tree);
-
-	if (grant != NULL) {
-		grant->settled = began;
-		grant->basis = basis;
-	}
-	record_commit(&judge->record);
-	judge_update(judge);
-}
-
-static void
-begin_tree(struct upkeep *upkeep, const char *tree)
-{
-	AUTO_CLOSE int lock = sweep_lock(&upkeep->judge, tree);
-	AUTO_SWEEP struct sweep sweep = SWEEP(&upkeep->judge, &upkeep->guards);
-
-	/* The filesystem's clock may be a tick behind. */
-	const time_t began = time_now().tv_sec - 1;
-
-	judge_update(&upkeep->judge);
-	refuse_closed(&upkeep->judge, tree);
-	sweep.settled = settled_since(upkeep, tree);
-	sweep.alone = is_alone(tree);
-	sweep.hand_back = sweep.alone && upkeep->plan->walls.account;
-	sweep.doing = "applying the deny list";
-	sweep.watch = on_folder;
-	sweep.observe = on_sighting;
-	sweep.context = upkeep;
-	sweep_path(&sweep, tree, ALL_LEVELS);
-	sweep_record(&sweep, tree);
-	if (!report_failures(&sweep))
-		die("%s is not as the deny list wants it; mend that and try again",
-		    tree);
-	note_settled(upkeep, &sweep, tree, began);
-	keep_results(upkeep, &sweep);
-	upkeep->touched |= sweep.tallies[RUNNERS] > 0;
-}
-
-void
-upkeep_begin(struct upkeep *upkeep, const struct plan *plan)
-{
-	*upkeep = (struct upkeep){
-		.plan = plan, .judge = NO_JUDGE, .guards = NO_GUARDS
-	};
-	upkeep->guards.placeholders =
-	    plan->options.inner_sandbox || !plan->walls.confinement;
-	open_judge(upkeep);
-	git_upkeep_begin(&upkeep->git, plan, &upkeep->guards);
-	watch_open(&upkeep->watch);
-	for (size_t i = 0; i < plan->trees.count; i++)
-		begin_tree(upkeep, plan->trees.items[i]);
-	if (upkeep->watch.full)
-		warning(
-		    "there are too many folders to watch, so files that you add to some stay closed "
-		    "until the next launch; %s",
-		    watch_advice());
-	summary_set_aside(&upkeep->guards, upkeep->plan->project);
-	upkeep->touched |= upkeep->watch.full || upkeep->watch.names_only;
-	upkeep->started = upkeep->guards.fresh = time_now();
-	upkeep->guards.in_session = true;
-	git_upkeep_start(&upkeep->git, upkeep->started);
-	/* Another launch may know rules that were added after this one. */
-	upkeep->judge.cautious = true;
-}
-
 static const char *
 tree_of(const struct upkeep *upkeep, const char *path)
 {
@@ -208,8 +67,8 @@ tree_of(const struct upkeep *upkeep, const char *path)
 	return NULL;
 }
 
-static int
-lock_tree(struct upkeep *upkeep, const char *tree)
+int
+upkeep_lock(struct upkeep *upkeep, const char *tree)
 {
 	const int lock = sweep_lock(&upkeep->judge, tree);
 	struct stat st;
@@ -227,14 +86,12 @@ static void
 attend_tree(
     struct upkeep *upkeep, const char *tree, const struct changes *changes)
 {
-	AUTO_CLOSE int lock = lock_tree(upkeep, tree);
+	AUTO_CLOSE int lock = upkeep_lock(upkeep, tree);
 	AUTO_SWEEP struct sweep sweep = SWEEP(&upkeep->judge, &upkeep->guards);
 	AUTO_STRINGS struct strings written = { 0 };
 	const char *whole = NULL;
 
-	sweep.watch = on_folder;
-	sweep.observe = on_sighting;
-	sweep.context = upkeep;
+	upkeep_follow(upkeep, &sweep);
 	for (size_t i = 0; i < changes->paths.count; i++) {
 		const char *path = changes->paths.items[i];
 		const int64_t kind = table_get(&changes->kinds, path);
@@ -255,11 +112,11 @@ attend_tree(
 	if (written.count > 0)
 		sweep_paths(&sweep, strings_words(&written), 0);
 	sweep_record(&sweep, NULL);
-	keep_results(upkeep, &sweep);
+	upkeep_keep(upkeep, &sweep);
 }
 
-static bool
-has_news(const struct upkeep *upkeep)
+bool
+upkeep_has_news(const struct upkeep *upkeep)
 {
 	struct pollfd news = { .fd = upkeep->watch.fd, .events = POLLIN };
 
@@ -280,7 +137,7 @@ upkeep_sleep(struct upkeep *upkeep)
 {
 	const bool mirroring = mirrors_update();
 
-	upkeep->behind = has_news(upkeep);
+	upkeep->behind = upkeep_has_news(upkeep);
 	return upkeep->later.count > 0 || mirroring ? LOOK_AGAIN_MS : -1;
 }
 
@@ -299,7 +156,6 @@ void
 upkeep_attend(struct upkeep *upkeep)
 {
 	const struct strings *trees = &upkeep->plan->trees;
-
 	struct changes changes = { 0 };
 
 	for (size_t i = 0; i < upkeep->later.count; i++)
@@ -308,8 +164,7 @@ upkeep_attend(struct upkeep *upkeep)
 	watch_read(&upkeep->watch, &changes);
 	for (size_t i = 0; i < trees->count && changes.lost; i++)
 		changes_add(&changes, trees->items[i], CHANGE_TREE);
-	/* What happened in a folder while it was closed could not be seen to.
-	 */
+	/* What happened in a closed folder could not be seen to. */
 	for (size_t i = 0; i < changes.paths.count; i++) {
 		if (table_get(&upkeep->closed, changes.paths.items[i]) == 0)
 			continue;
@@ -322,7 +177,6 @@ upkeep_attend(struct upkeep *upkeep)
 	for (size_t i = 0; i < changes.paths.count; i++)
 		upkeep->touched |= after(path_name(changes.paths.items[i]),
 				       GIT_SESSION_CONFIG) == NULL;
-
 	changes_free(&changes);
 }
 
@@ -372,7 +226,7 @@ upkeep_allows(struct upkeep *upkeep, const char *path, const struct stat *st,
 	if (tree == NULL)
 		return false;
 
-	AUTO_CLOSE int lock = lock_tree(upkeep, tree);
+	AUTO_CLOSE int lock = upkeep_lock(upkeep, tree);
 	AUTO_SWEEP struct sweep sweep = SWEEP(&upkeep->judge, &upkeep->guards);
 	struct question question = { st, false };
 
@@ -381,49 +235,8 @@ upkeep_allows(struct upkeep *upkeep, const char *path, const struct stat *st,
 	sweep.context = &question;
 	sweep_path(&sweep, path, 0);
 	sweep_record(&sweep, NULL);
-	keep_results(upkeep, &sweep);
+	upkeep_keep(upkeep, &sweep);
 	return question.allowed;
-}
-
-static void
-end_tree(struct upkeep *upkeep, const char *tree, struct summary *summary)
-{
-	AUTO_CLOSE int lock = lock_tree(upkeep, tree);
-	AUTO_SWEEP struct sweep sweep = SWEEP(&upkeep->judge, &upkeep->guards);
-
-	sweep.alone = is_alone(tree);
-	sweep.hand_back = sweep.alone && upkeep->plan->walls.account;
-	sweep.settled = settled_since(upkeep, tree);
-	sweep.doing = "handing files back";
-	sweep.observe = summary_observe;
-	sweep.context = summary;
-	sweep_path(&sweep, tree, ALL_LEVELS);
-	sweep_record(&sweep, NULL);
-	if (sweep.hand_back)
-		report_runners(&sweep);
-	report_failures(&sweep);
-}
-
-void
-upkeep_end(struct upkeep *upkeep, int *session)
-{
-	const struct strings *trees = &upkeep->plan->trees;
-	struct summary summary = { .since = upkeep->started,
-		.project = upkeep->plan->project };
-
-	upkeep->touched |= has_news(upkeep);
-	mirrors_update();
-	/* Otherwise our exit does it, when nobody waits: it takes 15 ms. */
-	if (upkeep->touched)
-		upkeep_close(upkeep);
-	session_leave(session);
-	git_upkeep_end(&upkeep->git);
-	for (size_t i = 0; i < trees->count && upkeep->touched; i++)
-		end_tree(upkeep, trees->items[i], &summary);
-	if (upkeep->plan->walls.account)
-		loans_end();
-	summary_print(&summary);
-	summary_set_aside(&upkeep->guards, upkeep->plan->project);
 }
 
 void

@@ -77,11 +77,10 @@ note(struct watch *watch, const struct inotify_event *event,
 		watch->spots[number].path = NULL;
 		return;
 	}
-	/* Only git's own files are judged by what they hold while it is
-	 * written. */
+	/* Only git's own files are judged while they are being written. */
 	if (event->len == 0 ||
 	    ((event->mask & IN_MODIFY) &&
-		!words_have(git_parts_roused_by("HEAD"), event->name)))
+		!words_have(git_part_names, event->name)))
 		return;
 	if (arrived && (event->mask & IN_ISDIR))
 		changes_add_child(changes, watch->spots[number].path,

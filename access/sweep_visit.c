@@ -1,0 +1,198 @@
+/* One walk of a sweep: down to its goals, and the steps at each node there. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "access/handback.h"
+#include "access/skim.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "base/signals.h"
+
+static void visit(struct node *, void *);
+
+static void
+start_watching(struct stop *stop)
+{
+	struct sweep *sweep = stop->sweep;
+
+	if (sweep->watch == NULL || stop->ruling.grant == NULL ||
+	    stop->ruling.access == ACCESS_DENY)
+		return;
+	pthread_mutex_lock(&sweep->mutex);
+
+	const enum watched watched = sweep->watch(stop->node, sweep->context);
+
+	pthread_mutex_unlock(&sweep->mutex);
+	stop->unwatched = watched == WATCH_FAILED;
+	if (watched == WATCH_NEW)
+		stop->levels = ALL_LEVELS;
+}
+
+/*
+ * A folder that you have closed to yourself may still hold entries of ours, or
+ * guarded files that your tools can reach by name.
+ */
+static int
+walk_closed(struct stop *stop)
+{
+	struct node *node = stop->node;
+	const mode_t mode = node->st.st_mode;
+	const bool reachable =
+	    stop->sweep->guards->in_session && (mode & S_IXUSR) != 0;
+
+	if (!(stop->sweep->hand_back || reachable) || !owned_by_you(node) ||
+	    stop->rights == NULL ||
+	    (rights_entry(stop->rights) == ACCESS_NONE &&
+		rights_inherit(stop->rights) == ACCESS_NONE) ||
+	    handle_chmod(node->fd, mode | S_IRWXU) == -1)
+		return -1;
+	/* Or the hand-back of the first child would close it again. */
+	node->st.st_mode |= S_IRWXU;
+
+	const int walked = walk_children(
+	    node, &(struct visitor){ .visit = visit, .context = stop });
+
+	node->st.st_mode = mode;
+	if (handle_chmod(node->fd, mode) == -1)
+		die_errno("%s", node->path);
+	return walked;
+}
+
+/* On revoke, its mode may be all that keeps a secret inside from the runner. */
+static bool
+is_closing(const struct stop *stop)
+{
+	const mode_t own = S_IRUSR | S_IXUSR;
+
+	return stop->ruling.access == ACCESS_DENY ||
+	    (stop->ruling.access == ACCESS_NONE &&
+		(stop->node->st.st_mode & (own | S_IXOTH)) == own);
+}
+
+/* A denied folder closes first; a granted one opens last. */
+static void
+enter(struct stop *stop)
+{
+	size_t spared;
+
+	settle_folder_owner(stop);
+	start_watching(stop);
+	if (stop->levels == 0)
+		return;
+	if (is_closing(stop) && owned_by_you(stop->node) && !stop->sweep->dry) {
+		settle_rights(stop, false);
+		if (node_reopen(stop->node) == -1)
+			return;
+		read_rights(stop);
+	}
+
+	if (skim_children(stop, visit, &spared) == -1 && errno != ENOENT &&
+	    walk_closed(stop) == -1)
+		sweep_note(stop->sweep, &stop->sweep->closed, stop->node->path);
+	stop->sweep->tallies[SKIMMED] += spared;
+	sweep_tick(stop->sweep, spared);
+}
+
+static bool
+is_left_alone(const struct stop *stop)
+{
+	const struct node *node = stop->node;
+
+	return stop->sweep->outside &&
+	    (stop->ruling.grant != NULL ||
+		(!stop->above->passing && stop->ruling.access == ACCESS_NONE &&
+		    node->st.st_dev != node->parent->st.st_dev));
+}
+
+/* A folder like that needs its ACL only if what it holds calls for a change. */
+static bool
+settle_untouched(struct stop *stop)
+{
+	if (!is_folder(stop->node) ||
+	    !is_untouched(stop->above, stop->node, &stop->ruling) ||
+	    is_guarded(stop))
+		return false;
+	stop->known = true;
+	stop->sweep->tallies[SKIMMED]++;
+	enter(stop);
+	settle_inherit(stop);
+	return true;
+}
+
+static void
+settle(struct stop *stop)
+{
+	struct sweep *sweep = stop->sweep;
+
+	sweep_tick(sweep, 1);
+	if (signals_deferred() || is_left_alone(stop))
+		return;
+	settle_hold(stop);
+	if (sweep->hand_back && !sweep->dry && handback_recover(stop->node)) {
+		sweep_note(sweep, &sweep->again, stop->node->parent->path);
+		return;
+	}
+	if (settle_too_deep(stop) || settle_untouched(stop))
+		return;
+	read_rights(stop);
+	if ((stop->guard = settle_guard(stop)) == GUARD_SET_ASIDE)
+		return;
+	/* One that came from outside brings old files that have no entry. */
+	stop->known = stop->above->known && stop->rights != NULL &&
+	    rights_entry(stop->rights) == ACCESS_WRITE;
+	if (is_folder(stop->node))
+		enter(stop);
+	if (signals_deferred())
+		return;
+	settle_owner(stop);
+	if (owned_by_you(stop->node)) {
+		settle_new_key(stop);
+		judge_content(&stop->ruling, stop->node, stop->rights);
+	}
+	settle_rights(stop, stop->levels == 0);
+	settle_notes(stop);
+}
+
+void
+visit_goals(struct stop *stop)
+{
+	struct sweep *sweep = stop->sweep;
+	const struct node *folder = stop->node;
+
+	while (*sweep->goals != NULL &&
+	    (folder == NULL || path_below(*sweep->goals, folder->path))) {
+		const char *const *goal = sweep->goals;
+
+		if (!walk_towards(folder, *goal, visit, stop) &&
+		    errno == EACCES && folder != NULL)
+			sweep_note(sweep, &sweep->closed, folder->path);
+		if (sweep->goals == goal)
+			sweep->goals++;
+	}
+}
+
+static void
+visit(struct node *node, void *context)
+{
+	struct stop *above = context;
+	struct stop stop = {
+		.sweep = above->sweep,
+		.above = above,
+		.levels = above->levels,
+		.node = node,
+		.ruling = judge_node(above->sweep->judge, &above->ruling, node),
+		.inherit = ACCESS_WRITE,
+	};
+
+	if (!above->passing && stop.levels != ALL_LEVELS)
+		stop.levels--;
+	if (above->passing && !equal(node->path, *stop.sweep->goals)) {
+		stop.passing = true;
+		stop.known = above->known;
+		settle_guard_passing(&stop);
+		visit_goals(&stop);
+		settle_inherit(&stop);
+	} else
+		settle(&stop);
+	free(stop.rights);
+}

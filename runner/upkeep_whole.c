@@ -1,0 +1,186 @@
+/* The sweeps of whole trees, before a session and after it. */
+#include "access/loans.h"
+#include "access/mirror.h"
+#include "access/report.h"
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/say.h"
+#include "channel/sessions.h"
+#include "runner/summary.h"
+#include "runner/upkeep_parts.h"
+
+#define WORTH_SKIMMING 500
+
+/* With no account nothing is granted, but the judge has to be told where. */
+static void
+open_judge(struct upkeep *upkeep)
+{
+	const struct plan *plan = upkeep->plan;
+	struct judge *judge = &upkeep->judge;
+	struct stat st;
+
+	if (!plan->walls.account) {
+		judge->accountless = true;
+		record_load(&judge->record);
+		loans_free(&judge->record.loans);
+		for (size_t i = 0; i < plan->loans.count; i++)
+			loans_add(&judge->record.loans,
+			    &plan->loans.items[i].grant, "");
+		for (size_t i = 0; i < plan->trees.count; i++)
+			if (record_grant(
+				&judge->record, plan->trees.items[i]) == NULL &&
+			    loans_at(&plan->loans, plan->trees.items[i]) ==
+				NULL &&
+			    lstat(plan->trees.items[i], &st) == 0)
+				record_put_grant(&judge->record,
+				    &(struct grant){
+					.path = plan->trees.items[i],
+					.kind = GRANT_WRITE,
+					.phase = PHASE_DONE,
+					.folder = S_ISDIR(st.st_mode)
+					    ? st.st_ino
+					    : 0 });
+	}
+	strings_add_all(&judge->trees, strings_words(&plan->trees));
+	judge_open(judge, NULL);
+}
+
+static void
+refuse_closed(const struct judge *judge, const char *tree)
+{
+	AUTO_FREE char *quoted = shell_quote(tree);
+	struct ruling ruling;
+
+	if (!judge_path(judge, tree, &ruling) || ruling.access < ACCESS_READ)
+		die("%s is denied; see claude-safe-access-status --why %s",
+		    tree, quoted);
+}
+
+static time_t
+settled_since(const struct upkeep *upkeep, const char *tree)
+{
+	const struct grant *grant = record_grant(&upkeep->judge.record, tree);
+
+	if (grant == NULL || !upkeep->plan->walls.account ||
+	    grant->settled > time_now().tv_sec ||
+	    grant->basis != judge_basis(&upkeep->judge, tree))
+		return 0;
+	return grant->settled;
+}
+
+/* Saving that costs more than reading the ACLs of a small tree again. */
+static void
+note_settled(struct upkeep *upkeep, const struct sweep *sweep, const char *tree,
+    time_t began)
+{
+	struct judge *judge = &upkeep->judge;
+	const uint32_t basis = judge_basis(judge, tree);
+
+	if (judge->accountless ||
+	    sweep->tallies[SEEN] - sweep->tallies[SKIMMED] < WORTH_SKIMMING)
+		return;
+	record_edit(&judge->record);
+
+	struct grant *grant = record_grant(&judge->record, tree);
+
+	if (grant != NULL) {
+		grant->settled = began;
+		grant->basis = basis;
+	}
+	record_commit(&judge->record);
+	judge_update(judge);
+}
+
+static void
+begin_tree(struct upkeep *upkeep, const char *tree)
+{
+	AUTO_CLOSE int lock = sweep_lock(&upkeep->judge, tree);
+	AUTO_SWEEP struct sweep sweep = SWEEP(&upkeep->judge, &upkeep->guards);
+
+	/* The filesystem's clock may be a tick behind. */
+	const time_t began = time_now().tv_sec - 1;
+
+	judge_update(&upkeep->judge);
+	refuse_closed(&upkeep->judge, tree);
+	sweep.settled = settled_since(upkeep, tree);
+	sweep.alone = !sessions_any(tree);
+	sweep.hand_back = sweep.alone && upkeep->plan->walls.account;
+	sweep.doing = "applying the deny list";
+	upkeep_follow(upkeep, &sweep);
+	sweep_path(&sweep, tree, ALL_LEVELS);
+	sweep_record(&sweep, tree);
+	if (!report_failures(&sweep))
+		die("%s is not as the deny list wants it; mend that and try again",
+		    tree);
+	note_settled(upkeep, &sweep, tree, began);
+	upkeep_keep(upkeep, &sweep);
+	upkeep->touched |= sweep.tallies[RUNNERS] > 0;
+}
+
+void
+upkeep_begin(struct upkeep *upkeep, const struct plan *plan)
+{
+	*upkeep = (struct upkeep){
+		.plan = plan, .judge = NO_JUDGE, .guards = NO_GUARDS
+	};
+	upkeep->guards.placeholders =
+	    plan->options.inner_sandbox || !plan->walls.confinement;
+	open_judge(upkeep);
+	git_upkeep_begin(&upkeep->git, plan, &upkeep->guards);
+	watch_open(&upkeep->watch);
+	for (size_t i = 0; i < plan->trees.count; i++)
+		begin_tree(upkeep, plan->trees.items[i]);
+	if (upkeep->watch.full)
+		warning(
+		    "there are too many folders to watch, so files that you add to some stay closed "
+		    "until the next launch; %s",
+		    watch_advice());
+	summary_set_aside(&upkeep->guards, upkeep->plan->project);
+	upkeep->touched |= upkeep->watch.full || upkeep->watch.names_only;
+	upkeep->started = upkeep->guards.fresh = time_now();
+	upkeep->guards.in_session = true;
+	git_upkeep_start(&upkeep->git, upkeep->started);
+	/* Another launch may know rules that were added after this one. */
+	upkeep->judge.cautious = true;
+}
+
+static void
+end_tree(struct upkeep *upkeep, const char *tree, struct summary *summary)
+{
+	AUTO_CLOSE int lock = upkeep_lock(upkeep, tree);
+	AUTO_SWEEP struct sweep sweep = SWEEP(&upkeep->judge, &upkeep->guards);
+
+	sweep.alone = !sessions_any(tree);
+	sweep.hand_back = sweep.alone && upkeep->plan->walls.account;
+	sweep.settled = settled_since(upkeep, tree);
+	sweep.doing = "handing files back";
+	sweep.observe = summary_observe;
+	sweep.context = summary;
+	sweep_path(&sweep, tree, ALL_LEVELS);
+	sweep_record(&sweep, NULL);
+	if (sweep.hand_back)
+		report_runners(&sweep);
+	report_failures(&sweep);
+}
+
+void
+upkeep_end(struct upkeep *upkeep, int *session)
+{
+	const struct strings *trees = &upkeep->plan->trees;
+	struct summary summary = { .since = upkeep->started,
+		.project = upkeep->plan->project };
+
+	upkeep->touched |= upkeep_has_news(upkeep);
+	mirrors_update();
+	/* Otherwise our exit does it, when nobody waits: it takes 15 ms. */
+	if (upkeep->touched)
+		upkeep_close(upkeep);
+	session_leave(session);
+	git_upkeep_end(&upkeep->git);
+	for (size_t i = 0; i < trees->count && upkeep->touched; i++)
+		end_tree(upkeep, trees->items[i], &summary);
+	if (upkeep->plan->walls.account)
+		loans_end();
+	summary_print(&summary);
+	summary_set_aside(&upkeep->guards, upkeep->plan->project);
+}
