@@ -232,14 +232,37 @@ git_config_leads(const struct node *node, struct strings *paths)
 	text_leads(text, node->parent->path, top, paths);
 }
 
+static bool
+holds(const char *folder, const char *name)
+{
+	AUTO_FREE char *path = path_join(folder, name);
+
+	return exists(path);
+}
+
+/*
+ * Only then have its configs been judged. What another led to would be the
+ * session's choice, and the next launch would trust it.
+ */
+static bool
+is_checkout(const char *top)
+{
+	AUTO_GIT_FOLDERS struct git_folders found = { 0 };
+
+	return git_folders_find(top, &found) &&
+	    holds(found.common, "objects") && holds(found.common, "refs") &&
+	    (equal(found.own, found.common) || holds(found.own, "commondir"));
+}
+
 void
 git_checkout_leads(const char *top, const char *project, struct strings *paths)
 {
 	AUTO_GIT_FOLDERS struct git_folders folders = { 0 };
 
 	/* git writes ".git" before there is anything for it to lead to. */
-	if (!git_folders_find(top, &folders) &&
-	    !git_folders_find(project, &folders))
+	const char *known = is_checkout(top) ? top : project;
+
+	if (!is_checkout(known) || !git_folders_find(known, &folders))
 		return;
 
 	AUTO_FREE char *shared = git_read(folders.common, "config");

@@ -25,7 +25,7 @@ guard_covers(const struct guards *guards, const struct suspect *suspect)
 	if (ends_with(node->name, SET_ASIDE_SUFFIX))
 		return false;
 	if (suspect->parent == GUARD_LOOSE)
-		return !ends_with(node->name, ".sample");
+		return is_folder(node) || !ends_with(node->name, ".sample");
 	return is_guarded_itself(suspect) ||
 	    table_get(&guards->led_to, node->path) >=
 	    (S_ISLNK(node->st.st_mode) ? LEAD_WAY : LEAD_END);

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "access/git_guard.h"
 #include "access/minted.h"
 #include "access/owner.h"
 #include "access/replace.h"
@@ -65,16 +66,24 @@ is_projects_own(const struct suspect *suspect)
 		(*folder == '.' && strchr(folder, '/') == NULL));
 }
 
+/* A file that becomes a part of a repository has to be judged as one. */
+static char *
+in_role(const struct node *node, const char *name)
+{
+	return format("%s/%d", name, (int)git_part(node));
+}
+
 /* One from a subfolder, or a download, does not become the project's own. */
 enum trust
 trust_known(struct guards *guards, const struct suspect *suspect)
 {
 	const struct node *node = suspect->node;
+	AUTO_FREE char *name =
+	    in_role(node, is_projects_own(suspect) ? node->path : node->name);
 
 	if (look_up(guards, node, ANY_NAME) == TRUST_NEVER)
 		return TRUST_NEVER;
-	return look_up(guards, holder_of(suspect),
-	    is_projects_own(suspect) ? node->path : node->name);
+	return look_up(guards, holder_of(suspect), name);
 }
 
 void
@@ -82,9 +91,11 @@ trust_remember(
     struct guards *guards, const struct suspect *suspect, enum trust trust)
 {
 	const struct node *node = suspect->node;
+	AUTO_FREE char *name = in_role(node, node->name);
+	AUTO_FREE char *path = in_role(node, node->path);
 
-	enter(guards, holder_of(suspect), node->name, trust);
-	enter(guards, holder_of(suspect), node->path, trust);
+	enter(guards, holder_of(suspect), name, trust);
+	enter(guards, holder_of(suspect), path, trust);
 	if (trust == TRUST_GIVEN)
 		enter(guards, node, ANY_NAME, TRUST_GIVEN);
 }

@@ -154,3 +154,13 @@ track_guarded() {
 		mkdir a/x b/worktrees; mv worktrees/one a/x/; mv worktrees/two b/worktrees/'
 	ls "$P"/.git/{a/x/one/commondir,b/config}.set-aside
 }
+
+@test "a session cannot have its own file guarded, and so trusted by the next" {
+	grant .
+	session 'mkdir -p tree/fake repo; echo "gitdir: fake" >tree/.git; touch tree/fake/HEAD
+		install -m 600 <(printf "[include]\npath = ../../repo/config\n") tree/fake/config
+		git config -f repo/config core.fsmonitor "touch ran"
+		git init -q new; mkdir new/.git/hooks/a.sample || true'
+	session 'mkdir repo/{objects,refs}; echo ref: refs/heads/main >repo/HEAD'
+	ls "$P"/repo/config.set-aside "$P"/new/.git/hooks/a.sample.set-aside
+}
