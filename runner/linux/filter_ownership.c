@@ -1,9 +1,16 @@
 #include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
 
 #include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <unistd.h>
 
 #include "base/linux/filter.h"
 #include "base/memory.h"
+#include "base/say.h"
 #include "runner/linux/filters.h"
 #include "runner/linux/owned_calls.h"
 
@@ -21,6 +28,8 @@ static const int moving_calls[] = { SCMP_SYS(rename), SCMP_SYS(renameat),
 /* Linux 6.6 has these, to switch straight between caller and helper. */
 #define NOTIF_SET_FLAGS _IOW('!', 4, uint64_t)
 #define SYNC_WAKE_UP 1UL
+/* With this, from 5.19, no signal fails a call that the helper has taken up. */
+#define WAIT_KILLABLE (1UL << 5)
 
 /* How the view shows an id that is not mapped, such as yours. */
 #define OVERFLOW_ID 65534
@@ -59,6 +68,34 @@ excuse_chown(scmp_filter_ctx filter)
 		}
 }
 
+/* Not with seccomp_load(3), which cannot pass that flag before version 2.6. */
+static int
+load(scmp_filter_ctx filter)
+{
+	static struct sock_filter code[BPF_MAXINSNS];
+	AUTO_CLOSE int fd = memfd_create("filter", MFD_CLOEXEC);
+
+	filter_must(seccomp_export_bpf(filter, fd));
+
+	const ssize_t size = pread(fd, code, sizeof(code), 0);
+	const struct sock_fprog program = {
+		(unsigned short)((size_t)size / sizeof(*code)), code
+	};
+
+	if (size <= 0 || prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == -1)
+		die_errno("cannot load the seccomp filter");
+
+	long listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+	    SECCOMP_FILTER_FLAG_NEW_LISTENER | WAIT_KILLABLE, &program);
+
+	if (listener == -1 && errno == EINVAL)
+		listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+		    SECCOMP_FILTER_FLAG_NEW_LISTENER, &program);
+	if (listener == -1)
+		die_errno("cannot load the seccomp filter");
+	return (int)listener;
+}
+
 /* But for the moves, this is a service, and other ABIs simply go without. */
 int
 filter_ownership(void)
@@ -83,9 +120,8 @@ filter_ownership(void)
 	for (size_t i = 0; i < COUNT(moving_calls); i++)
 		filter_must(seccomp_rule_add(
 		    filter, SCMP_ACT_NOTIFY, moving_calls[i], 0));
-	filter_must(seccomp_load(filter));
 
-	const int listener = filter_must(seccomp_notify_fd(filter));
+	const int listener = load(filter);
 
 	seccomp_release(filter);
 	/* An older kernel refuses, and is only slower. */

@@ -50,3 +50,15 @@ unchanged_by() {
 	unchanged_by "$P.other/README"
 	unchanged_by "$P/folder/f"
 }
+
+@test "a signal does not fail a chmod that is waiting for the launcher" {
+	open_session
+	pkill -STOP -n -x claude-safe
+	{ sleep 1.5 && pkill -CONT -n -x claude-safe; } 7>&- 8<&- &
+	inside 'python3 -c "import os, signal
+signal.signal(signal.SIGALRM, lambda *_: print(\"alarm\"))
+signal.setitimer(signal.ITIMER_REAL, 0.3)
+os.chmod(\"README\", 0o755)"' | grep -x alarm
+	close_session
+	[ -x "$P/README" ]
+}
