@@ -39,7 +39,7 @@ dscl_value(const char *record, const char *attribute)
 		strings_split(&words, rest, " ");
 		while (++i < lines.count && *lines.items[i] == ' ')
 			strings_split(&words, lines.items[i], " ");
-		return words_join(strings_words(&words), " ");
+		return strings_join(&words, " ");
 	}
 	return NULL;
 }

@@ -153,7 +153,7 @@ take_head(struct connection *c)
 	if (parsed == PARSE_MORE)
 		return false;
 
-	const enum verdict verdict =
+	const enum routing verdict =
 	    parsed == PARSED ? route_find(config, &head, &route) : ROUTE_UNSAFE;
 
 	if (c->server.fd != -1 &&

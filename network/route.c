@@ -59,7 +59,7 @@ holds_placeholder(const struct proxy_config *config, const struct head *head)
 		same_secret(after(bearer, "Bearer "), placeholder));
 }
 
-enum verdict
+enum routing
 route_find(const struct proxy_config *config, const struct head *head,
     struct route *route)
 {

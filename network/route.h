@@ -11,7 +11,7 @@ struct route {
 	bool chosen; /* by the user, not by the session: any address will do */
 };
 
-enum verdict {
+enum routing {
 	ROUTE_OPEN,
 	ROUTE_UNLISTED, /* the target is not allowed */
 	ROUTE_NO_PASS,
@@ -19,7 +19,7 @@ enum verdict {
 	ROUTE_UNSAFE /* a request that might bring a key back */
 };
 
-enum verdict route_find(
+enum routing route_find(
     const struct proxy_config *, const struct head *, struct route *);
 bool route_equal(const struct route *, const struct route *);
 /* The head to send on, with the real key if this is the way to the API. */

@@ -28,7 +28,7 @@ regex_quote(const char *text)
 
 	for (; *text != '\0'; text++)
 		add_literal(&out, *text);
-	return words_join(strings_words(&out), "");
+	return strings_join(&out, "");
 }
 
 /* The matcher itself says which bytes are in the class. */
@@ -57,7 +57,7 @@ add_class(struct strings *out, const char *start, const char *end)
 	else if (count > 0)
 		strings_addf(&choices, "[%s]", listed);
 
-	AUTO_FREE char *text = words_join(strings_words(&choices), "|");
+	AUTO_FREE char *text = strings_join(&choices, "|");
 
 	/* No path holds two slashes in a row. */
 	strings_addf(out, choices.count > 1 ? "(%s)" : "%s",
@@ -100,5 +100,5 @@ glob_regex(const char *pattern, bool any_depth)
 		add_name(&out, names.items[i]);
 		strings_add(&out, last ? "" : "/");
 	}
-	return words_join(strings_words(&out), "");
+	return strings_join(&out, "");
 }

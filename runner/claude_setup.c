@@ -10,9 +10,9 @@
 #include "base/user.h"
 #include "runner/claude_files.h"
 #include "runner/claude_policy.h"
-#include "runner/environment.h"
 #include "runner/offer.h"
 #include "runner/overlay.h"
+#include "runner/variables.h"
 #include "sync/settings.h"
 
 #define CONFIG_MAX ((size_t)256 << 20)

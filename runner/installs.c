@@ -6,10 +6,10 @@
 #include "base/path.h"
 #include "base/run.h"
 #include "base/user.h"
-#include "runner/environment.h"
 #include "runner/installs.h"
 #include "runner/managers.h"
 #include "runner/offer.h"
+#include "runner/variables.h"
 
 struct install {
 	const struct manager *manager;

@@ -11,8 +11,8 @@
 #include "base/say.h"
 #include "base/state.h"
 #include "base/user.h"
-#include "runner/changes.h"
 #include "runner/kernel_log.h"
+#include "runner/notices.h"
 
 /* How often --follow looks at the kernel's log. */
 #define GLANCE_MS 1000
@@ -119,15 +119,15 @@ catch_up(FILE *file, const char *name)
 static _Noreturn void
 follow(FILE *file)
 {
-	struct pollfd news = { .fd = changes_open(), .events = POLLIN };
+	struct pollfd news = { .fd = notices_open(), .events = POLLIN };
 
 	(void)state_folder();
-	if (news.fd == -1 || changes_watch(news.fd, you()->state) == -1)
+	if (news.fd == -1 || notices_watch(news.fd, you()->state) == -1)
 		die_errno("cannot watch %s", you()->state);
 	for (;;) {
 		const bool kernel = kernel_log_read(from_kernel);
 
-		changes_clear(news.fd);
+		notices_clear(news.fd);
 		file = catch_up(file, LOG_FILE);
 		show_kernel(NULL);
 		(void)finish(0);

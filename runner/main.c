@@ -6,13 +6,13 @@
 #include "base/user.h"
 #include "checks/policy.h"
 #include "policy/profiles.h"
-#include "runner/environment.h"
 #include "runner/launch.h"
 #include "runner/limits.h"
 #include "runner/program.h"
 #include "runner/project.h"
 #include "runner/sandbox.h"
 #include "runner/status.h"
+#include "runner/variables.h"
 
 static bool
 only_prints(const struct options *options)

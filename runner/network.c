@@ -12,10 +12,10 @@
 #include "base/user.h"
 #include "channel/socket.h"
 #include "network/tcp.h"
-#include "runner/changes.h"
 #include "runner/network.h"
 #include "runner/network_refusals.h"
 #include "runner/network_rules.h"
+#include "runner/notices.h"
 
 /* The launcher also guards the project, so a proxy must not hold it up. */
 #define SEND_SECONDS 5
@@ -55,8 +55,8 @@ watch_files(const struct network *network, const struct strings *files)
 		AUTO_FREE char *here = path_parent(path);
 		AUTO_FREE char *there = path_parent(real);
 
-		if ((changes_watch(network->changes, here) == -1 ||
-			changes_watch(network->changes, there) == -1) &&
+		if ((notices_watch(network->changes, here) == -1 ||
+			notices_watch(network->changes, there) == -1) &&
 		    errno != ENOENT)
 			warning_errno("changes to %s will go unnoticed", path);
 	}
@@ -73,7 +73,7 @@ network_open(struct network *network, const struct plan *plan)
 		take_port(network, plan->network.published.items[i]);
 	/* A refusal tells you to write the options file there. */
 	if (make_folders(you()->config, S_IRWXU) == -1 ||
-	    (network->changes = changes_open()) == -1) {
+	    (network->changes = notices_open()) == -1) {
 		warning_errno("new hosts will need a new session");
 		return;
 	}
@@ -157,7 +157,7 @@ network_reload(struct network *network)
 	AUTO_STRINGS struct strings rules = { 0 }, files = { 0 };
 	struct options options = { 0 };
 
-	changes_clear(network->changes);
+	notices_clear(network->changes);
 	strings_add_all(&rules, strings_words(&plan->network.needed));
 
 	char *fault = options_again(&plan->options, &options);
@@ -180,7 +180,7 @@ network_end(struct network *network)
 {
 	struct pollfd news = { .fd = network->proxy, .events = POLLIN };
 
-	changes_stop(network->changes);
+	notices_stop(network->changes);
 	while (network->proxy != -1 && poll(&news, 1, 0) == 1)
 		network_hear(network);
 	refusals_list();

@@ -289,7 +289,7 @@ plan_seatbelt(struct plan *plan)
 		if (!strings_has(&grants, plan->trees.items[i]))
 			deny_in(&lines, plan->trees.items[i], &grants);
 
-	AUTO_FREE char *text = words_join(strings_words(&lines), "\n");
+	AUTO_FREE char *text = strings_join(&lines, "\n");
 
 	request_set(&plan->request, SET_PROFILE, text);
 }
@@ -317,7 +317,7 @@ seatbelt_pinned(const char *profile, const struct strings pins[PINS])
 				    "subpath", path);
 		}
 
-	char *text = words_join(strings_words(&lines), "\n");
+	char *text = strings_join(&lines, "\n");
 
 	if (strlen(text) > PROFILE_MAX)
 		die("there are too many denied files for a sandbox profile; deny the folders that hold them");

@@ -110,7 +110,7 @@ filter_for_list(const struct scope *scope, size_t *at)
 		    excepting ? "\n  (require-not %s)" : "\n  %s", filter);
 	}
 
-	AUTO_FREE char *text = words_join(strings_words(&parts), "");
+	AUTO_FREE char *text = strings_join(&parts, "");
 
 	return parts.count > 0 ? format("%s%s)", opening, text) : NULL;
 }
@@ -159,8 +159,7 @@ seatbelt_deny(struct strings *lines, const struct policy *policy,
 			strings_addf(&limits, "(require-not %s)", filter);
 	}
 
-	AUTO_FREE char *outside_grants =
-	    words_join(strings_words(&limits), " ");
+	AUTO_FREE char *outside_grants = strings_join(&limits, " ");
 
 	for (int contents = 0; contents <= 1; contents++) {
 		add_lists(lines,

@@ -15,7 +15,7 @@ to_text(const struct acl *acl)
 	for (size_t i = 0; i < acl->count; i++)
 		strings_addf(&entries, "%u:%u:%u", acl->entries[i].tag,
 		    acl->entries[i].id, acl->entries[i].perms);
-	return words_join(strings_words(&entries), ",");
+	return strings_join(&entries, ",");
 }
 
 static void

@@ -5,8 +5,8 @@
 #include "base/path.h"
 #include "base/say.h"
 #include "network/allowlist.h"
-#include "runner/environment.h"
 #include "runner/environments/contents.h"
+#include "runner/variables.h"
 
 #define LINES_MAX 1000
 #define FILES_MAX 200

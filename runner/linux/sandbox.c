@@ -80,7 +80,7 @@ sandbox_start(struct sandbox *sandbox, const struct request *request)
 		strings_take(&argv, helper_path("init"));
 	strings_addf(&argv, "%d", lend(ends[1]));
 	if (request->settings[SET_DEBUG] != NULL) {
-		AUTO_FREE char *command = words_join(strings_words(&argv), " ");
+		AUTO_FREE char *command = strings_join(&argv, " ");
 
 		say("%s", command);
 	}

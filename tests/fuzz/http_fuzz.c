@@ -56,7 +56,7 @@ take_head(const char *data, size_t length, struct body *body)
 		return 0;
 	require(head.length <= length);
 
-	const enum verdict verdict = route_find(&config, &head, &route);
+	const enum routing verdict = route_find(&config, &head, &route);
 
 	if (verdict != ROUTE_OPEN) {
 		free(answer_verdict(verdict, &route.target));

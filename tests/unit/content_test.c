@@ -12,7 +12,7 @@ parsed(const char *text)
 
 	if (!git_config_parse(text, &pairs))
 		strings_add(&pairs, "(rejected)");
-	return words_join(strings_words(&pairs), "|");
+	return strings_join(&pairs, "|");
 }
 
 TEST(config_is_read_as_git_reads_it)

@@ -65,7 +65,7 @@ add_rule(struct strings *ours, struct strings *gits)
 	for (size_t count = 1 + pick(2) * pick(4); count > 0; count--)
 		strings_add(&names, parts[pick(COUNT(parts))]);
 
-	AUTO_FREE char *body = words_join(strings_words(&names), "/");
+	AUTO_FREE char *body = strings_join(&names, "/");
 
 	strings_addf(ours, "%s%s%s%s", bang, top ? "./" : "", body, slash);
 	strings_addf(gits, "%s%s%s%s", bang, top ? "/" : "", body, slash);
@@ -120,8 +120,8 @@ TEST(git_agrees)
 		for (size_t count = 1 + pick(6); count > 0; count--)
 			add_rule(&ours, &gits);
 
-		AUTO_FREE char *list = words_join(strings_words(&ours), "\n");
-		AUTO_FREE char *same = words_join(strings_words(&gits), "\n");
+		AUTO_FREE char *list = strings_join(&ours, "\n");
+		AUTO_FREE char *same = strings_join(&gits, "\n");
 		struct policy *policy = policy_of(root, WORDS(list));
 		AUTO_FREE char *block =
 		    ignore_block_update("", policy, true, &line);

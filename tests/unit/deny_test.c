@@ -16,7 +16,7 @@ cleaned(const char *text)
 	for (size_t i = 0; i < list.count; i++)
 		strings_add(&texts, list.rules[i].text);
 	deny_list_free(&list);
-	return words_join(strings_words(&texts), "|");
+	return strings_join(&texts, "|");
 }
 
 /* As the walker would: a final slash marks a folder. */

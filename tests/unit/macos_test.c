@@ -51,7 +51,7 @@ show(const char *const *argv, char **output)
 		    equal(key, "IsHidden") ? "dsAttrTypeNative:" : "", key,
 		    strchr(json_string_value(value), ' ') != NULL ? "\n" : "",
 		    json_string_value(value));
-	*output = words_join(strings_words(&lines), "\n");
+	*output = strings_join(&lines, "\n");
 	return record != NULL ? 0 : 56;
 }
 

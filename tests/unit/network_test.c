@@ -192,7 +192,7 @@ sent(const char *text, const char *pass)
 	assert_null(allowlist_add(&config.allowed, "api.test"));
 	assert_int_equal(head_parse(text, strlen(text), &head), PARSED);
 
-	const enum verdict verdict = route_find(&config, &head, &route);
+	const enum routing verdict = route_find(&config, &head, &route);
 
 	allowlist_free(&config.allowed);
 	return verdict == ROUTE_OPEN ? route_head(&config, &head, &route)

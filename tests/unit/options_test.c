@@ -19,7 +19,7 @@ left_for_claude(const char *const *words)
 	AUTO_OPTIONS struct options options = { 0 };
 
 	assert_null(options_from_words(&options, words));
-	return words_join(strings_words(&options.arguments), "|");
+	return strings_join(&options.arguments, "|");
 }
 
 TEST(the_first_unknown_word_and_the_rest_are_claudes)
@@ -41,7 +41,7 @@ TEST(values_follow_or_are_joined)
 	assert_null(options_from_words(&options,
 	    WORDS("--allow", "a b", "--allow=c=d", "--max-processes=50",
 		"--max-processes", "60", "--bash", "ls", "--strict")));
-	assert_made(words_join(strings_words(&options.allow), "|"), "a b|c=d");
+	assert_made(strings_join(&options.allow, "|"), "a b|c=d");
 	assert_int_equal(options.max_processes, 60);
 	assert_string_equal(options.bash_command, "ls");
 	assert_true(options.strict);

@@ -76,7 +76,7 @@ allowed(bool walled)
 	plan.network.walled = walled;
 	seatbelt_allow(&lines, &plan);
 	use(&lines);
-	return words_join(strings_words(&lines), "\n");
+	return strings_join(&lines, "\n");
 }
 
 TEST(the_view_is_all_that_is_allowed)
@@ -128,7 +128,7 @@ TEST(the_wall_opens_named_ports_only)
 		if (strstr(lines.items[i], "network") != NULL &&
 		    strstr(lines.items[i], "unix-socket (subpath") == NULL)
 			strings_add(&rules, lines.items[i]);
-	assert_made(words_join(strings_words(&rules), ""),
+	assert_made(strings_join(&rules, ""),
 	    "(allow network-outbound (remote tcp \"localhost:50000\"))"
 	    "(allow network-outbound (remote tcp \"localhost:5432\"))"
 	    "(allow network-outbound (remote tcp \"localhost:3000\"))"
@@ -282,7 +282,7 @@ random_list(bool exceptions)
 		strings_addf(&lines, "%s%s%s%s%s%s%s", kind, sign, start, first,
 		    two ? "/" : "", second, chance() % 4 == 0 ? "/" : "");
 	}
-	return words_join(strings_words(&lines), "\n");
+	return strings_join(&lines, "\n");
 }
 
 TEST(random_lists_agree_with_the_matcher)

@@ -6,7 +6,7 @@
 #include "runner/network_shared.h"
 #include "tests/unit/unit.h"
 
-static enum verdict
+static enum routing
 verdict_on(const struct strings *words, const char *line, const char *field,
     const char *value)
 {

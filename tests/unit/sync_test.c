@@ -14,7 +14,7 @@ spelled(const char *project, const char *const *lists)
 	spell_policy(&rules, policy, "/home/u", project);
 	strings_add_all(&rules.deny, strings_words(&rules.deny_read));
 
-	char *text = words_join(strings_words(&rules.deny), " ");
+	char *text = strings_join(&rules.deny, " ");
 
 	spelling_free(&rules);
 	policy_free(policy);

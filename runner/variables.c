@@ -4,8 +4,8 @@
 #include "base/say.h"
 #include "base/user.h"
 #include "policy/clouds.h"
-#include "runner/environment.h"
 #include "runner/offer.h"
+#include "runner/variables.h"
 
 static const char *const allowed[] = { "PATH", "LANG", "LANGUAGE", "LC_*", "TZ",
 	"TERM", "TERM_PROGRAM", "TERM_PROGRAM_VERSION", "COLORTERM",

@@ -2,21 +2,21 @@
 
 #include <unistd.h>
 
-#include "runner/changes.h"
+#include "runner/notices.h"
 
 /* The kernel numbers watches upwards from 1. */
 static int last_watch;
 
 int
-changes_open(void)
+notices_open(void)
 {
 	return inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
 }
 
 int
-changes_watch(int changes, const char *folder)
+notices_watch(int notices, const char *folder)
 {
-	const int watch = inotify_add_watch(changes, folder,
+	const int watch = inotify_add_watch(notices, folder,
 	    IN_CLOSE_WRITE | IN_MOVED_TO | IN_DELETE | IN_ONLYDIR);
 
 	if (watch > last_watch)
@@ -25,17 +25,17 @@ changes_watch(int changes, const char *folder)
 }
 
 void
-changes_clear(int changes)
+notices_clear(int notices)
 {
 	char events[4096];
 
-	while (read(changes, events, sizeof(events)) > 0)
+	while (read(notices, events, sizeof(events)) > 0)
 		continue;
 }
 
 void
-changes_stop(int changes)
+notices_stop(int notices)
 {
 	for (; last_watch > 0; last_watch--)
-		(void)inotify_rm_watch(changes, last_watch);
+		(void)inotify_rm_watch(notices, last_watch);
 }

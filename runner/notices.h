@@ -2,13 +2,13 @@
 #pragma once
 
 /* A descriptor for poll(2), or -1 with errno. */
-int changes_open(void);
+int notices_open(void);
 /* A file there was saved or removed; never that one is half saved. */
-int changes_watch(int changes, const char *folder);
+int notices_watch(int notices, const char *folder);
 /* Forgets the news so far. */
-void changes_clear(int changes);
+void notices_clear(int notices);
 /*
  * Ends every watch. Closing waits milliseconds for the kernel to free them, so
  * stop early, and close as late as you can.
  */
-void changes_stop(int changes);
+void notices_stop(int notices);

@@ -12,7 +12,7 @@
 #include "base/darwin/queue.h"
 #include "base/file.h"
 #include "base/say.h"
-#include "runner/changes.h"
+#include "runner/notices.h"
 
 #define WATCHES_MAX 128
 
@@ -40,7 +40,7 @@ renew(void)
 }
 
 int
-changes_open(void)
+notices_open(void)
 {
 	queue = kqueue();
 	if (queue != -1 && (errno = pthread_atfork(NULL, NULL, renew)) != 0)
@@ -74,13 +74,13 @@ watch(int folder, const char *name, const struct stat *st)
 }
 
 int
-changes_watch(int changes, const char *path)
+notices_watch(int notices, const char *path)
 {
 	AUTO_CLOSE int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	AUTO_STRINGS struct strings names = { 0 };
 	struct stat st;
 
-	(void)changes;
+	(void)notices;
 	if (folder == -1 || fstat(folder, &st) == -1 ||
 	    watch(folder, ".", &st) == -1 || list_folder(folder, &names) == -1)
 		return -1;
@@ -93,18 +93,18 @@ changes_watch(int changes, const char *path)
 }
 
 void
-changes_clear(int changes)
+notices_clear(int notices)
 {
 	struct kevent events[WATCHES_MAX];
 
 	(void)kevent(
-	    changes, NULL, 0, events, WATCHES_MAX, &(struct timespec){ 0 });
+	    notices, NULL, 0, events, WATCHES_MAX, &(struct timespec){ 0 });
 }
 
 void
-changes_stop(int changes)
+notices_stop(int notices)
 {
-	(void)changes;
+	(void)notices;
 	while (count > 0)
 		close_fd(&watches[--count]);
 }
