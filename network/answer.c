@@ -35,7 +35,7 @@ forbid(const char *what, const struct target *missing)
 }
 
 char *
-answer_verdict(enum verdict verdict, const struct target *target)
+answer_verdict(enum routing verdict, const struct target *target)
 {
 	if (verdict == ROUTE_NO_PASS)
 		return answer(407, "this proxy is another session's", "");
