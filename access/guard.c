@@ -4,6 +4,7 @@
 #include "access/git_spare.h"
 #include "access/leads.h"
 #include "access/local_settings.h"
+#include "access/replace.h"
 #include "access/twin.h"
 #include "base/say.h"
 
@@ -90,14 +91,15 @@ is_placeholder(const struct node *node)
 
 /*
  * By another session's keeper, which would otherwise take turns with us. A
- * chmod makes an entry read-only too, but then twin_check() has refused it.
+ * chmod makes an entry read-only too, and a descriptor from before stays good.
  */
 static bool
 is_copied_already(const struct suspect *suspect)
 {
 	return owned_by_you(suspect->node) && suspect->node->st.st_nlink == 1 &&
 	    suspect->rights != NULL &&
-	    rights_entry(suspect->rights) != ACCESS_WRITE;
+	    rights_entry(suspect->rights) != ACCESS_WRITE &&
+	    !has_writer(suspect->node->fd);
 }
 
 static enum guard

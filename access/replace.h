@@ -11,6 +11,8 @@
  */
 int lease_take(int fd);
 bool lease_intact(int fd);
+/* Whether a file of yours is known to be open for writing, by anyone. */
+bool has_writer(int handle);
 /* Copies a regular file's content, sharing blocks where it can. */
 int copy_content(int from, int to);
 /* Whether a process of yours had it as its current folder at the last look. */

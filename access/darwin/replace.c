@@ -96,6 +96,14 @@ in_use(const struct stat *st)
 	return found;
 }
 
+/* libproc does not show you the runner's descriptors. */
+bool
+has_writer(int handle)
+{
+	(void)handle;
+	return false;
+}
+
 int
 lease_take(int fd)
 {

@@ -5,9 +5,11 @@
 #include <fcntl.h>
 #include <linux/fs.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "access/handle.h"
 #include "access/replace.h"
 #include "base/file.h"
 #include "base/table.h"
@@ -25,6 +27,16 @@ bool
 lease_intact(int fd)
 {
 	return fcntl(fd, F_GETLEASE) == F_WRLCK;
+}
+
+/* A broken lease would send SIGIO, which kills; SIGURG is ignored. */
+bool
+has_writer(int handle)
+{
+	AUTO_CLOSE int fd = handle_open(handle, O_RDONLY);
+
+	return fd != -1 && fcntl(fd, F_SETSIG, SIGURG) == 0 &&
+	    fcntl(fd, F_SETLEASE, F_RDLCK) == -1 && errno == EAGAIN;
 }
 
 /* Holes stay holes: a sparse image must not fill the disk. */

@@ -164,3 +164,17 @@ track_guarded() {
 	session 'mkdir repo/{objects,refs}; echo ref: refs/heads/main >repo/HEAD'
 	ls "$P"/repo/config.set-aside "$P"/new/.git/hooks/a.sample.set-aside
 }
+
+@test "a copy that the session holds open is replaced, whatever its ACL says" {
+	you 'echo yours | tee .exrc >held; git add .exrc; git commit -qm Guarded'
+	grant .
+	hold one 'git worktree add -q w; while [ -O w/.exrc ]; do sleep 0.01; done
+		exec 5>>held; rm w/.exrc; touch ready
+		until [ -e w/.exrc -a ! w/.exrc -ef /dev/fd/5 ]; do sleep 0.05; ((SECONDS < 10)); done
+		echo changed >&5; [ "$(cat w/.exrc)" = yours ]'
+	you 'touch .held/one.go'
+	eventually test -e "$P/ready"
+	# As a rename leaves it that lands in the middle of a relayed chmod.
+	you 'mv held ..; setfacl -m u:claude-runner:r ../held; mv ../held w/.exrc'
+	release one
+}
