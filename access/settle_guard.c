@@ -54,6 +54,10 @@ settle_guard(const struct stop *stop)
 	for (size_t i = 0; i < leads.count; i++)
 		strings_add_all(
 		    &sweep->leads, WORDS(leads.items[i], suspect.project));
+	if (sweep->hand_back && !is_folder(stop->node) &&
+	    node_is(stop->node, ".git"))
+		strings_add_all(&sweep->checkouts,
+		    WORDS(stop->node->parent->path, suspect.project));
 	pthread_mutex_unlock(&sweep->mutex);
 	for (size_t i = 0; i < moved.count; i++)
 		sweep_note(sweep, &sweep->again, moved.items[i]);

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "access/git_guard.h"
 #include "access/handback.h"
 #include "access/leads.h"
 #include "access/settle.h"
@@ -52,6 +53,21 @@ walk_from(struct sweep *sweep, const char *const *paths, unsigned levels)
 	visit_goals(&start);
 }
 
+/* Until its hand-back, the way to a checkout's config may have been closed. */
+static void
+follow_checkouts(struct sweep *sweep, struct strings *paths)
+{
+	for (size_t i = 0; i < sweep->checkouts.count; i += 2) {
+		const char *project = sweep->checkouts.items[i + 1];
+		AUTO_STRINGS struct strings leads = { 0 };
+
+		git_checkout_leads(sweep->checkouts.items[i], project, &leads);
+		for (size_t j = 0; j < leads.count; j++)
+			leads_add(&sweep->guards->led_to, leads.items[j],
+			    project, paths);
+	}
+}
+
 /* The paths that a round has given cause to sweep again. */
 static struct strings
 next_round(struct sweep *sweep)
@@ -62,7 +78,10 @@ next_round(struct sweep *sweep)
 	for (size_t i = 0; i < sweep->leads.count; i += 2)
 		leads_add(&sweep->guards->led_to, sweep->leads.items[i],
 		    sweep->leads.items[i + 1], &paths);
+	if (sweep->tallies[HANDED_BACK] > 0)
+		follow_checkouts(sweep, &paths);
 	strings_free(&sweep->leads);
+	strings_free(&sweep->checkouts);
 	return paths;
 }
 
@@ -148,6 +167,7 @@ sweep_free(struct sweep *sweep)
 	strings_free(&sweep->later);
 	strings_free(&sweep->again);
 	strings_free(&sweep->leads);
+	strings_free(&sweep->checkouts);
 	denials_free(&sweep->denials);
 	table_free(&sweep->links_seen);
 	json_decref(sweep->unsaved);

@@ -88,6 +88,7 @@ struct sweep {
 	struct table links_seen;
 	struct strings again;
 	struct strings leads; /* pairs: a path, and the top of its project */
+	struct strings checkouts; /* such pairs, for tops with a ".git" file */
 	json_t *unsaved;
 	atomic_long progress_ms;
 };

@@ -32,29 +32,56 @@ start_watching(struct stop *stop)
  * A folder that you have closed to yourself may still hold entries of ours, or
  * guarded files that your tools can reach by name.
  */
-static int
-walk_closed(struct stop *stop)
+static bool
+is_worth_opening(const struct stop *stop)
+{
+	const struct sweep *sweep = stop->sweep;
+	const bool reachable = (stop->node->st.st_mode & S_IXUSR) != 0;
+
+	if (sweep->judge->accountless)
+		return reachable && stop->ruling.access == ACCESS_WRITE;
+	return (sweep->hand_back || (reachable && sweep->guards->in_session)) &&
+	    stop->rights != NULL &&
+	    (rights_entry(stop->rights) != ACCESS_NONE ||
+		rights_inherit(stop->rights) != ACCESS_NONE);
+}
+
+static bool
+open_closed(const struct stop *stop)
 {
 	struct node *node = stop->node;
-	const mode_t mode = node->st.st_mode;
-	const bool reachable =
-	    stop->sweep->guards->in_session && (mode & S_IXUSR) != 0;
 
-	if (!(stop->sweep->hand_back || reachable) || !owned_by_you(node) ||
-	    stop->rights == NULL ||
-	    (rights_entry(stop->rights) == ACCESS_NONE &&
-		rights_inherit(stop->rights) == ACCESS_NONE) ||
-	    handle_chmod(node->fd, mode | S_IRWXU) == -1)
-		return -1;
+	if (!owned_by_you(node) || !is_worth_opening(stop) ||
+	    handle_chmod(node->fd, node->st.st_mode | S_IRWXU) == -1)
+		return false;
 	/* Or the hand-back of the first child would close it again. */
 	node->st.st_mode |= S_IRWXU;
+	return true;
+}
 
-	const int walked = walk_children(
-	    node, &(struct visitor){ .visit = visit, .context = stop });
-
+static void
+close_again(struct node *node, mode_t mode)
+{
 	node->st.st_mode = mode;
 	if (handle_chmod(node->fd, mode) == -1)
 		die_errno("%s", node->path);
+}
+
+static int
+walk_closed(struct stop *stop)
+{
+	const mode_t mode = stop->node->st.st_mode;
+
+	if (!open_closed(stop))
+		return -1;
+	/* No ACL keeps such a session from writing there later. */
+	if (stop->sweep->judge->accountless)
+		start_watching(stop);
+
+	const int walked = walk_children(
+	    stop->node, &(struct visitor){ .visit = visit, .context = stop });
+
+	close_again(stop->node, mode);
 	return walked;
 }
 
@@ -171,6 +198,24 @@ visit_goals(struct stop *stop)
 	}
 }
 
+/* A later round has to get wherever the first has handed files back. */
+static void
+pass_through(struct stop *stop)
+{
+	const mode_t mode = stop->node->st.st_mode;
+	const bool closed = stop->sweep->hand_back && is_folder(stop->node) &&
+	    (mode & S_IXUSR) == 0;
+
+	if (closed)
+		read_rights(stop);
+
+	const bool opened = closed && open_closed(stop);
+
+	visit_goals(stop);
+	if (opened)
+		close_again(stop->node, mode);
+}
+
 static void
 visit(struct node *node, void *context)
 {
@@ -190,7 +235,7 @@ visit(struct node *node, void *context)
 		stop.passing = true;
 		stop.known = above->known;
 		settle_guard_passing(&stop);
-		visit_goals(&stop);
+		pass_through(&stop);
 		settle_inherit(&stop);
 	} else
 		settle(&stop);

@@ -165,6 +165,15 @@ track_guarded() {
 	ls "$P"/repo/config.set-aside "$P"/new/.git/hooks/a.sample.set-aside
 }
 
+@test "a worktree's hooksPath folder is found, though it was closed until the hand-back" {
+	you 'git config core.hooksPath ours; git clone -q -c core.hooksPath=theirs . lib'
+	grant .
+	session 'mkdir -m 700 a b; git worktree add -q a/one; git -C lib worktree add -q ../b/two
+		mkdir a/one/{ours,other} b/two/{theirs,other}; chmod 0 a; chmod 600 b/two/.git'
+	ls -d "$P"/a/one/{ours.set-aside,other} "$P"/b/two/{theirs.set-aside,other}
+	[[ $(stat -c %a "$P/a") == 0 ]]
+}
+
 @test "a copy that the session holds open is replaced, whatever its ACL says" {
 	you 'echo yours | tee .exrc >held; git add .exrc; git commit -qm Guarded'
 	grant .

@@ -244,6 +244,13 @@ your_git_runs_nothing() {
 	aside .cursor/mcp.json
 }
 
+@test "the same without an account, also for a later session" {
+	session --no-account 'mkdir -m 311 v .vscode; echo {} | tee v/other >v/tasks.json; mv v .zed'
+	session --no-account 'echo {} >.vscode/tasks.json'
+	ls "$P"/.{zed,vscode}/tasks.json.set-aside "$P/.zed/other"
+	[ "$(stat -c %a "$P/.zed")" = 311 ]
+}
+
 @test "what you save while the keeper is held up stays" {
 	start
 	sleep 1.1
