@@ -95,13 +95,14 @@ row_handback() {
 	compare "$work" '`cp -a; rm -r`' ''
 }
 
-# in_and_out FOLDER RUNS COMMAND [PREPARE]: outside, it runs in a copy with no grant.
+# in_and_out TURNS FOLDER RUNS COMMAND [PREPARE]: in two copies, of which one is granted.
 in_and_out() {
-	alice cp -a "$1" "$1-outside"
-	at_rest "$1"
-	for _ in $(turns 3); do
-		measure peer "$1-outside" "${@:2}"
-		measure_inside ours "$@"
+	alice cp -a "$2" "$2-inside"
+	alice cp -a "$2" "$2-outside"
+	at_rest "$2-inside"
+	for _ in $(turns "$1"); do
+		measure peer "$2-outside" "${@:3}"
+		measure_inside ours "$2-inside" "${@:3}"
 	done
 }
 
@@ -109,7 +110,7 @@ row_git() {
 	make_project $H/git
 	tree $H/git/src 10000
 	alice_in $H/git sh -ec 'git add .; git -c gc.auto=0 commit -qm "Add a tree"; sleep 1'
-	in_and_out $H/git 20 'git status'
+	in_and_out 10 $H/git 10 'git status'
 	compare "\`git status\`, $(size 10000) files" outside 1.1
 }
 
@@ -122,7 +123,7 @@ row_build() {
 		all: \$(patsubst %.c,%.o,\$(wildcard $( ((QUICK)) && echo base/path.c || echo '*/*.c')))
 	EOF
 	alice cp "$PWD/build-tests/plain/config.h" $H/build
-	in_and_out $H/build 2 'make -sB -j2'
+	in_and_out 3 $H/build 2 'make -sB -j2'
 	compare 'A C build' outside 1.1
 }
 
@@ -136,16 +137,18 @@ row_npm() {
 			tar -C $folder/.. -czf $name.tgz ${folder##*/}
 			jq -n --arg name $name "{(\$name): \"file:\(\$name).tgz\"}"
 		done | jq -s "{dependencies: add}" >package.json'
-	in_and_out $H/npm 2 'npm install --offline --no-audit --no-fund --no-update-notifier' \
+	in_and_out 4 $H/npm 1 'npm install --offline --no-audit --no-fund --no-update-notifier' \
 		'rm -rf node_modules package-lock.json'
-	[[ -x $H/npm/node_modules/.bin/p1 ]]
+	[[ -x $H/npm-inside/node_modules/.bin/p1 ]]
 	compare "Offline \`npm install\`, $(size 20000) files" outside 1.25
 }
 
 row_sync() {
 	alice sh -c 'seq -f "secret-%g.*" 1000 >rules.conf'
-	measure ours $H 50 'sync-deny-paths --conf rules.conf --settings rules.json' 'echo {} >rules.json'
-	measure peer $H 50 'jq . rules.json'
+	for _ in $(turns 5); do
+		measure ours $H 10 'sync-deny-paths --conf rules.conf --settings rules.json' 'echo {} >rules.json'
+		measure peer $H 10 'jq . rules.json'
+	done
 	compare 'Sync, 1000 rules' '`jq .`' 1
 }
 
@@ -163,8 +166,10 @@ row_proxy() {
 	eventually listening 8888
 	eventually listening 9000
 	for kind in bulk tunnels; do
-		measure_inside ours $H/small 5 "$load $kind 31280 9000" true --network-allow 127.0.0.1:9000
-		measure peer $H 5 "$load $kind 8888 9000"
+		for _ in $(turns 4); do
+			measure_inside ours $H/small 2 "$load $kind 31280 9000" true --network-allow 127.0.0.1:9000
+			measure peer $H 2 "$load $kind 8888 9000"
+		done
 		compare "${work[$kind]}" tinyproxy 1
 	done
 	kill "${servers[@]}"
