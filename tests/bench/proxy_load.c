@@ -2,8 +2,10 @@
  * proxy-load serve PORT          answers each number with that many bytes
  * proxy-load bulk PROXY PORT     fetches a gigabyte from it, through a proxy
  * proxy-load tunnels PROXY PORT  fetches one byte, 2,000 times
+ * proxy-load crowd PROXY PORT    the same, eight at a time
  */
 #include <sys/socket.h>
+#include <sys/wait.h>
 
 #include <fcntl.h>
 #include <string.h>
@@ -15,6 +17,7 @@
 #include "network/tcp.h"
 
 #define BULK ((uint64_t)1 << 30)
+#define CROWD 8
 #define TUNNELS 2000
 
 static char data[1 << 18];
@@ -62,6 +65,25 @@ fetch(uint16_t proxy, uint16_t port, uint64_t size)
 		die("bytes were lost");
 }
 
+static void
+tunnels(uint16_t proxy, uint16_t port, int clients)
+{
+	for (int client = 0; client < clients; client++) {
+		const pid_t pid = fork();
+
+		if (pid == -1)
+			die_errno("fork");
+		if (pid != 0)
+			continue;
+		for (int i = 0; i < TUNNELS / clients; i++)
+			fetch(proxy, port, 1);
+		_exit(0);
+	}
+	for (int status; wait(&status) != -1;)
+		if (status != 0)
+			die("a client failed");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -72,11 +94,10 @@ main(int argc, char **argv)
 		serve(port);
 	if (argc != 4 || !port_parse(argv[2], &proxy) ||
 	    !port_parse(argv[3], &port))
-		die("usage: proxy-load serve PORT | bulk|tunnels PROXY PORT");
+		die("usage: proxy-load serve PORT | bulk|tunnels|crowd PROXY PORT");
 	if (equal(argv[1], "bulk"))
 		fetch(proxy, port, BULK);
 	else
-		for (int i = 0; i < TUNNELS; i++)
-			fetch(proxy, port, 1);
+		tunnels(proxy, port, equal(argv[1], "crowd") ? CROWD : 1);
 	return 0;
 }

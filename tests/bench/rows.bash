@@ -154,7 +154,8 @@ row_sync() {
 
 row_proxy() {
 	local load=/usr/local/bin/proxy-load servers=() kind
-	local -A work=([bulk]='Proxy, 1 GiB' [tunnels]='Proxy, 2000 connections')
+	local -A work=([bulk]='Proxy, 1 GiB' [tunnels]='Proxy, 2000 connections in turn'
+		[crowd]='The same, 8 at a time')
 
 	small_project
 	cc -O2 -D_GNU_SOURCE -I. -o $load tests/bench/proxy_load.c build-tests/plain/libcs.a -ljansson
@@ -165,7 +166,7 @@ row_proxy() {
 	servers+=($!)
 	eventually listening 8888
 	eventually listening 9000
-	for kind in bulk tunnels; do
+	for kind in bulk tunnels crowd; do
 		for _ in $(turns 4); do
 			measure_inside ours $H/small 2 "$load $kind 31280 9000" true --network-allow 127.0.0.1:9000
 			measure peer $H 2 "$load $kind 8888 9000"
