@@ -1,5 +1,3 @@
-
-
 #include "access/skim.h"
 #include "access/local_settings.h"
 #include "access/owner.h"

@@ -67,7 +67,6 @@ bool
 bwrap_leaves(const struct steps *view, const struct step *step)
 {
 	if (step->kind != VIEW_LINK || !path_below(step->value, HOST_ETC) ||
-
 	    after(step->path, "/etc/ld") != NULL)
 		return false;
 	for (size_t i = 0; i < view->count; i++)
@@ -109,6 +108,5 @@ bwrap_command(const struct request *request, int (*data_fd)(const char *),
 		if (stays_empty(view, i))
 			strings_add_all(
 			    argv, WORDS("--remount-ro", view->items[i].path));
-
 	strings_add_all(argv, WORDS("--chdir", "/"));
 }
