@@ -32,15 +32,14 @@ is_download(const char *top, const char *project)
 {
 	AUTO_GIT_FOLDERS struct git_folders folders = { 0 };
 	AUTO_FREE char *git = path_join(project, ".git");
-	struct stat st;
 
-	if (!has(AT_FDCWD, git, &st) || !git_folders_find(top, &folders) ||
+	if (!exists(git) || !git_folders_find(top, &folders) ||
 	    !equal(folders.own, folders.common))
 		return false;
 
 	AUTO_FREE char *message = path_join(folders.own, "COMMIT_EDITMSG");
 
-	return !has(AT_FDCWD, message, &st);
+	return !exists(message);
 }
 
 static bool

@@ -15,16 +15,6 @@
 /* Each round follows from the one before; more than a few means a fight. */
 #define ROUNDS_MAX 8
 
-static long
-now_ms(void)
-{
-	struct timespec now;
-
-	if (clock_gettime(CLOCK_MONOTONIC, &now) == -1)
-		die_errno("clock_gettime");
-	return now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
 void
 sweep_tick(struct sweep *sweep, size_t count)
 {

@@ -90,7 +90,7 @@ struct sweep {
 	struct strings leads; /* pairs: a path, and the top of its project */
 	struct strings checkouts; /* such pairs, for tops with a ".git" file */
 	json_t *unsaved;
-	atomic_long progress_ms;
+	_Atomic int64_t progress_ms;
 };
 
 /* Keeps other sweeps out of the tree that holds this path, until closed. */

@@ -294,6 +294,16 @@ time_now(void)
 	return time;
 }
 
+int64_t
+now_ms(void)
+{
+	struct timespec now;
+
+	if (clock_gettime(CLOCK_MONOTONIC, &now) == -1)
+		die_errno("clock_gettime");
+	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
 struct timespec
 time_soon(long nanoseconds)
 {

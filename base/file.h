@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <time.h>
 
 #include "base/text.h"
@@ -48,6 +49,8 @@ bool same_file(const struct stat *, const struct stat *);
 NEVER_NULL char *file_number(const struct stat *);
 /* By the clock that stamps files. */
 struct timespec time_now(void);
+/* Milliseconds on a clock that is never set. */
+int64_t now_ms(void);
 /* Less than a second from now, either way. */
 struct timespec time_soon(long nanoseconds);
 bool is_later(struct timespec, struct timespec than);

@@ -143,7 +143,6 @@ words_join(const char *const *words, const char *separator)
 	char *out = result;
 
 	*out = '\0';
-
 	for (size_t i = 0; words[i] != NULL; i++)
 		out = stpcpy(stpcpy(out, i > 0 ? separator : ""), words[i]);
 	return result;

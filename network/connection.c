@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "base/file.h"
 #include "network/answer.h"
 #include "network/connection.h"
 #include "network/peer.h"

@@ -7,6 +7,7 @@
 #include <strings.h>
 #include <time.h>
 
+#include "base/file.h"
 #include "base/say.h"
 #include "network/dial.h"
 #include "network/trust.h"
@@ -35,16 +36,6 @@ struct dial {
 static const struct proxy_config *config;
 static CURLSH *names;
 static CURLM *spare; /* empty; making one is a tenth of a connection's cost */
-
-int64_t
-now_ms(void)
-{
-	struct timespec now;
-
-	if (clock_gettime(CLOCK_MONOTONIC, &now) == -1)
-		die_errno("clock_gettime");
-	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
 
 void
 dial_prepare(const struct proxy_config *given)

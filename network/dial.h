@@ -18,9 +18,6 @@ enum dial_state {
 
 struct dial;
 
-/* Milliseconds on a clock that is never set. */
-int64_t now_ms(void);
-
 /* Once, before the proxy is confined. The configuration must stay. */
 void dial_prepare(const struct proxy_config *);
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "network/peer.h"
 
 #define GLANCE_MS 1000

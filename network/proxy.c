@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/descriptors.h"
+#include "base/file.h"
 #include "base/say.h"
 #include "network/confine.h"
 #include "network/connection.h"

@@ -1,5 +1,4 @@
 #include <sys/acl.h>
-
 #include <sys/xattr.h>
 
 #include <endian.h>

@@ -83,12 +83,6 @@ copy_content(int from, int to)
 	return sync_file_range(to, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
-static char *
-key_for(const struct stat *st)
-{
-	return format("%ju:%ju", (uintmax_t)st->st_dev, (uintmax_t)st->st_ino);
-}
-
 static void
 look(void)
 {
@@ -103,7 +97,7 @@ look(void)
 		AUTO_FREE char *link = format("%s/cwd", pids.items[i]);
 
 		if (fstatat(proc, link, &st, 0) == 0) {
-			AUTO_FREE char *key = key_for(&st);
+			AUTO_FREE char *key = file_number(&st);
 
 			table_set(&current_folders, key, 1);
 		}
@@ -113,7 +107,7 @@ look(void)
 bool
 folder_in_use(const struct stat *st)
 {
-	AUTO_FREE char *key = key_for(st);
+	AUTO_FREE char *key = file_number(st);
 
 	pthread_mutex_lock(&mutex);
 	if (table_size(&current_folders) == 0)

@@ -1,6 +1,7 @@
 /* One side of a connection, built for the poll(2) of macOS on any host. */
 #include <unistd.h>
 
+#include "base/file.h"
 #include "network/peer.h"
 #include "network/tcp.h"
 #include "tests/unit/unit.h"
