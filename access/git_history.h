@@ -7,8 +7,9 @@
 
 /*
  * Adds the denied names, relative to the project, that HEAD holds or that the
- * newest commits of any branch touch. False if git could not tell.
+ * newest commits of any branch touch. Returns NULL, or why git could not tell,
+ * which the caller frees.
  */
-bool git_history_denied(const char *project, struct strings *names);
-/* Warns of them. */
+char *git_history_denied(const char *project, struct strings *names);
+/* Warns of them, or that git could not tell. */
 void git_history_report(const char *project);

@@ -150,9 +150,15 @@ check_git_history(void)
 		if (grant->kind == GRANT_TOOL || grant->folder == 0 ||
 		    !grant_present(grant))
 			continue;
-		if (!git_history_denied(grant->path, &names))
-			return finding(WARN, "run git fsck there",
-			    "cannot read git's history in %s", grant->path);
+
+		AUTO_FREE char *failure =
+		    git_history_denied(grant->path, &names);
+
+		if (failure != NULL)
+			return finding(WARN,
+			    "put that right, or search the history yourself",
+			    "cannot read git's history in %s: %s", grant->path,
+			    failure);
 		if (names.count > 0)
 			return finding(WARN,
 			    "change those secrets, or remove them from the history",

@@ -63,3 +63,12 @@ teardown() { all_is_well; }
 	warns git-history "/home/alice/old holds 1 denied file, which a session can read: .env"
 	alice claude-safe-grant-access --revoke old
 }
+
+@test "a history that git cannot read" {
+	make_project /home/alice/newer
+	alice_in /home/alice/newer sh -ec 'git config core.repositoryformatversion 1
+		git config extensions.refstorage future'
+	alice claude-safe-grant-access newer
+	warns git-history "git is too old for the repository's ref storage, future"
+	alice claude-safe-grant-access --revoke newer
+}

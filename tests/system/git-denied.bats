@@ -84,6 +84,18 @@ WORK='echo $RANDOM >>README; git add -A; git commit -qam one
 	[[ $output == *"history holds .env and 1 more"* && ! -e $P/ran ]]
 }
 
+@test "grant says why git cannot read the history" {
+	you 'git init -q empty'
+	run -0 grant . empty
+	[[ $output != *history* ]]
+	you 'cd empty; git config core.repositoryformatversion 1; git config extensions.refstorage future'
+	run -0 grant empty
+	[[ $output == *"history could not be searched"*"git is too old"*"ref storage, future"* ]]
+	you 'rm -rf .git/objects/??'
+	run -0 grant .
+	[[ $output == *"history could not be searched"*"git fsck"* ]]
+}
+
 @test "with no account, a branch switch names the guarded files that git could not change" {
 	you 'echo 1 >.mcp.json; echo 1 >.exrc; echo 1 >.nvim.lua; git add .; git commit -qm one
 		git checkout -qb other; echo 22 >.mcp.json; git rm -q .exrc; git commit -qam two; git checkout -q main'
