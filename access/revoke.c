@@ -306,6 +306,67 @@ granted_as(const struct record *record, const char *path)
 	return xstrdup(path);
 }
 
+/* Whether it is a folder that would not be denied without its own grant. */
+static bool
+is_own_project(const struct grant *grant, const char *outer)
+{
+	AUTO_JUDGE struct judge judge = NO_JUDGE;
+	struct record *unsaved = &judge.record;
+	struct ruling ruling;
+
+	if (grant->folder == 0 || !grant_present(grant))
+		return false;
+	judge_open(&judge, grant->path);
+	for (size_t i = unsaved->count; i-- > 0;)
+		if (path_below(unsaved->grants[i].path, outer))
+			record_drop_grant(unsaved, unsaved->grants[i].path);
+	judge_update(&judge);
+	return judge_path(&judge, grant->path, &ruling) &&
+	    (ruling.reason == BY_GRANT || ruling.reason == BY_SHIELD ||
+		ruling.reason == BY_DEFAULT);
+}
+
+static bool
+within_any(const char *path, const struct strings *folders)
+{
+	for (size_t i = 0; i < folders->count; i++)
+		if (path_within(path, folders->items[i]))
+			return true;
+	return false;
+}
+
+/*
+ * What was granted by name goes with its project, or it would open a later
+ * secret of that name. A project inside stays, with what was granted in it.
+ */
+static bool
+take_back_named(const struct record *record, const char *project, bool dry)
+{
+	AUTO_STRINGS struct strings kept = { 0 };
+
+	if (record_grant(record, project) == NULL)
+		return true;
+	for (size_t i = 0; i < record->count; i++) {
+		const char *path = record->grants[i].path;
+
+		if (record->grants[i].kind == GRANT_TOOL ||
+		    !path_below(path, project) || within_any(path, &kept))
+			continue;
+		if (is_own_project(&record->grants[i], project)) {
+			strings_add(&kept, path);
+			say("%s is a project of its own, and stays granted",
+			    path);
+		} else if (dry)
+			print(
+			    "would revoke %s, which was granted by name", path);
+		else if (take_back(path))
+			say("revoked %s, which was granted by name", path);
+		else
+			return false;
+	}
+	return true;
+}
+
 bool
 revoke_path(const char *path, bool dry)
 {
@@ -324,11 +385,12 @@ revoke_path(const char *path, bool dry)
 	if (dry) {
 		print("would hand back %s's files in %s, and clear its entries",
 		    runner()->name, path);
-		return true;
+		return take_back_named(&record, granted, true);
 	}
 	reach_helpers();
 	loans_end(false);
-	if ((!equal(granted, path) && !take_back(path)) ||
+	if (!take_back_named(&record, granted, false) ||
+	    (!equal(granted, path) && !take_back(path)) ||
 	    !take_back(granted) || !drop_tools()) {
 		AUTO_FREE char *quoted = shell_quote(granted);
 

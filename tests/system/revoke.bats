@@ -82,6 +82,31 @@ state_of() { alice claude-safe-access-status --json | jq -r --arg p "$1" '.[] | 
 	refused as_runner cat "$P/README"
 }
 
+@test "what was granted by name goes with its project" {
+	you 'mkdir -p .ssh/old; echo old | tee .env >.ssh/deploy'
+	grant . .env .ssh .ssh/old
+	as_runner cat "$P/.env" "$P/.ssh/deploy"
+	run -0 grant --revoke --dry-run .
+	[[ $output == *"would revoke $P/.env,"*"would revoke $P/.ssh/old,"* ]]
+	you 'rm .env'
+	run -0 grant --revoke .
+	[[ $output == *"revoked $P/.env, which was granted by name"*"revoked $P/.ssh,"* ]]
+	run ! names_runner /home/alice
+	you 'echo new >.env'
+	grant .
+	as_runner cat "$P/README"
+	refused as_runner cat "$P/.env"
+	refused as_runner cat "$P/.ssh/deploy"
+}
+
+@test "a project inside keeps what was granted by name in it" {
+	you 'mkdir inner; echo x >inner/.env'
+	grant . inner inner/.env
+	run -0 grant --revoke .
+	[[ $output == *"$P/inner is a project of its own"* ]]
+	as_runner cat "$P/inner/.env"
+}
+
 @test "a renamed project is missing, and is cleaned under either name" {
 	for name in "$P" "$P.moved"; do
 		grant .
