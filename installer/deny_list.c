@@ -1,7 +1,6 @@
 /* Your deny list, and its rules in Claude's settings. */
 #include "base/file.h"
 #include "base/path.h"
-#include "base/say.h"
 #include "base/user.h"
 #include "installer/root.h"
 #include "installer/seed.h"
@@ -10,9 +9,17 @@
 #include "sync/settings.h"
 
 #define ID "deny-list"
-#define DEFAULTS PKGDATADIR "/" DENY_LIST
-#define DEFAULTS_MAX ((size_t)32 << 10)
 
+static const char starter[] =
+    "# What Claude may not read, besides the shipped rules in\n"
+    "# " PKGDATADIR "/" DENY_LIST ".\n"
+    "# The syntax is that of .gitignore, with additions: see deny-paths.conf(5).\n"
+    "# After a change, run sync-deny-paths.\n"
+    "#\n"
+    "# *.sqlite           a name, at any depth\n"
+    "# ~/Documents/       a folder in your home\n"
+    "# !*.tfvars          a \"!\" cancels a shipped rule\n"
+    "# guard: Makefile    hold a session's changes for your review\n";
 static const char sync_program[] = BINDIR "/sync-deny-paths";
 static const struct run_options silent = { .quiet = true, .no_input = true };
 
@@ -28,18 +35,15 @@ seed_due(void)
 	AUTO_FREE char *path = list_path();
 
 	return exists(path) ? NULL
-			    : format("put the default deny list in %s", path);
+			    : format("start your own deny list in %s", path);
 }
 
 static bool
 seed(void)
 {
 	AUTO_FREE char *path = list_path();
-	AUTO_FREE char *text = read_file(DEFAULTS, DEFAULTS_MAX, NULL);
 
-	if (text == NULL)
-		warning_errno("%s", DEFAULTS);
-	return text != NULL && seed_file(ID, path, text);
+	return seed_file(ID, path, starter);
 }
 
 static char *

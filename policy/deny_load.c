@@ -14,12 +14,12 @@
 #include "policy/deny_load.h"
 #include "policy/deny_match.h"
 #include "policy/deny_parse.h"
+#include "policy/deny_shipped.h"
 #include "policy/held.h"
 #include "policy/lines.h"
 #include "policy/open_trees.h"
 
 #define SYSTEM_LIST SYSCONFDIR "/claude-safe/" DENY_LIST
-#define SHIPPED_LIST PKGDATADIR "/" DENY_LIST
 #define FILES_MAX 64
 /* Of a project's rules that a path may have to be tried against one by one. */
 #define COSTLY_MAX 1000
@@ -30,6 +30,7 @@ struct loader {
 	struct policy *policy;
 	enum rule_origin origin;
 	unsigned list;
+	bool shipped_due; /* they go beneath the next list that is read */
 	size_t rules, costly;
 	struct strings seen; /* for this origin: each file is read once */
 };
@@ -80,29 +81,11 @@ resolved_pattern(const struct rule *rule)
 	return path_join(quoted, rest);
 }
 
-/*
- * Your list began as a copy of the shipped one, perhaps an older one. A guard
- * that it repeats would undo the exceptions that have been shipped since.
- */
-static bool
-is_repeated_guard(const struct loader *loader, const struct rule *rule)
-{
-	if (loader->origin != FROM_USER || rule->kind != RULE_GUARD ||
-	    rule->exception || rule->anchor != AT_ANY_DEPTH)
-		return false;
-
-	AUTO_FREE char *example = path_join("/", rule->pattern);
-	const struct rule *earlier =
-	    policy_match(loader->policy, RULE_GUARD, example, false);
-
-	return earlier != NULL && earlier->list == loader->list &&
-	    equal(earlier->file, SHIPPED_LIST);
-}
-
 static void
 add_rule(struct loader *loader, const char *file, struct rule rule)
 {
-	rule.file = file;
+	if (rule.file == NULL)
+		rule.file = file;
 	rule.origin = loader->origin;
 	rule.list = loader->list;
 	if (++loader->rules > RULES_MAX)
@@ -128,9 +111,11 @@ load_text(
 
 	if (error != NULL)
 		die("%s:%u: %s", file, list.error_line, error);
+	if (loader->shipped_due)
+		deny_add_shipped(&list);
+	loader->shipped_due = false;
 	for (size_t i = 0; i < list.count; i++)
-		if (!is_repeated_guard(loader, &list.rules[i]))
-			add_rule(loader, file, list.rules[i]);
+		add_rule(loader, file, list.rules[i]);
 	loader->list++;
 	for (size_t i = 0; i < list.include_count; i++)
 		load_include(loader, file, &list.includes[i]);
@@ -309,25 +294,18 @@ load_include(
 		load_file(loader, path, where);
 }
 
-/* The shipped guards open your list, so that one without any is safe too. */
 static void
 load_yours(struct loader *loader)
 {
 	AUTO_FREE char *usual = path_join(you()->config, DENY_LIST);
-	AUTO_FREE char *text = words_join(shipped_deny_list, "\n");
-	AUTO_LIST struct deny_list shipped = { 0 };
-	const char *path = loader->sources->conf;
-	const char *error = deny_parse(&shipped, text, strlen(text));
 
-	if (error != NULL)
-		die("%s:%u: %s", SHIPPED_LIST, shipped.error_line, error);
-	if (path == NULL && !loader->sources->portable && !absent(usual))
-		path = usual;
-	for (size_t i = 0; i < shipped.count; i++)
-		if (path == NULL || shipped.rules[i].kind == RULE_GUARD)
-			add_rule(loader, SHIPPED_LIST, shipped.rules[i]);
-	if (path != NULL)
-		load_file(loader, path, "");
+	loader->shipped_due = true;
+	if (loader->sources->conf != NULL)
+		load_file(loader, loader->sources->conf, "");
+	else if (!loader->sources->portable && !absent(usual))
+		load_file(loader, usual, "");
+	else
+		load_text(loader, usual, "", 0);
 }
 
 static void

@@ -15,12 +15,9 @@ struct policy_sources {
 	const char *project; /* resolved, or NULL */
 	const char *root;    /* where /x is ambiguous, if not the project */
 	const char *conf;    /* in place of your list */
-	bool portable;	     /* not the system's; the shipped one for yours */
+	bool portable;	     /* neither the system's list nor yours */
 	/* The text of a team list, or NULL to use the last good copy. */
 	char *(*fetch)(const struct team_list *, size_t *length);
 };
 
 NEVER_NULL struct policy *policy_load_from(const struct policy_sources *);
-
-/* data/deny-paths.conf, a line to an item, then NULL. */
-extern const char *const shipped_deny_list[];

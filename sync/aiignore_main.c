@@ -16,7 +16,7 @@ static const char help[] =
     "\n"
     "Write the shipped deny list and the project's into editors' ignore files.\n"
     "\n"
-    "  --conf FILE  in place of the shipped list\n"
+    "  --conf FILE  a list of yours to add to the shipped one\n"
     "  --dir DIR    the project; otherwise git's top level, or this folder\n"
     "  --for NAME   also create the file of aider, aiexclude, devin, gemini,\n"
     "               roo or windsurf\n"

@@ -28,6 +28,25 @@ setup() { fresh_home; }
 	[[ $(deny_rules) == 'Read(!**/x.a) Read(**/*.a)' ]]
 }
 
+@test "the shipped rules are synced beneath your list or --conf, less those that you negate" {
+	list '!~/.aws' '!*.tfvars'
+	for conf in '' "$LIST"; do
+		alice sync-deny-paths ${conf:+--conf "$conf"}
+		has_rule 'Read(//home/alice/.azure)'
+		run ! has_rule 'Read(//home/alice/.aws)'
+		run ! has_rule 'Read(**/*.tfvars)'
+	done
+}
+
+@test "an old copy, read-only and behind a link, syncs as the shipped list less what you deleted" {
+	alice sync-deny-paths
+	expected=$(jq -c '.permissions.deny - ["Read(**/*.tfstate)"] | sort' "$SETTINGS")
+	put_lines /home/alice/dotfiles/list "$(grep -Fvx '*.tfstate' "$BATS_TEST_DIRNAME/../../data/deny-paths-0.2.0.conf")"
+	alice sh -c "chmod 444 dotfiles/list; mkdir -p ${LIST%/*}; ln -s ~/dotfiles/list $LIST"
+	alice sync-deny-paths
+	[[ $(jq -c '.permissions.deny | sort' "$SETTINGS") == "$expected" ]]
+}
+
 @test "includes are relative to their list, and may form a loop" {
 	list a 'include: more/b.conf'
 	put_lines "${LIST%/*}/more/b.conf" b 'include: ../deny-paths.conf' 'include: ~/p/c.conf'

@@ -68,7 +68,7 @@ load guards
 	local list=/home/alice/.config/claude-safe/deny-paths.conf
 
 	cp "$list" /run/list
-	printf '%s\n' .env 'guard: **/.vscode/settings.json' 'guard: vendor/mine/run' >"$list"
+	cat "$BATS_TEST_DIRNAME/../../data/deny-paths-0.2.0.conf" - <<<'guard: vendor/mine/run' >"$list"
 	grant .
 	session 'mkdir -p vendor/{x/.vscode,mine}; echo x | tee vendor/x/.vscode/settings.json vendor/mine/run'
 	cp /run/list "$list"

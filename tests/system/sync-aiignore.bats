@@ -6,13 +6,13 @@ load helpers
 load sync
 
 setup() { fresh_home; }
-rules_in() { grep -v '^#' "$P/$1" | paste -sd ' '; }
+rules_in() { grep -v '^#' "$P/$1" | without_shipped | paste -sd ' '; }
 
 @test "rules are spelled as in .gitignore, without those that name this machine" {
-	list ./config-private config/ '**/*.env' '!a.env' /srv/t/key '~/x/' 'bash: npm *'
+	list ./config-private config/ '**/*.db' '!a.db' /srv/t/key '~/x/' 'bash: npm *'
 	alice sync-aiignore --dir p --conf "$LIST"
 	for file in .aiignore .cursorignore .codeiumignore; do
-		[[ $(rules_in "$file") == '/config-private config/ *.env !a.env' ]]
+		[[ $(rules_in "$file") == '/config-private config/ *.db !a.db' ]]
 	done
 	[[ $(find "$P" -type f | wc -l) == 3 && ! -e /home/alice/.local ]]
 }
@@ -27,7 +27,8 @@ rules_in() { grep -v '^#' "$P/$1" | paste -sd ' '; }
 	alice_in "$P/sub" sync-aiignore
 	bob_in /home/bob/q sync-aiignore
 	cmp "$P/.aiignore" /home/bob/q/.aiignore
-	[[ $(rules_in .aiignore) == *' *.env '*' /shared' ]]
+	[[ $(rules_in .aiignore) == /shared ]]
+	grep -Fx '*.env' "$P/.aiignore"
 }
 
 @test "other files are kept where they exist or are asked for" {
@@ -35,7 +36,7 @@ rules_in() { grep -v '^#' "$P/$1" | paste -sd ' '; }
 	alice touch p/.rooignore
 	alice_in "$P" sync-aiignore --conf "$LIST" --for aiexclude --for gemini
 	[[ $(rules_in .rooignore) == '!x' && $(rules_in .geminiignore) == '!x' ]]
-	[[ $(rules_in .aiexclude) == /.claude-safe-placeholder && ! -e $P/.aiderignore ]]
+	[[ $(<"$P/.aiexclude") == *'*.env'* && $(<"$P/.aiexclude") != *'!'* && ! -e $P/.aiderignore ]]
 	run -2 alice_in "$P" sync-aiignore --for nobody
 }
 
@@ -75,5 +76,5 @@ rules_in() { grep -v '^#' "$P/$1" | paste -sd ' '; }
 	put_lines "$P/.aiignore" mine
 	alice ln -sf .aiignore p/.cursorignore
 	alice_in "$P" sync-aiignore
-	[[ -L $P/.cursorignore && $(rules_in .cursorignore) == *'*.env'*mine ]]
+	[[ -L $P/.cursorignore && $(<"$P/.cursorignore") == *'*.env'*mine ]]
 }

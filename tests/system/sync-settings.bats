@@ -10,7 +10,7 @@ sandbox_is() { [[ $(jq .sandbox.enabled "$SETTINGS") == "$1" ]]; }
 
 @test "without a list the shipped rules are written, and --remove leaves nothing" {
 	alice sync-deny-paths
-	[[ $(deny_rules) == *'Read(**/*.env)'* ]]
+	has_rule 'Read(**/*.env)'
 	jq -e '.sandbox.filesystem.denyRead | index("/home/alice/.ssh")' "$SETTINGS"
 	alice sync-deny-paths --remove
 	[[ ! -e /home/alice/.claude ]]
@@ -170,7 +170,7 @@ sandbox_is() { [[ $(jq .sandbox.enabled "$SETTINGS") == "$1" ]]; }
 
 @test "a full disk leaves the old file, and the next sync knows its rules" {
 	alice mkdir .claude
-	mount -t tmpfs -o size=16k,uid="$(id -u alice)" none /home/alice/.claude
+	mount -t tmpfs -o size=32k,uid="$(id -u alice)" none /home/alice/.claude
 	list old
 	alice sync-deny-paths
 	run ! alice dd if=/dev/zero of=.claude/fill
@@ -186,7 +186,7 @@ sandbox_is() { [[ $(jq .sandbox.enabled "$SETTINGS") == "$1" ]]; }
 @test "20 syncs at once leave the rules of one" {
 	for n in {1..20}; do put_lines "$P/$n" "rule$n"; done
 	seq 20 | alice_in "$P" xargs -P 20 -n 1 sync-deny-paths --conf
-	jq -e '.permissions.deny | length == 1' "$SETTINGS"
+	[[ $(deny_rules) =~ ^Read\(\*\*/rule[0-9]+\)$ ]]
 	alice sync-deny-paths --remove
 	[[ ! -e $SETTINGS ]]
 }

@@ -3,7 +3,21 @@
 LIST=/home/alice/.config/claude-safe/deny-paths.conf
 SETTINGS=/home/alice/.claude/settings.json
 
+SHIPPED=$BATS_FILE_TMPDIR/shipped
+
+# What is written where no list adds to the shipped rules.
+note_shipped() {
+	alice mkdir plain
+	alice sync-deny-paths --settings plain/settings.json
+	alice sync-aiignore --dir plain
+	jq -r '.permissions.deny[]' /home/alice/plain/settings.json | cat - /home/alice/plain/.aiignore >"$SHIPPED"
+	rm -r /home/alice/plain
+}
+
+without_shipped() { awk 'NR == FNR { shipped[$0]; next } { line = $0; sub(/\r$/, "", line) } !(line in shipped)' "$SHIPPED" -; }
+
 fresh_home() {
+	[[ -e $SHIPPED ]] || note_shipped
 	rm -rf /home/alice/{.claude,.config,.local,dotfiles,p} /etc/claude-safe
 	alice mkdir "$P"
 }
@@ -16,7 +30,8 @@ put_lines() {
 
 list() { put_lines "$LIST" "$@"; }
 settings() { put_lines "$SETTINGS" "$@"; }
-deny_rules() { jq -r '.permissions.deny | join(" ")' "$SETTINGS"; }
+deny_rules() { jq -r '.permissions.deny[]' "$SETTINGS" | without_shipped | paste -sd ' '; }
+has_rule() { jq -e --arg rule "$1" '.permissions.deny | index($rule)' "$SETTINGS"; }
 
 # sync_as_0_2_0 BEFORE: it turned the sandbox on, and recorded what had been there.
 sync_as_0_2_0() {

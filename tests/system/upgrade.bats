@@ -117,6 +117,17 @@ leaves_no_trace() {
 	leaves_no_trace
 }
 
+@test "the list that 0.2.0 seeded gets new rules at once, and is still removed as unedited" {
+	use_old_release
+	cmp /home/alice/.config/claude-safe/deny-paths.conf "$BATS_TEST_DIRNAME/../../data/deny-paths-0.2.0.conf"
+	you 'mkdir tests; touch tests/{a.tfvars,a.key}'
+	run -1 session 'cat tests/a.key tests/a.tfvars'
+	[[ $output == *"a.tfvars: Permission denied"* && $output != *a.key* ]]
+	you 'rm -r tests'
+	install_runner
+	leaves_no_trace
+}
+
 @test "until then a launch names the installer, which waits for sessions to end" {
 	use_old_release
 	open_session

@@ -52,7 +52,16 @@ TEST(the_shipped_guards_hold_until_you_lift_them)
 	assert_true(matched(RULE_GUARD, "p/.envrc"));
 	assert_false(matched(RULE_GUARD, "p/.mcp.json"));
 	assert_true(matched(RULE_DENY, "p/x"));
-	assert_false(matched(RULE_DENY, "p/.env"));
+}
+
+TEST(only_your_own_list_cancels_a_shipped_rule)
+{
+	put(LIST, "!*.pem\ninclude: more\n");
+	put(".config/claude-safe/more", "!*.key\n");
+	put("p/deny-paths.conf", "!.env\n");
+	assert_false(matched(RULE_DENY, "p/a.pem"));
+	assert_true(matched(RULE_DENY, "p/a.key"));
+	assert_true(matched(RULE_DENY, "p/.env"));
 }
 
 TEST(what_a_project_includes_is_guarded)
@@ -108,6 +117,7 @@ main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_shipped_guards_hold_until_you_lift_them),
+		cmocka_unit_test(only_your_own_list_cancels_a_shipped_rule),
 		cmocka_unit_test(what_a_project_includes_is_guarded),
 		cmocka_unit_test(a_rule_covers_the_target_of_a_link),
 		cmocka_unit_test(

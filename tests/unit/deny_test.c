@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "policy/deny_load.h"
+#include "policy/deny_shipped.h"
 #include "tests/unit/policy.h"
 
 #define PROJECT "/home/u/p"

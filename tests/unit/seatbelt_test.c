@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "base/run.h"
-#include "policy/deny_load.h"
+#include "policy/deny_shipped.h"
 #include "runner/seatbelt.h"
 #include "tests/unit/policy.h"
 #include "tests/unit/seatbelt.h"
