@@ -22,6 +22,8 @@
 
 #define LEFT_TO_KERNEL (-1)
 #define PAGE_MIN 4096
+/* PIDFD_THREAD, of Linux 6.9. Before that, only a first thread has a pidfd. */
+#define ANY_THREAD O_EXCL
 
 static void
 reply(const struct calls *calls, int error)
@@ -56,6 +58,22 @@ proc_name(pid_t pid, int fd)
 			      : format("/proc/%d/fd/%d", pid, fd);
 }
 
+/* /proc keeps the descriptors of an undumpable process, as Claude is, for root.
+ */
+static int
+borrow(pid_t pid, int fd)
+{
+	AUTO_CLOSE int process = (int)syscall(SYS_pidfd_open, pid, ANY_THREAD);
+
+	if (process == -1)
+		process = (int)syscall(SYS_pidfd_open, pid, 0);
+
+	AUTO_CLOSE int copy = (int)syscall(SYS_pidfd_getfd, process, fd, 0);
+	AUTO_FREE char *name = proc_name(getpid(), copy);
+
+	return copy != -1 ? open(name, O_PATH | O_CLOEXEC) : -1;
+}
+
 /* Finds a file as the caller would, in its own view. */
 static int
 resolve(pid_t pid, int dir, const char *path, bool follow)
@@ -68,8 +86,12 @@ resolve(pid_t pid, int dir, const char *path, bool follow)
 
 	AUTO_FREE char *name = proc_name(pid, dir);
 
-	if (*path == '\0')
-		return open(name, O_PATH | O_CLOEXEC);
+	if (*path == '\0') {
+		const int found = open(name, O_PATH | O_CLOEXEC);
+
+		return found == -1 && errno == EACCES ? borrow(pid, dir)
+						      : found;
+	}
 
 	AUTO_FREE char *base =
 	    *path == '/' ? xstrdup("") : read_link(AT_FDCWD, name);
