@@ -1,6 +1,7 @@
 /*
  * One session, as data. The launcher makes it, and prints it or sends it to
- * the session helper, which passes it to init. All of it is visible inside.
+ * the session helper, which passes it to init. All of it but the token is
+ * visible inside.
  */
 #pragma once
 
@@ -19,6 +20,8 @@ enum setting {
 	SET_FORWARD, /* ports, with commas */
 	SET_IMAGE,   /* set if the system is an environment's */
 	SET_ROOT,    /* a user namespace to be root in, for its root shell */
+	SET_LOGIN,   /* set if the program alone is to hold the login */
+	SET_TOKEN,   /* for it alone too: see runner/login.h */
 	SET_DEBUG,
 	/* Only where there are no namespaces. */
 	SET_SCRATCH,	 /* the session's temporary folder */

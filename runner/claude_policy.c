@@ -302,6 +302,7 @@ add_policy(const struct plan *plan, json_t *settings)
 	add_allowed(&plan->loans, settings);
 	set_sandbox(plan, settings);
 	pin_proxies(&plan->request, settings);
+	plan_login_settings(plan, settings);
 }
 
 void

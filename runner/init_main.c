@@ -44,6 +44,7 @@ start(const struct request *request, bool foreground)
 	if (foreground)
 		give_terminal(getpid());
 	signals_set(SIGNALS(SIGTTOU), SIG_DFL);
+	sandbox_give_login(request);
 	execve(request->argv.items[0], request->argv.items,
 	    (char *const *)strings_words(&request->environment));
 	die_errno("cannot run %s", request->argv.items[0]);

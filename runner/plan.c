@@ -17,9 +17,6 @@
 #include "runner/plan.h"
 #include "runner/seatbelt.h"
 
-/* The login is the one thing that every project shares. */
-#define LOGIN "login"
-
 bool
 plan_mounts(const struct plan *plan)
 {
@@ -122,16 +119,6 @@ plan_home_file(struct plan *plan, const char *name, const char *text)
 	plan_home_step(plan, STORE_FILE, name, text);
 }
 
-static void
-add_store_folder(struct plan *plan, const char *name, const char *variable)
-{
-	AUTO_FREE char *path = path_join(plan->store, name);
-
-	steps_add(&plan->request.store, STORE_FOLDER, name, "");
-	steps_add(&plan->request.view, VIEW_WRITE, path, NULL);
-	request_setenv(&plan->request, variable, path);
-}
-
 /* Each project has its own, so transcripts and planted hooks stay with it. */
 static void
 plan_home(struct plan *plan)
@@ -142,10 +129,12 @@ plan_home(struct plan *plan)
 	    ? format("projects/%016" PRIx64, hash_text(plan->project))
 	    : xstrdup("projects/none");
 	request_set(&plan->request, SET_STORE, plan->store);
-	add_store_folder(plan, plan->home, "HOME");
-	add_store_folder(plan, LOGIN, "CLAUDE_SECURESTORAGE_CONFIG_DIR");
-	plan_home_step(
-	    plan, STORE_LOGIN, ".claude.json", LOGIN "/console.json");
+
+	AUTO_FREE char *home = path_join(plan->store, plan->home);
+
+	steps_add(&plan->request.store, STORE_FOLDER, plan->home, "");
+	steps_add(&plan->request.view, VIEW_WRITE, home, NULL);
+	request_setenv(&plan->request, "HOME", home);
 }
 
 /* A grant under /opt or /usr would otherwise come with the system. */
@@ -216,6 +205,7 @@ plan_launch(struct plan *plan)
 	plan_git_repository(plan);
 	plan_environment(plan);
 	plan_home(plan);
+	plan_login(plan);
 	plan_settings(plan);
 	if (plan->options.env != NULL)
 		plan_image(plan);

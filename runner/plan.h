@@ -1,6 +1,8 @@
 /* A launch, as data. Making it changes nothing. */
 #pragma once
 
+#include <jansson.h>
+
 #include "access/record.h"
 #include "channel/request.h"
 #include "checks/checks.h"
@@ -66,6 +68,9 @@ void plan_claude_setup(struct plan *);
 void plan_claude_variables(struct plan *);
 void plan_environment(struct plan *);
 void plan_git_repository(struct plan *); /* in git_upkeep.c */
+void plan_login(struct plan *);
+/* Adds to Claude's settings what keeps Claude from giving the login away. */
+void plan_login_settings(const struct plan *, json_t *settings);
 void plan_network(struct plan *);
 void plan_describe_network(const struct plan *);
 void plan_ssh(struct plan *);

@@ -191,6 +191,13 @@ sandbox_enter(int socket, const struct request *request)
 	(void)request;
 }
 
+/* It is found by its path here. */
+void
+sandbox_give_login(const struct request *request)
+{
+	(void)request;
+}
+
 /* A profile cannot change. The first pins are in it; ACLs do for the rest. */
 void
 sandbox_pin(const struct sandbox *sandbox, const struct message *message)

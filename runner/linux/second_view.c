@@ -59,11 +59,14 @@ second_view_rules(const struct request *request)
 }
 
 void
-second_view_enforce(const struct request *request)
+second_view_enforce(const struct request *request, int login)
 {
 	struct landlock landlock = landlock_begin(second_view_rules(request));
+	AUTO_FREE char *masked = format("/proc/self/fd/%d", login);
 
 	if (landlock.handled.files != 0)
 		allow_view(&landlock, &request->view);
+	if (login != -1)
+		landlock_allow(&landlock, masked, MAY_ALL);
 	landlock_enforce(&landlock);
 }

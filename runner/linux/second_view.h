@@ -6,4 +6,5 @@
 
 /* What it will refuse, on this kernel. */
 struct ruleset second_view_rules(const struct request *);
-void second_view_enforce(const struct request *);
+/* `login' is a folder that no path of the view leads to, or -1. */
+void second_view_enforce(const struct request *, int login);

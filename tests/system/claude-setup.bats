@@ -183,7 +183,7 @@ loaded() {
 	for trick in 'ln -s /home/alice/victim .claude; ln -s /home/alice/victim/file .claude.json' \
 		'mkfifo .claude .claude.json' \
 		'mkdir -p .claude/{skills/x,settings.json/x} .claude.json/x .claude.json.given/x' \
-		'mkdir .claude; echo "[" >.claude.json; chmod 0 .claude .claude.json . "$CLAUDE_SECURESTORAGE_CONFIG_DIR"'; do
+		'mkdir .claude; echo "[" >.claude.json; chmod 0 .claude .claude.json .'; do
 		for walls in --skip-checks --no-account; do
 			safe "$walls" --bash "cd && rm -rf .claude* && $trick"
 			safe "$walls" --bash 'test -f ~/.claude/skills/first/SKILL.md &&

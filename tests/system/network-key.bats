@@ -28,8 +28,7 @@ teardown() {
 SEARCH='set +e; grep -rsa -e "[-]secret" /proc/[0-9]*/{environ,cmdline} "$HOME" /run /tmp /var/lib/claude*'
 # shellcheck disable=SC2016
 API='curl -sS -H "x-api-key: $ANTHROPIC_API_KEY"'
-# shellcheck disable=SC2016
-LOGIN='$CLAUDE_SECURESTORAGE_CONFIG_DIR/.credentials.json'
+LOGIN=/var/lib/claude-runner/login/.credentials.json
 
 sent() { jq -r "$2" "$LOGS/$1" | xargs; }
 
@@ -98,11 +97,12 @@ sent() { jq -r "$2" "$LOGS/$1" | xargs; }
 	start_mock
 	USER_ENV+=(ANTHROPIC_API_KEY=)
 	jq -n '{claudeAiOauth: {accessToken: "stale", refreshToken: "once", expiresAt: 1,
-		scopes: ["user:inference"]}}' | alice_in "$P" claude-safe --bash "cat >$LOGIN"
+		scopes: ["user:inference"]}}' | runuser -u claude-runner -- tee $LOGIN
 	safe "${CLAUDE_GO[@]}"
 	grep -q 'Bearer fresh' "$MOCK/requests"
 	[ "$(sent api 'select(.path == "/v1/oauth/token").headers.host')" = platform.claude.com ]
-	session "grep -q next $LOGIN && rm $LOGIN"
+	grep -q next $LOGIN
+	rm $LOGIN
 }
 
 @test "allowed hosts go through the company's proxy, and its password stays outside" {

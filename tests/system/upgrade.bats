@@ -69,8 +69,9 @@ is_upgraded() {
 }
 
 still_works() {
-	run -0 session 'cat README ~/notes "$CLAUDE_SECURESTORAGE_CONFIG_DIR/.credentials.json"; touch new; cat private || true'
-	[[ $output == *$'hello\nnotes\nlogin\n'*"private: Permission denied"* && $output != *upgrade* ]]
+	run -0 session 'cat README ~/notes; touch new; cat private || true'
+	[[ $output == *$'hello\nnotes\n'*"private: Permission denied"* && $output != *upgrade* ]]
+	[[ $(as_runner cat "$RUNNER_HOME/login/.credentials.json") == login ]]
 	[[ $(getfacl -Rp "$P") != *default:* ]]
 	you 'rm new'
 }
