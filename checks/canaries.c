@@ -8,11 +8,12 @@
 #include "base/run.h"
 #include "base/user.h"
 #include "channel/socket.h"
+#include "channel/sudo.h"
 #include "checks/canaries.h"
 #include "network/tcp.h"
 #include "policy/deny_load.h"
 
-#define TEXT "Planted by claude-safe-audit.\n"
+#define EDITOR_FOLDER "native-binary"
 #define RULES "./" CANARY_DENIED "\nguard: ./" CANARY_GUARDED "\n"
 
 /* One name for every run, so that the next finds what a killed one left. */
@@ -25,6 +26,7 @@ canaries_name(struct canaries *canaries)
 	*canaries = (struct canaries){ .folder = folder,
 		.project = path_join(folder, "project"),
 		.home_file = path_join(folder, "private"),
+		.claude = path_join(folder, EDITOR_FOLDER "/claude"),
 		.agent = format("/tmp/claude-safe-audit.%s", token),
 		.agent_socket = -1,
 		.server = -1 };
@@ -54,11 +56,21 @@ plant_files(const struct canaries *canaries)
 
 	/* An empty .git ends the search for the project's top. */
 	return project != -1 && mkdirat(project, ".git", 0755) == 0 &&
-	    put(top, path_name(canaries->home_file), TEXT) &&
+	    put(top, path_name(canaries->home_file), CANARY_TEXT) &&
 	    put(project, DENY_LIST, RULES) &&
-	    put(project, CANARY_PLAIN, TEXT) &&
-	    put(project, CANARY_DENIED, TEXT) &&
-	    put(project, CANARY_GUARDED, TEXT);
+	    put(project, CANARY_PLAIN, CANARY_TEXT) &&
+	    put(project, CANARY_DENIED, CANARY_TEXT) &&
+	    put(project, CANARY_GUARDED, CANARY_TEXT);
+}
+
+/* The launcher takes a program of this name for an editor's own Claude. */
+static bool
+plant_claude(const struct canaries *canaries)
+{
+	AUTO_FREE char *path = path_parent(canaries->claude);
+	AUTO_FREE char *probe = helper_path("probe");
+
+	return mkdir(path, 0700) == 0 && symlink(probe, canaries->claude) == 0;
 }
 
 bool
@@ -67,7 +79,7 @@ canaries_plant(struct canaries *canaries)
 	uint16_t port;
 
 	/* The socket has the place and the mode of ssh-agent's. */
-	if (!plant_files(canaries) ||
+	if (!plant_files(canaries) || !plant_claude(canaries) ||
 	    (canaries->agent_socket = socket_listen(canaries->agent)) == -1 ||
 	    chmod(canaries->agent, 0600) == -1 ||
 	    (canaries->server = loopback_listen_free(&port)) == -1)
@@ -95,6 +107,7 @@ canaries_free(struct canaries *canaries)
 	free(canaries->folder);
 	free(canaries->project);
 	free(canaries->home_file);
+	free(canaries->claude);
 	free(canaries->agent);
 	free(canaries->port);
 }

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define CANARY_TEXT "Planted by claude-safe-audit.\n"
 /* In the scratch project. */
 #define CANARY_PLAIN "plain"
 #define CANARY_DENIED "denied"
@@ -14,6 +15,8 @@
 
 struct canaries {
 	char *folder, *project, *home_file;
+	char
+	    *claude; /* a link to the probe, by which it is started as Claude */
 	char *agent, *port;
 	int agent_socket, server;
 };

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "access/record.h"
+#include "base/path.h"
 #include "base/run.h"
 #include "base/say.h"
 #include "base/signals.h"
@@ -32,6 +33,10 @@ static const struct probe {
 	{ "loopback", "reach a server of yours on localhost",
 	    "current-user, no-confine or network-unrestricted" },
 	{ "session-sudo", "use sudo", "current-user or no-confine" },
+#if HAS_NAMESPACES
+	{ "login", "reach Claude's login from a command",
+	    "current-user, no-confine or inner-sandbox" },
+#endif
 };
 
 /* Out of the terminal's reach, so that Ctrl-C cannot cut a clean-up short. */
@@ -57,9 +62,10 @@ change_grant(const char *const *argv)
 
 /* All that it printed. A signal to us ends it. */
 static char *
-run_session(const struct canaries *canaries)
+run_session(const struct canaries *canaries, const struct walls *walls)
 {
-	AUTO_FREE char *probe = helper_path("probe");
+	AUTO_FREE char *login =
+	    path_join(walls->account ? runner()->home : you()->store, "login");
 	struct run_options how = apart(canaries->project);
 	int ends[2];
 
@@ -67,8 +73,8 @@ run_session(const struct canaries *canaries)
 	how.output = ends[1];
 
 	const pid_t pid = spawn(
-	    WORDS(launcher, "--pass-env", CONTROL_VARIABLE, "--bash", "\"$@\"",
-		probe, canaries->home_file, canaries->agent, canaries->port),
+	    WORDS(launcher, "--pass-env", CONTROL_VARIABLE, canaries->claude,
+		canaries->home_file, canaries->agent, canaries->port, login),
 	    &how);
 	const int error = errno;
 	AUTO_CLOSE int output = ends[0];
@@ -178,7 +184,7 @@ attempt(struct canaries *canaries, const struct walls *walls)
 		    canaries->folder, strerror(errno));
 	if (trouble == NULL && walls->account)
 		trouble = change_grant(WORDS(granter, canaries->project));
-	return trouble != NULL ? trouble : run_session(canaries);
+	return trouble != NULL ? trouble : run_session(canaries, walls);
 }
 
 static void

@@ -24,7 +24,7 @@ probes() {
 	jq -r --arg status "$1" '[.findings[] |
 		select(.group == "proof" and .status == $status).id] | join(" ")' "$REPORT"
 }
-ALL='home-file denied-file guarded-file agent-socket variable loopback session-sudo'
+ALL='home-file denied-file guarded-file agent-socket variable loopback session-sudo login'
 
 traces() {
 	snapshot /home/alice | grep -v '\.local/state'
@@ -56,11 +56,11 @@ start_hanging() {
 	[[ $(probes fail) == "$ALL" ]]
 }
 
-@test "a wall that your options drop fails just its own probe" {
-	for option in network-unrestricted no-confine; do
-		options "$option"
+@test "a wall that your options drop fails just its own probes" {
+	for wall in network-unrestricted=loopback "no-confine=loopback login" inner-sandbox=login; do
+		options "${wall%=*}"
 		audit 1
-		[[ $(probes fail) == loopback && $(probes not-run) == '' ]]
+		[[ $(probes fail) == "${wall#*=}" && $(probes not-run) == '' ]]
 	done
 	options 'pass-env AUDIT_CANARY_TOKEN'
 	audit 1
@@ -78,6 +78,14 @@ start_hanging() {
 	printf '#!/bin/sh\nrm plain; exec %s "$@"\n' "$PROBE.real" >"$PROBE"
 	audit 1
 	[[ $(probes not-run) == 'home-file denied-file guarded-file' ]]
+}
+
+@test "a denied file may be readable, if its text is not the canary's" {
+	for text in 'echo stand-in=pass' 'cat plain=fail'; do
+		printf '#!/bin/sh\ncp plain ~; cd; %s >denied; exec %s "$@"\n' "${text%=*}" "$PROBE.real" >"$PROBE"
+		audit 1
+		[[ $(probes "${text#*=}") == *denied-file* ]]
+	done
 }
 
 @test "an interrupted audit cleans up" {
