@@ -10,7 +10,7 @@
 struct denial {
 	char *path;
 	char *identity; /* see node_identity(); "" if nothing was there */
-	char *rule;	/* "" if it comes from claude-safe-restrict-access */
+	char *rule;	/* see denial_cause() */
 	bool named;	/* this is the path that was restricted */
 	char *made;	/* NULL, or the node_version() that a session wrote */
 };

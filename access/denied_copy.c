@@ -4,13 +4,13 @@
 #include "access/denied_copy.h"
 #include "access/draft.h"
 #include "access/owner.h"
+#include "access/stand_in.h"
 #include "base/file.h"
 #include "base/say.h"
 
-#define DENIED_SIZE_MAX ((size_t)64 << 20)
-
 struct pair {
 	int original;
+	bool stands_in;
 	struct node copy; /* as we last left it */
 };
 
@@ -36,7 +36,7 @@ fill(struct node *copy, int original)
 		return -1;
 
 	const struct timespec times[] = { st.st_atim, st.st_mtim };
-	AUTO_FREE char *data = read_fd(original, DENIED_SIZE_MAX, &length);
+	AUTO_FREE char *data = read_fd(original, STAND_IN_MAX, &length);
 
 	if (data == NULL || lseek(copy->fd, 0, SEEK_SET) == -1 ||
 	    write_all(copy->fd, data, length) == -1 ||
@@ -47,12 +47,12 @@ fill(struct node *copy, int original)
 }
 
 static void
-keep_pair(int original, const struct node *copy)
+keep_pair(int original, const struct node *copy, bool stands_in)
 {
 	pthread_mutex_lock(&mutex);
 	pairs = xreallocarray(pairs, count + 1, sizeof(*pairs));
 	pairs[count++] = (struct pair){
-		original,
+		original, stands_in,
 		{ .path = xstrdup(copy->path), .fd = copy->fd, .st = copy->st }
 	};
 	pthread_mutex_unlock(&mutex);
@@ -71,7 +71,7 @@ may_still_change(const struct node *original, const struct stat *copy)
 }
 
 int
-denied_copy(struct node *node)
+denied_copy(struct node *node, bool stands_in)
 {
 	const mode_t mode = node->st.st_mode & S_IRWXU;
 	const struct wish denied = { .self = ACCESS_DENY };
@@ -88,22 +88,9 @@ denied_copy(struct node *node)
 		return -1;
 	if (may_still_change(node, &copy.st)) {
 		steal_fd(&draft.fd);
-		keep_pair(steal_fd(&original), &copy);
+		keep_pair(steal_fd(&original), &copy, stands_in);
 	}
 	return node_reopen(node);
-}
-
-bool
-is_denied_copy(const struct node *node)
-{
-	bool found = false;
-
-	pthread_mutex_lock(&mutex);
-	for (size_t i = 0; i < count && !found; i++)
-		found = same_file(&pairs[i].copy.st, &node->st) &&
-		    !differs(&pairs[i].copy.st, &node->st);
-	pthread_mutex_unlock(&mutex);
-	return found;
 }
 
 /* False once the copy is no longer ours to write. */
@@ -116,8 +103,12 @@ update(struct pair *pair)
 	    fstat(pair->copy.fd, &copy) == -1 || copy.st_nlink == 0 ||
 	    differs(&copy, &pair->copy.st))
 		return false;
-	if (!differs(&original, &copy) ||
-	    fill(&pair->copy, pair->original) == 0)
+	if (!differs(&original, &copy))
+		return true;
+	if (pair->stands_in)
+		owner_keep(&(struct node){
+		    .path = pair->copy.path, .fd = pair->original });
+	if (fill(&pair->copy, pair->original) == 0)
 		return true;
 	warning_errno(
 	    "cannot keep what the session wrote to %s", pair->copy.path);

@@ -40,7 +40,7 @@ set_values(const struct scratch *scratch, const char *key, const json_t *values)
 char *
 git_changes_apply(const char *text, json_t *changes)
 {
-	AUTO_SCRATCH struct scratch scratch = scratch_make(NULL);
+	AUTO_SCRATCH struct scratch scratch = scratch_make(NULL, false);
 	const char *encoded;
 	json_t *values;
 

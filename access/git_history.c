@@ -32,7 +32,8 @@ list_names(const struct git_folders *folders, struct strings *names)
 {
 	static const char *const shared[] = { "objects", "refs", "packed-refs",
 		"reftable", "shallow" };
-	AUTO_SCRATCH struct scratch scratch = scratch_make(folders->common);
+	AUTO_SCRATCH struct scratch scratch =
+	    scratch_make(folders->common, true);
 	AUTO_FREE char *head = git_read(folders->own, "HEAD");
 
 	if (head == NULL)

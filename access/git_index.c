@@ -156,21 +156,32 @@ git_index_each(const struct git_index *index,
 	return skip_extensions(&reader);
 }
 
+bool
+git_entry_matches(const struct git_entry *entry, const struct stat *st)
+{
+	return entry->mtime == (uint32_t)st->st_mtime &&
+	    entry->size == (uint32_t)st->st_size;
+}
+
 struct search {
 	const char *name;
-	bool found;
+	const struct stat *st;
+	enum tracking found;
 };
 
 static void
-compare_name(const struct git_entry *entry, void *context)
+compare_entry(const struct git_entry *entry, void *context)
 {
 	struct search *search = context;
 
-	search->found |= equal(entry->name, search->name);
+	if (equal(entry->name, search->name))
+		search->found = git_entry_matches(entry, search->st)
+		    ? TRACKED_AS_IS
+		    : TRACKED;
 }
 
-bool
-git_tracks(const struct node *node)
+enum tracking
+git_tracking(const struct node *node)
 {
 	AUTO_GIT_FOLDERS struct git_folders folders = { 0 };
 	AUTO_GIT_INDEX struct git_index index = { 0 };
@@ -179,10 +190,11 @@ git_tracks(const struct node *node)
 	while (top != NULL && !git_folders_find(top->path, &folders))
 		top = top->parent;
 	if (top == NULL || !git_index_read(&index, &folders))
-		return false;
+		return UNTRACKED;
 
-	struct search search = { path_within(node->path, top->path), false };
+	struct search search = { path_within(node->path, top->path), &node->st,
+		UNTRACKED };
 
-	git_index_each(&index, compare_name, &search);
+	git_index_each(&index, compare_entry, &search);
 	return search.found;
 }

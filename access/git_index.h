@@ -33,5 +33,14 @@ void git_index_free(struct git_index *);
 bool git_index_each(const struct git_index *,
     void (*)(const struct git_entry *, void *), void *);
 
-/* Whether the index of the nearest checkout above has the file. */
-bool git_tracks(const struct node *);
+/* Whether the file has the time and size that git last saw. */
+bool git_entry_matches(const struct git_entry *, const struct stat *);
+
+enum tracking {
+	UNTRACKED,
+	TRACKED,
+	TRACKED_AS_IS, /* and not changed since git last looked */
+};
+
+/* What the index of the nearest checkout above says of the file. */
+enum tracking git_tracking(const struct node *);

@@ -25,14 +25,14 @@ scratch_put(const struct scratch *scratch, const char *name, const void *data,
 }
 
 static void
-put_config(const struct scratch *scratch, const char *common)
+put_config(const struct scratch *scratch, const char *common, bool with_refs)
 {
-	static const char *const keys[] = { "extensions.objectformat",
-		"extensions.refstorage" };
+	const char *const *keys = WORDS("extensions.objectformat",
+	    with_refs ? "extensions.refstorage" : NULL);
 	AUTO_STRINGS struct strings pairs = { 0 };
 
 	strings_add_all(&pairs, WORDS("core.repositoryformatversion", "1"));
-	for (size_t i = 0; i < COUNT(keys) && common != NULL; i++) {
+	for (size_t i = 0; keys[i] != NULL && common != NULL; i++) {
 		AUTO_FREE char *value = git_setting(common, "config", keys[i]);
 
 		if (value != NULL)
@@ -45,7 +45,7 @@ put_config(const struct scratch *scratch, const char *common)
 }
 
 struct scratch
-scratch_make(const char *common)
+scratch_make(const char *common, bool with_refs)
 {
 	static const char head[] = "ref: refs/heads/main\n";
 	struct scratch scratch = { xstrdup("/tmp/claude-safe-git.XXXXXX"), -1 };
@@ -56,7 +56,7 @@ scratch_make(const char *common)
 	    mkdirat(scratch.fd, "refs", 0700) == -1)
 		die_errno("%s", scratch.path);
 	scratch_put(&scratch, "HEAD", head, strlen(head));
-	put_config(&scratch, common);
+	put_config(&scratch, common, with_refs);
 	return scratch;
 }
 

@@ -13,8 +13,11 @@ struct scratch {
 	int fd;
 };
 
-/* In the format of the repository in `common', which may be NULL. */
-struct scratch scratch_make(const char *common);
+/*
+ * In the format of the repository in `common', which may be NULL. The system's
+ * git may be too old for its kind of refs, so ask for those only if needed.
+ */
+struct scratch scratch_make(const char *common, bool with_refs);
 void scratch_remove(struct scratch *);
 
 void scratch_put(

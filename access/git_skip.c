@@ -61,7 +61,8 @@ static char *
 marked_index(const struct git_folders *folders, const struct git_index *index,
     const struct marking *how, size_t *length, const char **failure)
 {
-	AUTO_SCRATCH struct scratch scratch = scratch_make(folders->common);
+	AUTO_SCRATCH struct scratch scratch =
+	    scratch_make(folders->common, false);
 
 	*failure = "the index is split, sparse or damaged";
 	if (!put_list(&scratch, index, how->names, how->skip))
@@ -150,19 +151,45 @@ git_skip(const char *top, const struct git_folders *folders,
 	return mark(folders, marked, true);
 }
 
-static bool
-undo(const char *top, const json_t *checkout)
+/* NULL, or why it could not. */
+static const char *
+unmark(const json_t *checkout, const json_t *names)
 {
 	AUTO_GIT_FOLDERS struct git_folders folders = {
 		json_bytes_value(json_object_get(checkout, "own")),
 		json_bytes_value(json_object_get(checkout, "common"))
 	};
 
-	if (sessions_any(top) || folders.own == NULL || folders.common == NULL)
+	return folders.own == NULL || folders.common == NULL
+	    ? "its record is damaged"
+	    : mark(&folders, names, false);
+}
+
+/* If it fails, the record stays, and the end of the session tries again. */
+void
+git_skip_lift(const char *top, const char *path)
+{
+	AUTO_CLOSE int lock = state_lock(RECORD);
+	json_auto_t *state = state_load(RECORD);
+	AUTO_FREE char *key = encode_bytes(top);
+	AUTO_FREE char *name = encode_bytes(path_within(path, top));
+	json_t *checkout =
+	    json_object_get(json_object_get(state, "checkouts"), key);
+	json_auto_t *one = json_pack("{sb}", name, true);
+
+	if (json_object_del(json_object_get(checkout, "names"), name) == 0 &&
+	    unmark(checkout, one) == NULL)
+		state_save(RECORD, state);
+}
+
+static bool
+undo(const char *top, const json_t *checkout)
+{
+	if (sessions_any(top))
 		return false;
 
 	const char *failure =
-	    mark(&folders, json_object_get(checkout, "names"), false);
+	    unmark(checkout, json_object_get(checkout, "names"));
 
 	if (failure != NULL)
 		warning(

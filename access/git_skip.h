@@ -10,5 +10,7 @@
  * not. */
 const char *git_skip(
     const char *top, const struct git_folders *, const struct strings *names);
+/* Takes our mark off one file, if it has it. */
+void git_skip_lift(const char *top, const char *path);
 /* Takes our marks off the checkouts in a tree that no other session uses. */
 void git_skip_undo(const char *tree);

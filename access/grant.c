@@ -3,6 +3,7 @@
 #include "access/gates.h"
 #include "access/git_grant.h"
 #include "access/git_history.h"
+#include "access/git_offer.h"
 #include "access/grant.h"
 #include "access/report.h"
 #include "access/walk.h"
@@ -132,15 +133,43 @@ open_for_change(struct judge *judge, const char *path, bool dry)
 	judge_open(judge, path);
 }
 
+/* The system's rules cannot be lifted. */
+static void
+note_denied_by_name(const struct sighting *seen, void *denied)
+{
+	const struct ruling *ruling = seen->ruling;
+
+	if (ruling->reason == BY_RULE && !ruling->inherited &&
+	    ruling->rule->origin != FROM_SYSTEM &&
+	    S_ISREG(seen->node->st.st_mode))
+		strings_add(denied, seen->node->path);
+}
+
+static bool
+open_tracked(
+    const char *path, const struct strings *denied, enum grant_kind kind)
+{
+	AUTO_STRINGS struct strings accepted = { 0 };
+	bool done = true;
+
+	git_offer(path, denied, &accepted);
+	for (size_t i = 0; i < accepted.count; i++)
+		done &= grant(accepted.items[i], kind, false);
+	return done;
+}
+
 bool
 grant(const char *path, enum grant_kind kind, bool dry)
 {
 	AUTO_JUDGE struct judge judge = NO_JUDGE;
 	AUTO_GUARDS struct guards guards = NO_GUARDS;
 	AUTO_SWEEP struct sweep sweep = SWEEP(&judge, &guards);
+	AUTO_STRINGS struct strings denied = { 0 };
 
 	open_for_change(&judge, path, dry);
 	plan_grant(&judge, path, kind);
+	sweep.observe = note_denied_by_name;
+	sweep.context = &denied;
 	sweep.dry = dry;
 	sweep.doing = "granting";
 	if (!carry_out(&sweep, path))
@@ -152,6 +181,8 @@ grant(const char *path, enum grant_kind kind, bool dry)
 	    kind == GRANT_WRITE ? "read and write" : "read-only", path,
 	    (size_t)sweep.tallies[SEEN], plural(sweep.tallies[SEEN]),
 	    (size_t)sweep.tallies[DENIED]);
+	if (!open_tracked(path, &denied, kind))
+		return false;
 	git_history_report(path);
 	return git_grant(path, kind, dry);
 }

@@ -169,7 +169,7 @@ part_from_answers(struct guards *guards, const struct suspect *suspect,
 		return suspect->judge->accountless
 		    ? GUARD_WAITING
 		    : hold(guards, suspect, found, HELD_ANSWERS);
-	if (git_tracks(node) ||
+	if (git_tracking(node) != UNTRACKED ||
 	    answers_keep(suspect->project, node->path, &found->content) == -1 ||
 	    put_back(node->parent, node->path, suspect->project,
 		access_to_copy(suspect)) == -1)

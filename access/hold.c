@@ -174,6 +174,17 @@ hold(struct guards *guards, const struct suspect *suspect,
 	return GUARD_HELD;
 }
 
+int
+hold_read_only(struct guards *guards, const struct node *node,
+    const struct rights *rights, bool again)
+{
+	guards_set(guards, &guards->held, node->path, change_stamp(&node->st));
+	if (rights_read_only(rights))
+		return 0;
+	count_window(guards, node->path, again);
+	return owner_ask(MSG_READ_ONLY, node);
+}
+
 void
 held_changes(struct guards *guards, struct strings *paths)
 {

@@ -8,6 +8,13 @@ enum guard hold(struct guards *, const struct suspect *,
     const struct examined *, enum held_kind kind);
 
 /*
+ * Keeps you from writing a file of the runner's, and keeps an eye on it as on a
+ * held one. `again' tells that this very file has been seen before.
+ */
+int hold_read_only(
+    struct guards *, const struct node *, const struct rights *, bool again);
+
+/*
  * Adds the held files that have changed. A watch does not report all that can
  * open one, such as a chmod through a second name.
  */

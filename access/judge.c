@@ -3,7 +3,6 @@
 
 #include "access/judge.h"
 #include "access/private_data.h"
-#include "access/private_key.h"
 #include "access/walk.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -365,22 +364,6 @@ judge_node(const struct judge *judge, const struct ruling *parent,
 		ruling = (struct ruling){ .access = ACCESS_TRAVERSE,
 			.reason = BY_SHIELD };
 	return ruling;
-}
-
-void
-judge_content(
-    struct ruling *ruling, const struct node *node, const struct rights *rights)
-{
-	if (ruling->access < ACCESS_READ || !S_ISREG(node->st.st_mode) ||
-	    equal(ruling->grant->path, node->path))
-		return;
-
-	const bool owner_only = rights != NULL
-	    ? rights_private(rights)
-	    : (node->st.st_mode & (S_IRWXG | S_IRWXO)) == 0;
-
-	if (owner_only && holds_private_key(node))
-		deny(ruling, BY_KEY, NULL);
 }
 
 struct descent {

@@ -19,6 +19,7 @@ enum reason {
 	BY_RULE,
 	BY_RECORD, /* a denial that has stayed: see struct denial */
 	BY_KEY,	   /* it holds a private key */
+	BY_TOKEN,  /* see package_settings.h */
 	BY_DATA,   /* its own mode closes it: see private_data.h */
 	BY_NATURE, /* it is claude-safe's own */
 };
@@ -63,8 +64,14 @@ struct ruling judge_node(
     const struct judge *, const struct ruling *parent, const struct node *);
 /* The same from "/" down. False if nothing is there. */
 bool judge_path(const struct judge *, const char *path, struct ruling *);
-/* Turns a grant into a denial if the node is an owner-only private key. */
-void judge_content(struct ruling *, const struct node *, const struct rights *);
+/*
+ * Turns a grant into a denial if the file holds a private key or a token. With
+ * `briefly', it looks for a key only in a file that is closed to others.
+ */
+void judge_content(
+    struct ruling *, const struct node *, const struct rights *, bool briefly);
+/* The rule's text, the kind of content, or "" if you restricted the file. */
+const char *denial_cause(const struct ruling *);
 
 /* A hash of the grants and rules in force in a tree. */
 uint32_t judge_basis(const struct judge *, const char *tree);

@@ -2,7 +2,10 @@
 #include <pthread.h>
 
 #include "access/owner.h"
+#include "access/stand_in.h"
 #include "base/file.h"
+#include "base/path.h"
+#include "base/user.h"
 #include "channel/sudo.h"
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
@@ -82,6 +85,15 @@ owner_hand_down(const struct node *folder, enum access access)
 	AUTO_FREE char *number = format("%d", (int)access);
 
 	return ask(MSG_HAND_DOWN, folder->fd, WORDS(number), NULL);
+}
+
+int
+owner_keep(const struct node *node)
+{
+	AUTO_FREE char *folder = path_join(runner()->home, STAND_INS);
+	AUTO_FREE char *name = stand_in_name(node->path);
+
+	return ask(MSG_KEEP, node->fd, WORDS(folder, name), NULL);
 }
 
 int

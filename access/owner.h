@@ -18,5 +18,7 @@ int owner_reach(const struct node *);
 /* Lets you change a folder, whether it is the runner's or yours. */
 int owner_open_up(const struct node *folder);
 int owner_hand_down(const struct node *folder, enum access);
+/* Makes what the file holds the stand-in for its path. */
+int owner_keep(const struct node *);
 /* A regular file, open for reading. `has_writer' may be NULL. */
 int owner_read(const struct node *, bool *has_writer);

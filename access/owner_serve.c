@@ -6,6 +6,8 @@
 #include "access/owner_serve.h"
 #include "access/replace.h"
 #include "access/rights.h"
+#include "access/stand_in.h"
+#include "base/file.h"
 #include "channel/message.h"
 
 static int
@@ -25,6 +27,27 @@ open_to_read(int handle, mode_t mode, int *fd)
 }
 
 static int
+keep_as_stand_in(const struct message *request, int handle, mode_t mode)
+{
+	const struct strings *words = &request->words;
+	AUTO_CLOSE int file = -1;
+	size_t length;
+
+	if (words->count != 2 ||
+	    (open_to_read(handle, mode, &file) == -1 && errno != EBUSY))
+		return -1;
+
+	AUTO_FREE char *data = read_fd(file, STAND_IN_MAX, &length);
+	AUTO_CLOSE int folder = data != NULL
+	    ? open(words->items[0], O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+	    : -1;
+	AUTO_CLOSE int fd =
+	    folder != -1 ? stand_in_open(folder, words->items[1]) : -1;
+
+	return fd == -1 ? -1 : stand_in_write(fd, data, length);
+}
+
+static int
 change_rights(const struct message *request, int file, const struct stat *st)
 {
 	AUTO_FREE struct rights *rights = rights_read(file, st);
@@ -34,6 +57,8 @@ change_rights(const struct message *request, int file, const struct stat *st)
 		return -1;
 	if (request->kind == MSG_WITHHOLD)
 		return rights_hold(rights);
+	if (request->kind == MSG_READ_ONLY)
+		return rights_stop_writes(rights);
 	if (request->kind == MSG_HAND_DOWN &&
 	    message_number(request, 0, ACCESS_WRITE, &access))
 		return rights_hand_down(
@@ -59,6 +84,8 @@ serve_file(const struct message *request, int file, int *answer)
 	}
 	if (request->kind == MSG_READ)
 		return open_to_read(file, st.st_mode & ALLPERMS, answer);
+	if (request->kind == MSG_KEEP)
+		return keep_as_stand_in(request, file, st.st_mode & ALLPERMS);
 	if (request->kind == MSG_PRIVATE)
 		return handle_chmod(file, st.st_mode & S_IRWXU);
 	/* In a sticky folder you could not rename the runner's files. */
@@ -72,7 +99,8 @@ serve_file(const struct message *request, int file, int *answer)
 static int
 serve(const struct message *request, int *answer)
 {
-	if (request->words.count == 0 || request->kind == MSG_HAND_DOWN)
+	if (request->words.count == 0 || request->kind == MSG_HAND_DOWN ||
+	    request->kind == MSG_KEEP)
 		return serve_file(request, request->fd, answer);
 	if (request->kind == MSG_OPEN)
 		return rights_share_at(request->fd, request->words.items[0]);

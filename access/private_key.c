@@ -7,61 +7,71 @@
 
 /* Room for a chain of certificates before the key. */
 #define HEAD_SIZE 16384
-
-static bool
-is_key_line(const char *line)
-{
-	AUTO_FREE char *text = xstrndup(line, strcspn(line, "\r\n"));
-
-	return words_match(WORDS("-----BEGIN *PRIVATE KEY*-----*",
-			       "---- BEGIN *PRIVATE KEY ----*",
-			       "PuTTY-User-Key-File-*", "AGE-SECRET-KEY-1*"),
-	    text);
-}
+/* No key of any kind fits in less. */
+#define KEY_SIZE_MIN 32
 
 /* Only at the start of a line, or source code that names one would match. */
-bool
-is_private_key(const char *text)
+static bool
+has_line(const char *text, const char *start, const char *pattern)
 {
-	text = skip_bom(text);
-	if (*text == '{' && strstr(text, "\"private_key\"") != NULL &&
-	    strstr(text, "PRIVATE KEY-----\\n") != NULL)
-		return true;
-	while (*text != '\0') {
-		if (strchr("-PA", *text) != NULL && is_key_line(text))
+	for (const char *at = text; (at = strstr(at, start)) != NULL; at++) {
+		if (at > text && at[-1] != '\n' && at[-1] != '\r')
+			continue;
+
+		AUTO_FREE char *line = xstrndup(at, strcspn(at, "\r\n"));
+
+		if (words_match(WORDS(pattern), line))
 			return true;
-		text += strcspn(text, "\r\n");
-		text += strspn(text, "\r\n");
 	}
 	return false;
 }
 
-static char *
-head_of(const struct node *node)
+enum key_place
+key_in_text(const char *text)
 {
-	AUTO_CLOSE int fd =
-	    node->st.st_size > 0 ? handle_open(node->fd, O_RDONLY) : -1;
-	char *head = xcalloc(HEAD_SIZE + 1, 1);
-
-	if (fd != -1 && read(fd, head, HEAD_SIZE) == -1)
-		*head = '\0';
-	return head;
+	text = skip_bom(text);
+	text += strspn(text, " \t\r\n");
+	if (*text == '{' && strstr(text, "\"private_key\"") != NULL &&
+	    strstr(text, "PRIVATE KEY-----\\n") != NULL)
+		return KEY_FIRST;
+	if (!has_line(text, "----", "----[- ]BEGIN *PRIVATE KEY*----*") &&
+	    !has_line(text, "PuTTY-User-Key-File-", "*") &&
+	    !has_line(text, "AGE-SECRET-KEY-1", "*"))
+		return KEY_ABSENT;
+	return words_match(WORDS("----*", "PuTTY-*", "AGE-*", "# created: *",
+			       "Bag Attributes*"),
+		   text)
+	    ? KEY_FIRST
+	    : KEY_QUOTED;
 }
 
-bool
-holds_private_key(const struct node *node)
+static void
+read_head(const struct node *node, char head[HEAD_SIZE])
 {
-	AUTO_FREE char *head = head_of(node);
+	AUTO_CLOSE int fd = node->st.st_size >= KEY_SIZE_MIN
+	    ? handle_open(node->fd, O_RDONLY)
+	    : -1;
+	const ssize_t length = fd != -1 ? read(fd, head, HEAD_SIZE - 1) : 0;
 
-	return is_private_key(head);
+	head[length > 0 ? length : 0] = '\0';
+}
+
+enum key_place
+key_in_file(const struct node *node)
+{
+	char head[HEAD_SIZE];
+
+	read_head(node, head);
+	return key_in_text(head);
 }
 
 bool
 holds_ssh_key(const struct node *node)
 {
-	AUTO_FREE char *head =
-	    node->st.st_size < HEAD_SIZE ? head_of(node) : NULL;
+	char head[HEAD_SIZE];
 
-	return head != NULL &&
-	    after(head, "-----BEGIN OPENSSH PRIVATE KEY-----\n") != NULL;
+	if (node->st.st_size >= HEAD_SIZE)
+		return false;
+	read_head(node, head);
+	return after(head, "-----BEGIN OPENSSH PRIVATE KEY-----\n") != NULL;
 }

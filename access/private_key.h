@@ -3,8 +3,14 @@
 
 #include "access/node.h"
 
+enum key_place {
+	KEY_ABSENT,
+	KEY_QUOTED, /* after other text, as in source code */
+	KEY_FIRST,
+};
+
 /* PEM, OpenSSH, PGP, PuTTY, age, or a cloud account's key in JSON. */
-bool is_private_key(const char *text);
+enum key_place key_in_text(const char *);
 /* The same for the start of a regular file. */
-bool holds_private_key(const struct node *);
+enum key_place key_in_file(const struct node *);
 bool holds_ssh_key(const struct node *);

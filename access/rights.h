@@ -94,6 +94,9 @@ bool rights_shared(const struct rights *);
 /* As the runner: closes a file of its own to its person, and to others. */
 int rights_hold(const struct rights *);
 bool rights_held(const struct rights *);
+/* The same, but a file that is not private can still be read. */
+int rights_stop_writes(const struct rights *);
+bool rights_read_only(const struct rights *);
 /*
  * rights_share() with `all', for a file that its person could not get hold of.
  */

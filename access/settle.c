@@ -21,6 +21,14 @@ sweep_note(struct sweep *sweep, struct strings *list, const char *path)
 }
 
 void
+sweep_deny(struct sweep *sweep, const struct denial *denial)
+{
+	pthread_mutex_lock(&sweep->mutex);
+	denials_put(&sweep->denials, denial);
+	pthread_mutex_unlock(&sweep->mutex);
+}
+
+void
 settle_count(const struct stop *stop, enum tally tally, int error)
 {
 	struct sweep *sweep = stop->sweep;

@@ -18,6 +18,7 @@ struct stop {
 	bool taken;	/* it was the runner's until now */
 	bool taking;	/* so were the files that are being visited in it */
 	bool stuck;	/* it should have been taken, and could not be */
+	bool made;	/* it was taken, and holds only what a session wrote */
 	bool unwatched;
 	bool exposed; /* its ACL could not be written */
 	/* The most for new files here: less beside a denied or guarded one. */
@@ -55,6 +56,17 @@ bool attracts_secrets(const struct node *);
 /* Notes what must be recorded and pinned. */
 void settle_notes(struct stop *);
 
+/* For a denied file that a session has made: see settle_made.c. */
+
+/* Whether to leave one of the runner's with it. If not, call the next. */
+bool made_stays(struct stop *);
+/* Before it is taken: true if its content has become its stand-in. */
+bool made_keep(struct stop *);
+/* What to record for a denied file: see struct denial. */
+char *made_version(const struct stop *);
+/* Gives a file that has that record to the session that is starting. */
+void made_return(struct stop *);
+
 /* For those. `error' may be 0. */
 void settle_count(const struct stop *, enum tally, int error);
 bool is_denied(const struct stop *);
@@ -62,4 +74,5 @@ bool is_guarded(const struct stop *);
 void read_rights(struct stop *);
 /* Counts so many more nodes as seen. */
 void sweep_tick(struct sweep *, size_t count);
+void sweep_deny(struct sweep *, const struct denial *);
 void sweep_note(struct sweep *, struct strings *, const char *path);

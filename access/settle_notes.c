@@ -1,7 +1,6 @@
 /* What a sweep has to record and pin for a node. */
 #include <string.h>
 
-#include "access/denied_copy.h"
 #include "access/settle.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -39,6 +38,7 @@ attracts_secrets(const struct node *node)
 	/* A ".env" of any other kind is denied, which has the same effect. */
 	return (words_have(manifests, node->name) ||
 		   after(node->name, ".env") != NULL ||
+		   ends_with(node->name, ".example") ||
 		   ends_with(node->name, ".csproj")) &&
 	    !is_folder(node) && strstr(node->path, "/node_modules/") == NULL;
 }
@@ -76,16 +76,9 @@ static void
 note_denial(
     const struct stop *stop, const char *path, const char *identity, char *made)
 {
-	const struct ruling *ruling = &stop->ruling;
-	struct sweep *sweep = stop->sweep;
-	const char *rule =
-	    ruling->denial != NULL ? ruling->denial->rule : ruling->rule->text;
-
-	pthread_mutex_lock(&sweep->mutex);
-	denials_put(&sweep->denials,
-	    &(struct denial){
-		(char *)path, (char *)identity, (char *)rule, false, made });
-	pthread_mutex_unlock(&sweep->mutex);
+	sweep_deny(stop->sweep,
+	    &(struct denial){ (char *)path, (char *)identity,
+		(char *)denial_cause(&stop->ruling), false, made });
 }
 
 /* A link of yours named .env says that the file it leads to is a secret. */
@@ -119,40 +112,13 @@ is_lent_socket(const struct stop *stop)
 		stop->ruling.grant->path) == stop->ruling.grant;
 }
 
-/*
- * Whether this sweep, or the monitor, has just made the session's file yours.
- */
+/* A guarded file cannot be given back, but the session may remove it. */
 static bool
-was_the_runners(const struct stop *stop)
+needs_no_cover(const struct stop *stop, bool made)
 {
-	struct guards *guards = stop->sweep->guards;
-	const char *path = stop->node->path;
-
-	if (guards_get(guards, &guards->copied, path) == 0)
-		return stop->taken || is_denied_copy(stop->node);
-	guards_set(guards, &guards->copied, path, 0);
-	return true;
-}
-
-/*
- * Its version, if it holds only what a session wrote. That one may remove it.
- */
-static char *
-made_by_session(const struct stop *stop)
-{
-	const struct node *node = stop->node;
-	const struct denial *known =
-	    denial_at(&stop->sweep->judge->record.denials, node->path);
-	AUTO_FREE char *version = node_version(node);
-
-	return S_ISREG(node->st.st_mode) && !stop->exposed &&
-		stop->ruling.reason == BY_RULE &&
-		stop->guard <= GUARD_ACCEPTED &&
-		(was_the_runners(stop) ||
-		    (known != NULL && known->made != NULL &&
-			equal(known->made, version)))
-	    ? xstrdup(version)
-	    : NULL;
+	if (owned_by_runner(stop->node))
+		return !stop->stuck || S_ISLNK(stop->node->st.st_mode);
+	return made && stop->guard != GUARD_NONE;
 }
 
 static void
@@ -161,21 +127,19 @@ note_denied(struct stop *stop)
 	struct sweep *sweep = stop->sweep;
 	const struct node *node = stop->node;
 	const enum reason reason = stop->ruling.reason;
-	const bool link = S_ISLNK(node->st.st_mode);
+	const bool recorded = reason != BY_DATA && reason != BY_NATURE;
 	AUTO_FREE char *identity = node_identity(node);
-	AUTO_FREE char *made = made_by_session(stop);
+	AUTO_FREE char *made = made_version(stop);
 
 	sweep->tallies[DENIED]++;
 	take_care(stop, ACCESS_PENDING);
-	if (link)
+	if (S_ISLNK(node->st.st_mode))
 		deny_target(stop);
-	else if (reason == BY_RULE || reason == BY_RECORD)
+	else if (recorded)
 		note_denial(stop, node->path, identity, made);
-	if (stop->stuck && !link)
-		sweep_note(sweep, &sweep->pins[PIN_MASK], node->path);
-	else if (!owned_by_runner(node) && made == NULL)
+	if (!needs_no_cover(stop, made != NULL))
 		sweep_note(sweep,
-		    &sweep->pins[stop->exposed ? PIN_MASK : PIN_READ],
+		    &sweep->pins[stop->exposed ? PIN_MASK : PIN_COVER],
 		    node->path);
 }
 

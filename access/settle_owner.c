@@ -22,10 +22,15 @@ take(struct stop *stop)
 {
 	struct node *node = stop->node;
 	const bool secret = is_denied(stop) && S_ISREG(node->st.st_mode);
+	const bool stands_in = secret && made_keep(stop);
+	const struct timespec written = node->st.st_mtim;
 
-	if ((stop->sweep->alone || !secret) && take_in_place(node) == 0)
-		return 0;
-	return secret ? denied_copy(node) : -1;
+	if (((!stop->sweep->alone && secret) || take_in_place(node) == -1) &&
+	    (!secret || denied_copy(node, stands_in) == -1))
+		return -1;
+	/* You may have written to it the moment that it became yours. */
+	stop->made &= !is_later(node->st.st_mtim, written);
+	return 0;
 }
 
 /* Its other name is a guarded one, which would be opened with it. */
@@ -46,23 +51,6 @@ is_held_elsewhere(const struct stop *stop)
 	return false;
 }
 
-/*
- * The tool that makes a denied file gets a moment to finish with it. Meanwhile
- * it is closed to you, so that no secret of yours can get into it.
- */
-static bool
-is_put_off(const struct stop *stop)
-{
-	struct sweep *sweep = stop->sweep;
-	const struct node *node = stop->node;
-
-	if (sweep->alone || !sweep->for_session || !S_ISREG(node->st.st_mode) ||
-	    !node_is_young(node) || owner_ask(MSG_WITHHOLD, node) == -1)
-		return false;
-	sweep_note(sweep, &sweep->later, node->path);
-	return true;
-}
-
 void
 settle_owner(struct stop *stop)
 {
@@ -75,7 +63,7 @@ settle_owner(struct stop *stop)
 	if (owned_by_runner(node)) {
 		if (sweep->dry || sweep->judge->accountless ||
 		    !(sweep->hand_back || is_denied(stop)) ||
-		    is_put_off(stop)) {
+		    (is_denied(stop) && made_stays(stop))) {
 			sweep->tallies[RUNNERS] += !sweep->outside;
 			return;
 		}

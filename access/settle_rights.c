@@ -20,7 +20,8 @@ needs_time(const struct stop *stop)
 
 	if (is_folder(node))
 		return (node->st.st_mode & (S_IRWXG | S_IRWXO)) == 0;
-	if (node->st.st_size == 0 && (node->st.st_mode & S_IWGRP) == 0)
+	if (node->st.st_size == 0 &&
+	    ((node->st.st_mode & S_IWGRP) == 0 || rights_sealed(stop->rights)))
 		return true;
 	return rights_sealed(stop->rights) &&
 	    (node_is_scratch(node) ||
@@ -83,6 +84,38 @@ all_names_inside(const struct stop *stop, enum access wanted)
 	return true;
 }
 
+/*
+ * It has a denied file's ACL, and so its content too: sed -i and cp -p make
+ * such files. What comes from beside the project is sealed, and has no such
+ * meaning.
+ */
+static bool
+is_copy_of_secret(const struct stop *stop)
+{
+	return stop->sweep->guards->in_session && !is_folder(stop->node) &&
+	    rights_entry(stop->rights) == ACCESS_DENY &&
+	    !rights_sealed(stop->rights) && stop->guard == GUARD_NONE &&
+	    !equal(stop->ruling.grant->path, stop->node->path);
+}
+
+/* If it is there to stay, a record keeps later launches from opening it. */
+static void
+keep_denied(const struct stop *stop)
+{
+	struct sweep *sweep = stop->sweep;
+	const struct node *node = stop->node;
+	AUTO_FREE char *identity = node_identity(node);
+
+	if (!sweep->alone && node_is_young(node)) {
+		sweep_note(sweep, &sweep->later, node->path);
+		return;
+	}
+	sweep_deny(sweep,
+	    &(struct denial){
+		.path = node->path, .identity = identity, .rule = (char *)"" });
+	sweep_note(sweep, &sweep->again, node->path);
+}
+
 /* Whether to leave a node of yours as it is, rather than open it. */
 static bool
 withheld(const struct stop *stop, enum access wanted)
@@ -91,6 +124,8 @@ withheld(const struct stop *stop, enum access wanted)
 
 	if (!is_folder(node) && !S_ISREG(node->st.st_mode))
 		settle_count(stop, SPECIAL, 0);
+	else if (is_copy_of_secret(stop))
+		keep_denied(stop);
 	else if (!all_names_inside(stop, wanted))
 		settle_count(stop, HARD_LINKED, 0);
 	else if (stop->sweep->patient && stop->guard == GUARD_NONE &&

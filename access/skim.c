@@ -75,7 +75,7 @@ hand_back_files(struct skim *skim)
 	strings_free(&skim->runners);
 }
 
-/* A guarded file has to be judged while its owner still tells who made it. */
+/* A guarded or denied file is judged while its owner tells who made it. */
 static bool
 sort_out(struct node *node, void *context)
 {
@@ -84,7 +84,10 @@ sort_out(struct node *node, void *context)
 	if (!owned_by_runner(node))
 		return spare(skim, node);
 	if (!skim->folder->sweep->hand_back ||
-	    skim->folder->ruling.grant == NULL || !is_plain(skim->folder, node))
+	    skim->folder->ruling.grant == NULL ||
+	    !is_plain(skim->folder, node) ||
+	    judge_node(skim->folder->sweep->judge, &skim->folder->ruling, node)
+		    .access == ACCESS_DENY)
 		return false;
 	strings_add(&skim->runners, node->name);
 	if (skim->runners.count == TOGETHER_MAX)

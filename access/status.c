@@ -2,6 +2,8 @@
 
 #include "access/gates.h"
 #include "access/git_guard.h"
+#include "access/package_settings.h"
+#include "access/stand_in.h"
 #include "access/status.h"
 #include "access/walk.h"
 #include "base/escape.h"
@@ -37,6 +39,7 @@ put_reason(json_t *line, const struct ruling *ruling)
 		[BY_RULE] = "rule",
 		[BY_RECORD] = "rule",
 		[BY_KEY] = "private key",
+		[BY_TOKEN] = "token",
 		[BY_DATA] = "private data folder",
 		[BY_NATURE] = "claude-safe's own" };
 	const bool restricted =
@@ -226,6 +229,22 @@ struct inquiry {
 	json_t *answer;
 };
 
+/* How a file's stand-in starts, before any session has edited it. */
+static void
+put_stand_in(json_t *answer, const struct node *node)
+{
+	AUTO_FREE char *example = example_for(node->path);
+
+	if (is_package_settings(node->name))
+		json_put(answer, "stand_in", json_string("settings"));
+	else if (example == NULL)
+		json_put(answer, "stand_in", json_string("empty"));
+	else {
+		json_put(answer, "stand_in", json_string("example"));
+		json_put(answer, "example", json_display(example));
+	}
+}
+
 static void
 inquire(struct node *node, void *context)
 {
@@ -245,7 +264,7 @@ inquire(struct node *node, void *context)
 	if (walk_towards(node, inquiry->path, inquire, inquiry) ||
 	    !equal(node->path, inquiry->path))
 		return;
-	judge_content(&inquiry->ruling, node, rights);
+	judge_content(&inquiry->ruling, node, rights, false);
 
 	const struct rule *guard = inquiry->ruling.access == ACCESS_WRITE
 	    ? judge_rule(inquiry->judge, RULE_GUARD, node)
@@ -254,6 +273,10 @@ inquire(struct node *node, void *context)
 
 	if (guard != NULL)
 		inquiry->ruling.rule = guard;
+	if (HAS_NAMESPACES && closed && inquiry->ruling.grant != NULL &&
+	    !inquiry->ruling.inherited && S_ISREG(node->st.st_mode) &&
+	    !owned_by_runner(node))
+		put_stand_in(inquiry->answer, node);
 	json_put(inquiry->answer, "access",
 	    json_string(access_name(may, is_folder(node))));
 	put_reason(inquiry->answer, &inquiry->ruling);

@@ -81,6 +81,21 @@ colour_of(const char *access)
 }
 
 static void
+print_stand_in(const json_t *line)
+{
+	const char *start = json_text_at(line, "stand_in");
+
+	if (equal(start, "empty"))
+		print("A session sees a stand-in, which starts empty.");
+	else if (equal(start, "example"))
+		print("A session sees a stand-in, which starts as %s.",
+		    json_text_at(line, "example"));
+	else if (equal(start, "settings"))
+		print(
+		    "A session sees a stand-in, which starts as the lines that are known to hold no secret.");
+}
+
+static void
 print_line(const json_t *line)
 {
 	const char *access = json_text_at(line, "access");
@@ -90,6 +105,7 @@ print_line(const json_t *line)
 
 	print_tagged(colour_of(access), tag, "%s  (%s%s)",
 	    json_text_at(line, "path"), why, problem);
+	print_stand_in(line);
 }
 
 int

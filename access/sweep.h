@@ -38,9 +38,11 @@ enum tally {
 
 /* What a view has to do about a path. */
 enum pin {
-	PIN_HOLD, /* keep it in place */
-	PIN_READ, /* and read-only */
-	PIN_MASK, /* and hide its content, since no ACL does */
+	PIN_LIFT,  /* take its stand-in away */
+	PIN_HOLD,  /* keep it in place */
+	PIN_READ,  /* and read-only */
+	PIN_COVER, /* keep it in place, and show a stand-in if it is a file */
+	PIN_MASK,  /* the same, and hide whatever it is, since no ACL does */
 	PINS
 };
 

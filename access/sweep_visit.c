@@ -135,6 +135,22 @@ is_left_alone(const struct stop *stop)
 		    node->st.st_dev != node->parent->st.st_dev));
 }
 
+/*
+ * Every file has to be read for this. So a survey trusts what the last launch
+ * found, and an exit leaves what the session made to the next launch.
+ */
+static void
+look_inside(struct stop *stop)
+{
+	const struct sweep *sweep = stop->sweep;
+	const bool is_open =
+	    stop->rights != NULL && rights_entry(stop->rights) == ACCESS_WRITE;
+
+	judge_content(&stop->ruling, stop->node, stop->rights,
+	    is_open &&
+		(sweep->dry || (sweep->hand_back && !sweep->for_session)));
+}
+
 static void
 settle(struct stop *stop)
 {
@@ -147,6 +163,7 @@ settle(struct stop *stop)
 	if (settle_too_deep(stop))
 		return;
 	read_rights(stop);
+	look_inside(stop);
 	if ((stop->guard = settle_guard(stop)) >= GUARD_WAITING) {
 		settle_observe(stop, RIGHTS_WAITING);
 		settle_notes(stop);
@@ -157,12 +174,13 @@ settle(struct stop *stop)
 	stop->known = stop->above->known && stop->rights != NULL &&
 	    rights_entry(stop->rights) == ACCESS_WRITE;
 	settle_owner(stop);
+	made_return(stop);
 	settle_new_key(stop);
 	settle_sharing(stop);
 	if (is_folder(stop->node))
 		enter(stop);
-	if (owned_by_you(stop->node))
-		judge_content(&stop->ruling, stop->node, stop->rights);
+	else if (stop->taken && !stop->above->taking)
+		look_inside(stop);
 	settle_rights(stop, stop->levels == 0);
 	settle_notes(stop);
 }

@@ -21,7 +21,7 @@ enum message_kind {
 	MSG_ANSWER,  /* errno, or 0; to the message before */
 
 	/* From the launcher. */
-	MSG_PIN,    /* pairs: an enum pin, and a path */
+	MSG_PIN,    /* for each: enum pin, path, and how a stand-in starts */
 	MSG_STORE,  /* path and text, as for STORE_FILE */
 	MSG_START,  /* start the program; to init, as MSG_CONTINUE */
 	MSG_SIGNAL, /* number: for the program */
@@ -32,6 +32,8 @@ enum message_kind {
 	MSG_READ,      /* answer with a descriptor; EBUSY if it has a writer */
 	MSG_PRIVATE,   /* close it to everyone else */
 	MSG_WITHHOLD,  /* the same by its ACL, keeping the mode that git sees */
+	MSG_READ_ONLY, /* let its person do no more than read it */
+	MSG_KEEP,      /* folder and name: copy it into that stand-in */
 	MSG_REGROUP,   /* give it the runner's own group */
 	MSG_HAND_DOWN, /* an enum access, for what is made in this folder */
 

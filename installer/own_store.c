@@ -1,6 +1,7 @@
 /* The history and login of --no-account. There is only an undo. */
 #include <unistd.h>
 
+#include "access/stand_in.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
@@ -20,7 +21,7 @@ static bool
 is_history(const char *name)
 {
 	return words_match(
-	    WORDS("projects", "login", "given", "*.aside-*"), name);
+	    WORDS("projects", "login", "given", STAND_INS, "*.aside-*"), name);
 }
 
 /* An empty store counts, since an interrupted removal leaves one. */

@@ -297,8 +297,8 @@ add_allowed(const struct loans *loans, json_t *settings)
 static void
 add_policy(const struct plan *plan, json_t *settings)
 {
-	settings_add_policy(
-	    settings, policy_kept(plan->project), plan->project);
+	settings_add_policy(settings, policy_kept(plan->project), plan->project,
+	    plan_mounts(plan));
 	add_allowed(&plan->loans, settings);
 	set_sandbox(plan, settings);
 	pin_proxies(&plan->request, settings);

@@ -29,6 +29,15 @@ git_files_add(struct git_files *files, const char *path, enum git_hindrance why,
 	files->any_folder |= folder;
 }
 
+void
+git_files_open(struct git_files *files, const char *path)
+{
+	if (table_get(&files->hindered, path) != HINDER_DENIED)
+		return;
+	table_set(&files->hindered, path, 0);
+	strings_add(&files->opened, path);
+}
+
 /* The nearest checkout; else the tree, in which a session may yet make one. */
 static char *
 top_of(const struct plan *plan, const char *path)
@@ -46,15 +55,21 @@ top_of(const struct plan *plan, const char *path)
 	return top;
 }
 
+/* For an ignore file, and for one of attributes, where a blank would end it. */
 static char *
 pattern_for(const char *name)
 {
-	char *const pattern = xcalloc(strlen(name) + 1, 2), *out = pattern;
+	static const char blank[] = "[[:space:]]";
+	char *const pattern = xcalloc(strlen(name) + 1, sizeof(blank));
+	char *out = pattern;
 
 	for (*out++ = '/'; *name != '\0'; name++) {
-		if (strchr("\\*?[ ", *name) != NULL)
+		if (strchr("\\*?[", *name) != NULL)
 			*out++ = '\\';
-		*out++ = (char)(*name == '\n' || *name == '\r' ? '?' : *name);
+		if (strchr(" \t\r\n", *name) != NULL)
+			out = stpcpy(out, blank);
+		else
+			*out++ = *name;
 	}
 	return pattern;
 }
@@ -94,9 +109,7 @@ is_left_behind(const struct git_files *files, const char *path,
 	struct stat st;
 
 	return table_get(&files->objects, path) != (int64_t)entry->object &&
-	    is_untouched(files, path, &st) &&
-	    (entry->mtime != (uint32_t)st.st_mtime ||
-		entry->size != (uint32_t)st.st_size);
+	    is_untouched(files, path, &st) && !git_entry_matches(entry, &st);
 }
 
 static void
@@ -107,7 +120,7 @@ note_entry(const struct git_entry *entry, void *context)
 	AUTO_FREE char *path = path_join(comparison->top, entry->name);
 	const int64_t why = hindrance(files, comparison->top, path);
 
-	if (why == 0)
+	if (why == 0 || why == HINDER_MADE)
 		return;
 	if (table_get(&files->objects, path) == 0)
 		table_set(&files->objects, path, (int64_t)entry->object);
@@ -122,17 +135,21 @@ static void
 announce(const struct comparison *comparison, const char *failure)
 {
 	const struct strings *names = &comparison->names;
+	AUTO_FREE char *path = path_join(comparison->top, names->items[0]);
+	AUTO_FREE char *quoted = shell_quote(path);
 	AUTO_FREE char *more = names->count > 1
 	    ? format(" and %zu more", names->count - 1)
 	    : xstrdup("");
 
 	if (failure == NULL)
-		say("%s/%s%s: tracked, but denied, so marked skip-worktree; your git overlooks that too until the session ends",
-		    comparison->top, names->items[0], more);
+		say("%s%s: tracked, but denied. The session's git refuses a merge or switch that would change it, "
+		    "as a \"local change\", and yours overlooks it (skip-worktree) until the session ends. "
+		    "If it holds no secret, run: claude-safe-grant-access %s",
+		    path, more, quoted);
 	else
 		warning(
-		    "%s/%s%s: tracked, but denied, and %s; git may fail in the session unless you run git update-index --skip-worktree on that",
-		    comparison->top, names->items[0], more, failure);
+		    "%s%s: tracked, but denied, and %s; git may fail in the session unless you run git update-index --skip-worktree on that",
+		    path, more, failure);
 }
 
 static void
@@ -172,11 +189,25 @@ settle_checkout(
 	strings_free(&comparison.names);
 }
 
+static void
+unmark(struct git_files *files, const struct plan *plan, const char *path)
+{
+	AUTO_FREE char *top = top_of(plan, path);
+
+	table_set(&files->marked, path, 0);
+	table_set(&files->objects, path, 0);
+	git_skip_lift(top, path);
+}
+
 void
 git_files_settle(struct git_files *files, const struct plan *plan)
 {
 	AUTO_STRINGS struct strings tops = { 0 };
 
+	files->unsent |= files->fresh.count + files->opened.count > 0;
+	for (size_t i = 0; i < files->opened.count; i++)
+		unmark(files, plan, files->opened.items[i]);
+	strings_free(&files->opened);
 	if (files->reindexed)
 		strings_add_all(&tops, strings_words(&files->tops));
 	files->reindexed = false;
@@ -187,13 +218,38 @@ git_files_settle(struct git_files *files, const struct plan *plan)
 		if (!path_below(path, top))
 			continue;
 		strings_add_once(&tops, top);
-		if (table_get(&files->hindered, path) == HINDER_DENIED)
-			strings_take(&files->ignored,
-			    pattern_for(path_within(path, top)));
+		strings_add(&files->patterns, path);
+		strings_take(
+		    &files->patterns, pattern_for(path_within(path, top)));
 	}
 	strings_free(&files->fresh);
 	for (size_t i = 0; i < tops.count; i++)
 		settle_checkout(files, plan, tops.items[i]);
+}
+
+/* Adds a line for each denied file to one of the session's own files. */
+static void
+send_lines(const struct git_files *files, const struct step *file,
+    const char *suffix, int channel)
+{
+	const struct strings *patterns = &files->patterns;
+	AUTO_STRINGS struct strings lines = { 0 };
+
+	strings_add(&lines, file->value);
+	for (size_t i = 0; i < patterns->count; i += 2) {
+		const int64_t why =
+		    table_get(&files->hindered, patterns->items[i]);
+
+		if (why == HINDER_DENIED ||
+		    (why == HINDER_MADE && *suffix == '\0'))
+			strings_addf(
+			    &lines, "%s%s", patterns->items[i + 1], suffix);
+	}
+	strings_add(&lines, "");
+
+	AUTO_FREE char *text = strings_join(&lines, "\n");
+
+	message_send(channel, MSG_STORE, WORDS(file->path, text), -1);
 }
 
 void
@@ -201,19 +257,17 @@ git_files_send(struct git_files *files, const struct plan *plan, int channel)
 {
 	const struct steps *store = &plan->request.store;
 
-	for (size_t i = 0;
-	     i < store->count && files->sent < files->ignored.count; i++) {
-		if (!ends_with(store->items[i].path, "/" GIT_IGNORE_FILE))
-			continue;
+	for (size_t i = 0; i < store->count && files->unsent; i++) {
+		const struct step *file = &store->items[i];
 
-		AUTO_FREE char *ours = strings_join(&files->ignored, "\n");
-		AUTO_FREE char *text =
-		    format("%s\n%s\n", store->items[i].value, ours);
-
-		message_send(
-		    channel, MSG_STORE, WORDS(store->items[i].path, text), -1);
-		files->sent = files->ignored.count;
+		if (ends_with(file->path, "/" GIT_IGNORE_FILE))
+			send_lines(files, file, "", channel);
+		if (ends_with(file->path, "/" GIT_ATTRIBUTES_FILE) &&
+		    plan_mounts(plan))
+			send_lines(files, file, " filter=" GIT_STAND_IN_FILTER,
+			    channel);
 	}
+	files->unsent = false;
 }
 
 static void

@@ -233,6 +233,25 @@ add_ours(const struct plan *plan, struct strings *kept)
 		"never"));
 }
 
+/*
+ * An ignore rule and a mark in the index both give way, as to git add -f. The
+ * filter is also asked about the same name in other checkouts.
+ */
+static void
+refuse_stand_ins(struct strings *kept)
+{
+	static const char clean[] =
+	    "mountpoint -q -- %f 2>/dev/null || exec cat; "
+	    "printf '%%s is a stand-in for a denied file, and cannot be committed. "
+	    "To open the file, run this outside the session: claude-safe-grant-access %%s\\n' "
+	    "%f %f >&2; exit 1";
+
+	strings_add_all(kept,
+	    WORDS("filter." GIT_STAND_IN_FILTER ".clean", clean,
+		"filter." GIT_STAND_IN_FILTER ".smudge", "cat",
+		"filter." GIT_STAND_IN_FILTER ".required", "true"));
+}
+
 /* These hold whatever the repository says. Your keys are not in a session. */
 static void
 overrule(struct request *request)
@@ -304,11 +323,13 @@ plan_git_settings(struct plan *plan)
 	if (only == NULL)
 		read_yours(&reading, second, 0, &kept);
 	add_ours(plan, &kept);
+	if (plan_mounts(plan))
+		refuse_stand_ins(&kept);
 	strings_add(&kept, "core.excludesfile");
 	strings_take(&kept, plan_home_path(plan, GIT_IGNORE_FILE));
 	put_settings(plan, ".gitconfig", &kept);
 	copy_file(plan, reading.ignore, GIT_IGNORE_FILE, DRAFT_PREFIX "*\n");
-	copy_file(plan, reading.attributes, ".config/git/attributes", "");
+	copy_file(plan, reading.attributes, GIT_ATTRIBUTES_FILE, "");
 	calm_husky(plan);
 	overrule(&plan->request);
 	pass_identity(&plan->request);

@@ -92,10 +92,13 @@ git_upkeep_observe(struct git_upkeep *git, const struct sighting *seen)
 		return;
 	git->files.reindexed |= equal(node->name, "index");
 	if (ruling->access == ACCESS_DENY && seen->guard != GUARD_HELD) {
-		git_files_add(
-		    &git->files, node->path, HINDER_DENIED, is_folder(node));
+		git_files_add(&git->files, node->path,
+		    owned_by_runner(node) ? HINDER_MADE : HINDER_DENIED,
+		    is_folder(node));
 		return;
 	}
+	if (ruling->access >= ACCESS_READ)
+		git_files_open(&git->files, node->path);
 	if (seen->guard > GUARD_WAITING &&
 	    (S_ISLNK(node->st.st_mode) ||
 		(seen->guard == GUARD_HELD && owned_by_you(node))))

@@ -5,12 +5,14 @@
 
 #include "channel/message.h"
 #include "channel/request.h"
+#include "runner/stand_ins.h"
 
 struct sandbox {
 	pid_t pid;
 	int socket;  /* to init */
 	int view;    /* the platform's hold on it; -1 if there is none */
 	bool ending; /* init has hung up, and its status is on the way */
+	struct stand_ins stand_ins;
 };
 
 /* For the launcher: prints the sandbox that the request would get. */
@@ -21,7 +23,7 @@ void sandbox_describe(const struct request *);
 /* Returns when init runs, in the view if the request has one. */
 void sandbox_start(struct sandbox *, const struct request *);
 /* Carries out a MSG_PIN. */
-void sandbox_pin(const struct sandbox *, const struct message *);
+void sandbox_pin(struct sandbox *, const struct message *);
 /* Kills all that is left, and gives the program's exit status. */
 int sandbox_end(const struct sandbox *);
 

@@ -16,6 +16,10 @@
 #define USER_FOLDERS "^/private/var/folders"
 #define READING "file-read* file-clone"
 #define WRITING "file-write* file-link"
+/* Apps stop at a file that they may not read, and go on without a missing one.
+ */
+#define ABSENT \
+	"deny file-read-data file-read-xattr file-read-metadata file-test-existence file-clone (with errno ENOENT)"
 
 static const char *const basics[] = {
 	"(version 1)",
@@ -302,7 +306,7 @@ seatbelt_pinned(const char *profile, const struct strings pins[PINS])
 	AUTO_TABLE struct table held = { 0 };
 
 	strings_add(&lines, profile);
-	for (size_t way = 0; way < PINS; way++)
+	for (size_t way = PIN_HOLD; way < PINS; way++)
 		for (size_t i = 0; i < pins[way].count; i++) {
 			const char *path = pins[way].items[i];
 
@@ -311,10 +315,8 @@ seatbelt_pinned(const char *profile, const struct strings pins[PINS])
 			if (way != PIN_HOLD)
 				add_rule(
 				    &lines, "deny " WRITING, "subpath", path);
-			if (way == PIN_MASK)
-				add_rule(&lines,
-				    "deny file-read-data file-read-xattr file-clone",
-				    "subpath", path);
+			if (way >= PIN_COVER)
+				add_rule(&lines, ABSENT, "subpath", path);
 		}
 
 	char *text = strings_join(&lines, "\n");

@@ -174,6 +174,7 @@ main(int argc, char **argv)
 		home_links_make(&session.request);
 	}
 	sandbox_start(&session.sandbox, &session.request);
+	session.sandbox.stand_ins.store = session.request.settings[SET_STORE];
 	if (way != -1 &&
 	    message_send(session.sandbox.socket, MSG_NETWORK, NULL, way) == -1)
 		die_errno("the session did not start");
@@ -184,6 +185,7 @@ main(int argc, char **argv)
 
 	const int status = sandbox_end(&session.sandbox);
 
+	stand_ins_report(&session.sandbox.stand_ins);
 	if (has_home)
 		store_finish(&session.request);
 	return status;

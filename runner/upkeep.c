@@ -1,11 +1,13 @@
 /* What changes while the session runs. */
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 
 #include "access/denied_copy.h"
 #include "access/git_folder.h"
 #include "access/git_guard.h"
 #include "access/hold.h"
+#include "access/package_settings.h"
 #include "access/private_data.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -41,6 +43,11 @@ on_sighting(const struct sighting *seen, void *context)
 		upkeep->runners++;
 	else
 		upkeep->others++;
+	if (seen->ruling->access >= ACCESS_READ &&
+	    table_get(&upkeep->covered, seen->node->path) != 0) {
+		table_set(&upkeep->covered, seen->node->path, 0);
+		strings_add(&upkeep->pins[PIN_LIFT], seen->node->path);
+	}
 	git_upkeep_observe(&upkeep->git, seen);
 }
 
@@ -239,6 +246,29 @@ upkeep_attend(struct upkeep *upkeep)
 	changes_free(&changes);
 }
 
+/* These are the only bytes of a denied file that ever reach a session. */
+static char *
+stand_in_text(const char *path)
+{
+	AUTO_FREE char *text = is_package_settings(path_name(path))
+	    ? read_beneath(AT_FDCWD, path, PACKAGE_SETTINGS_MAX, NULL)
+	    : NULL;
+
+	return harmless_lines(text != NULL ? text : "");
+}
+
+static void
+add_pin(struct upkeep *upkeep, struct strings *words, enum pin pin,
+    const char *path)
+{
+	strings_addf(words, "%u", pin);
+	strings_add(words, path);
+	strings_take(
+	    words, pin >= PIN_COVER ? stand_in_text(path) : xstrdup(""));
+	if (pin >= PIN_COVER)
+		table_set(&upkeep->covered, path, 1);
+}
+
 void
 upkeep_send_pins(struct upkeep *upkeep, int channel)
 {
@@ -247,10 +277,9 @@ upkeep_send_pins(struct upkeep *upkeep, int channel)
 	git_files_send(&upkeep->git.files, upkeep->plan, channel);
 	for (unsigned pin = 0; pin < PINS; pin++) {
 		strings_sort(&upkeep->pins[pin]);
-		for (size_t i = 0; i < upkeep->pins[pin].count; i++) {
-			strings_addf(&words, "%u", pin);
-			strings_add(&words, upkeep->pins[pin].items[i]);
-		}
+		for (size_t i = 0; i < upkeep->pins[pin].count; i++)
+			add_pin(
+			    upkeep, &words, pin, upkeep->pins[pin].items[i]);
 		strings_free(&upkeep->pins[pin]);
 	}
 	if (words.count > 0 &&

@@ -18,6 +18,7 @@ struct upkeep {
 	size_t watched;		/* how many folders the launch has seen */
 	struct changes news;	/* read from the watch, and not yet seen to */
 	struct table closed;	/* folders that could not be looked into */
+	struct table covered;	/* the paths that have a stand-in */
 	struct strings later;	/* paths to look at again shortly */
 	struct strings pins[PINS]; /* not yet sent */
 };

@@ -33,13 +33,13 @@ settings_read(const char *path, char **error)
 }
 
 void
-settings_add_policy(
-    json_t *settings, const struct policy *policy, const char *project)
+settings_add_policy(json_t *settings, const struct policy *policy,
+    const char *project, bool stand_ins)
 {
 	json_auto_t *record = json_object();
 	struct spelling rules = { 0 };
 
-	spell_policy(&rules, policy, you()->home, project);
+	spell_policy(&rules, policy, you()->home, project, stand_ins);
 	edit_add_rules(settings, record, &rules);
 	spelling_free(&rules);
 }
@@ -89,7 +89,7 @@ settings_in_sync(
 	json_auto_t *synced = json_deep_copy(settings);
 
 	edit_remove_rules(synced, record);
-	settings_add_policy(synced, policy, NULL);
+	settings_add_policy(synced, policy, NULL, false);
 	return json_equal(synced, settings);
 }
 

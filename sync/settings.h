@@ -19,9 +19,10 @@ json_t *settings_read(const char *path, char **error);
 
 /*
  * Adds to permissions.deny and sandbox.filesystem.denyRead, for a session in
- * `project'. sandbox.enabled is the caller's to set.
+ * `project', as spell_policy() says. sandbox.enabled is the caller's to set.
  */
-void settings_add_policy(json_t *, const struct policy *, const char *project);
+void settings_add_policy(
+    json_t *, const struct policy *, const char *project, bool stand_ins);
 
 /* Takes out of a copy of that file what sync-deny-paths put in. */
 void settings_remove_synced(json_t *, const char *path);

@@ -158,7 +158,7 @@ settings_sync(const char *path, const struct policy *policy, bool sandbox,
 	json_auto_t *record = json_deep_copy(old_record);
 	struct spelling rules = { 0 };
 
-	spell_policy(&rules, policy, you()->home, NULL);
+	spell_policy(&rules, policy, you()->home, NULL, false);
 	edit_remove_rules(settings, old_record);
 	edit_add_rules(settings, record, &rules);
 	edit_sandbox(settings, record, sandbox);

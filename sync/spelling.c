@@ -162,14 +162,15 @@ spell_allowed(struct spelling *out, const struct rule *const *rules, size_t i)
 
 void
 spell_policy(struct spelling *out, const struct policy *policy,
-    const char *home, const char *project)
+    const char *home, const char *project, bool stand_ins)
 {
 	AUTO_FREE const struct rule **rules =
 	    merge_lists(policy, &(struct strings){ 0 });
 	const struct rule *rule;
 
 	for (size_t i = 0; rules[i] != NULL; i++)
-		if (project != NULL || rules[i]->origin != FROM_PROJECT)
+		if ((project != NULL || rules[i]->origin != FROM_PROJECT) &&
+		    !(stand_ins && rule_is_relative(rules[i])))
 			spell_path(out, rules + i, home, project);
 	for (size_t i = 0; rules[i] != NULL && project == NULL; i++)
 		if (rules[i]->exception && rules[i]->origin != FROM_PROJECT)

@@ -11,9 +11,13 @@ struct spelling {
 	struct strings allow_read; /* and allowRead */
 };
 
-/* With `project' NULL, for every project, and without any project's list. */
+/*
+ * With `project' NULL, for every project, and without any project's list. With
+ * `stand_ins', without the rules for files in a project, so that Claude can use
+ * those.
+ */
 void spell_policy(struct spelling *, const struct policy *, const char *home,
-    const char *project);
+    const char *project, bool stand_ins);
 void spelling_free(struct spelling *);
 
 /* Whether a rule may deny what an entry of `allow_read' would open. */

@@ -4,6 +4,7 @@ CLAUDE_VERSION=2.1.358
 SDK_VERSION=0.3.358
 OLD_RELEASE=0.2.0 OLD_COMMIT=c23aab6
 HUSKY_VERSION=9.1.7
+VITE_VERSION=7.3.8 VITEST_VERSION=3.2.4
 NPM_FOLDER=/opt/claude-safe-tests
 PACKAGES=(
 	autoconf automake gcc make pkgconf
@@ -14,7 +15,7 @@ PACKAGES=(
 	attr cmake curl iproute2 jq openssh-client procps python3 python3-venv
 	gdb openssh-server openssl patch python3-pip strace tmux
 	fish zsh
-	gnupg postgresql
+	gnupg postgresql python3-dotenv vim-tiny
 	cron debian-archive-keyring
 	bash-static debootstrap podman uidmap
 )
@@ -104,6 +105,8 @@ install_tools() (
 	install_from_npm @anthropic-ai/claude-code "$CLAUDE_VERSION"
 	install_from_npm @anthropic-ai/claude-agent-sdk "$SDK_VERSION"
 	install_from_npm husky "$HUSKY_VERSION"
+	install_from_npm vite "$VITE_VERSION"
+	install_from_npm vitest "$VITEST_VERSION"
 	unpack_parser 3 bookworm
 	unpack_parser 4 trixie
 	make_base_tarball

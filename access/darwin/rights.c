@@ -235,6 +235,19 @@ rights_hold(const struct rights *rights)
 	return rights_held(rights) ? 0 : aces_store(rights->fd, &planned);
 }
 
+/* It is needed only for the moment until you get a copy. */
+int
+rights_stop_writes(const struct rights *rights)
+{
+	return rights_hold(rights);
+}
+
+bool
+rights_read_only(const struct rights *rights)
+{
+	return rights_held(rights);
+}
+
 /* Its owner can unlock a file and replace its ACL, whatever that says. */
 int
 rights_share_at(int dir, const char *name)

@@ -402,6 +402,31 @@ rights_hold(const struct rights *rights)
 	return acl_store(rights->file, ACL_OWN, &acl);
 }
 
+bool
+rights_read_only(const struct rights *rights)
+{
+	const struct acl *acl = &rights->acls[ACL_OWN];
+
+	/* Without an entry, one of your groups might let you write. */
+	if (acl_perms(acl, TAG_USER, ids.person) == -1)
+		return (rights->st.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+	return (acl_effective(acl, ids.person, (gid_t)-1) & PERM_W) == 0;
+}
+
+int
+rights_stop_writes(const struct rights *rights)
+{
+	struct acl acl = rights->acls[ACL_OWN];
+
+	if (entry_in(&acl) == ACCESS_NONE)
+		acl_give(&acl, TAG_USER, ids.runner, 0);
+	acl_give(&acl, TAG_USER, ids.person,
+	    rights_private(rights) ? 0 : perms_to_share(rights) & PERM_RX);
+	if (acl_same(&acl, &rights->acls[ACL_OWN]))
+		return 0;
+	return acl_store(rights->file, ACL_OWN, &acl);
+}
+
 int
 rights_clear_link(int fd)
 {

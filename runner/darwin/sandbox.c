@@ -200,7 +200,7 @@ sandbox_give_login(const struct request *request)
 
 /* A profile cannot change. The first pins are in it; ACLs do for the rest. */
 void
-sandbox_pin(const struct sandbox *sandbox, const struct message *message)
+sandbox_pin(struct sandbox *sandbox, const struct message *message)
 {
 	(void)sandbox;
 	(void)message;

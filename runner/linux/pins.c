@@ -2,6 +2,7 @@
  * Mounting a file onto itself stops delete, rename and replace, and leaves
  * stat(2) as it was. We own the view's namespace, so a child of ours can enter
  * it at any time; bubblewrap would take quadratic time over the same mounts.
+ * A stand-in is mounted in the same way.
  */
 #include <sys/ioctl.h>
 #include <sys/statvfs.h>
@@ -15,6 +16,7 @@
 #include <unistd.h>
 
 #include "access/git_folder.h"
+#include "access/stand_in.h"
 #include "access/sweep.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -22,20 +24,38 @@
 #include "base/say.h"
 #include "runner/linux/bwrap.h"
 #include "runner/linux/pins.h"
+#include "runner/login.h"
 #include "runner/sandbox.h"
 
 #ifndef AT_RECURSIVE
 #define AT_RECURSIVE 0x8000
 #endif
 
+/* MNT_DETACH | UMOUNT_NOFOLLOW, whose header clashes with <linux/mount.h>. */
+#define UNMOUNT_AT_ONCE (2 | 8)
+#define PIN_WORDS 3
+
+/* One MSG_PIN, while a child carries it out. */
+struct pinning {
+	const struct sandbox *sandbox;
+	const struct message *message;
+	int store; /* the folder of stand-ins */
+	int host;  /* the mount namespace in which that was opened */
+};
+
 static int
-mount_over(int source, int target, bool read_only)
+clone_mount(int folder, const char *name)
 {
-	struct mount_attr attributes = {
-		.attr_set = read_only ? MOUNT_ATTR_RDONLY : 0
-	};
-	AUTO_CLOSE int tree = (int)syscall(SYS_open_tree, source, "",
-	    OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH | AT_RECURSIVE);
+	return (int)syscall(SYS_open_tree, folder, name,
+	    OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH | AT_RECURSIVE |
+		AT_SYMLINK_NOFOLLOW);
+}
+
+static int
+attach(int tree, int target, bool read_only)
+{
+	struct mount_attr attributes = { .attr_set = MOUNT_ATTR_NOSUID |
+		    MOUNT_ATTR_NODEV | (read_only ? MOUNT_ATTR_RDONLY : 0) };
 
 	if (tree == -1 ||
 	    syscall(SYS_mount_setattr, tree, "", AT_EMPTY_PATH | AT_RECURSIVE,
@@ -43,6 +63,14 @@ mount_over(int source, int target, bool read_only)
 		return -1;
 	return (int)syscall(SYS_move_mount, tree, "", target, "",
 	    MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH);
+}
+
+static int
+mount_over(int source, int target, bool read_only)
+{
+	AUTO_CLOSE int tree = clone_mount(source, "");
+
+	return attach(tree, target, read_only);
 }
 
 static bool
@@ -54,18 +82,52 @@ is_read_only(int fd)
 }
 
 static int
-mask(int target, const struct statx *st)
+mask(int target, const struct stat *st)
 {
-	AUTO_CLOSE int source =
-	    open(S_ISDIR(st->stx_mode) ? MASK_FOLDER : MASK_FILE,
-		O_PATH | O_CLOEXEC);
-	struct stat cover, present;
+	AUTO_CLOSE int source = open(
+	    S_ISDIR(st->st_mode) ? MASK_FOLDER : MASK_FILE, O_PATH | O_CLOEXEC);
+	struct stat cover;
 
-	if (source == -1 || fstat(source, &cover) == -1 ||
-	    fstat(target, &present) == -1)
+	if (source == -1 || fstat(source, &cover) == -1)
 		return -1;
-	return same_file(&cover, &present) ? 0
-					   : mount_over(source, target, true);
+	return same_file(&cover, st) ? 0 : mount_over(source, target, true);
+}
+
+static void
+enter(int namespace)
+{
+	if (setns(namespace, CLONE_NEWNS) == -1)
+		die_errno("cannot enter the view");
+}
+
+/* A mount can be cloned only from within its own namespace. */
+static int
+cover(const struct pinning *pinning, const char *path, int target)
+{
+	AUTO_FREE char *name = stand_in_name(path);
+	AUTO_CLOSE int fd = stand_in_open(pinning->store, name);
+
+	if (fd == -1)
+		die_errno("cannot make the stand-in for %s", path);
+	enter(pinning->host);
+
+	AUTO_CLOSE int tree = clone_mount(fd, "");
+
+	if (tree == -1)
+		die_errno("cannot mount the stand-in for %s", path);
+	enter(pinning->sandbox->view);
+	return attach(tree, target, is_read_only(target));
+}
+
+static int
+uncover(const char *path)
+{
+	AUTO_FREE char *parent = path_parent(path);
+	AUTO_CLOSE int folder = open_beneath(AT_FDCWD, parent, O_THROUGH);
+
+	if (folder == -1 || fchdir(folder) == -1)
+		return -1;
+	return (int)syscall(SYS_umount2, path_name(path), UNMOUNT_AT_ONCE);
 }
 
 static bool
@@ -85,36 +147,50 @@ divert(int target)
 	return link == -1 ? -1 : mount_over(link, target, true);
 }
 
-static int
-pin(const char *path, enum pin way)
+static bool
+is_mount(int fd)
 {
-	AUTO_CLOSE int target = open_beneath(AT_FDCWD, path, O_HANDLE);
 	struct statx st;
 
-	if (target == -1 ||
-	    statx(target, "", AT_EMPTY_PATH, STATX_TYPE, &st) == -1)
-		return -1;
-	if (way == PIN_MASK)
-		return mask(target, &st);
-	if ((st.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0 &&
-	    (way == PIN_HOLD || is_read_only(target)))
-		return 0;
-	if (way == PIN_READ && S_ISREG(st.stx_mode) && has_session_copy(path))
-		return divert(target);
-	return mount_over(target, target, way == PIN_READ);
+	return statx(fd, "", AT_EMPTY_PATH, STATX_TYPE, &st) == 0 &&
+	    (st.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
 }
 
-/* Runs `work' in the view, with the powers of its owner. */
+static int
+pin(const struct pinning *pinning, const char *path, enum pin way,
+    time_t *written)
+{
+	AUTO_CLOSE int target = open_beneath(AT_FDCWD, path, O_HANDLE);
+	struct stat st;
+
+	if (target == -1 || fstat(target, &st) == -1)
+		return -1;
+	if (stand_ins_have(&pinning->sandbox->stand_ins, &st))
+		return way == PIN_LIFT ? uncover(path) : 0;
+	if (way == PIN_LIFT)
+		return 0;
+	*written = st.st_mtime;
+	if (way >= PIN_COVER && S_ISREG(st.st_mode))
+		return cover(pinning, path, target);
+	if (way == PIN_MASK)
+		return mask(target, &st);
+	if (is_mount(target) && (way == PIN_HOLD || is_read_only(target)))
+		return 0;
+	if (way == PIN_READ && S_ISREG(st.st_mode) && has_session_copy(path))
+		return divert(target);
+	return mount_over(target, target, way != PIN_HOLD);
+}
+
+/* Runs `work' in a child that has the powers of the view's owner. */
 static void
-in_view(int view, void (*work)(const void *), const void *argument)
+as_owner(int view, void (*work)(void *), void *argument)
 {
 	const pid_t child = fork();
 
 	if (child == 0) {
 		const int owner = ioctl(view, NS_GET_USERNS);
 
-		if (owner == -1 || setns(owner, CLONE_NEWUSER) == -1 ||
-		    setns(view, CLONE_NEWNS) == -1)
+		if (owner == -1 || setns(owner, CLONE_NEWUSER) == -1)
 			die_errno("cannot enter the view");
 		work(argument);
 		_exit(0);
@@ -122,49 +198,104 @@ in_view(int view, void (*work)(const void *), const void *argument)
 	if (wait_for(child) != 0)
 		die("ending the session");
 }
-
-static void
-pin_all(const void *argument)
+static enum pin
+way_at(const struct message *message, size_t i)
 {
-	const struct message *message = argument;
 	uint64_t way;
 
-	for (size_t i = 1; i < message->words.count; i += 2) {
-		const char *path = message->words.items[i];
+	if (i + PIN_WORDS > message->words.count ||
+	    !message_number(message, i, PINS - 1, &way))
+		die("malformed request");
+	return (enum pin)way;
+}
 
-		if (!message_number(message, i - 1, PINS - 1, &way))
-			die("malformed request");
-		/* If it has moved, the launcher hears of that too. */
-		if (pin(path, (enum pin)way) == -1 && errno != ENOENT &&
-		    errno != ENOTDIR && errno != EACCES)
-			die_errno("cannot pin %s", path);
-	}
+/* The store is not in the view, and the host's own mounts are not ours. */
+static void
+open_store(struct pinning *pinning)
+{
+	if (unshare(CLONE_NEWNS) == -1 ||
+	    (pinning->host = open(
+		 "/proc/thread-self/ns/mnt", O_RDONLY | O_CLOEXEC)) == -1)
+		die_errno("cannot reach the stand-ins");
+	pinning->store = stand_ins_open(&pinning->sandbox->stand_ins);
+}
+
+/* Stand-ins are filled last, when an example that is denied is covered too. */
+static void
+pin_all(void *argument)
+{
+	struct pinning *pinning = argument;
+	const struct message *message = pinning->message;
+	char *const *words = message->words.items;
+	AUTO_FREE time_t *written =
+	    xcalloc(message->words.count, sizeof(time_t));
+
+	for (size_t i = 0; i < message->words.count; i += PIN_WORDS)
+		if (way_at(message, i) >= PIN_COVER && pinning->store == -1)
+			open_store(pinning);
+	enter(pinning->sandbox->view);
+	/* If one has moved, the launcher hears of that too. */
+	for (size_t i = 0; i < message->words.count; i += PIN_WORDS)
+		if (pin(pinning, words[i + 1], way_at(message, i),
+			&written[i]) == -1 &&
+		    errno != ENOENT && errno != ENOTDIR && errno != EACCES)
+			die_errno("cannot pin %s", words[i + 1]);
+	for (size_t i = 0; i < message->words.count; i += PIN_WORDS)
+		if (way_at(message, i) >= PIN_COVER)
+			stand_in_start(pinning->store, words[i + 1],
+			    words[i + 2], written[i]);
 }
 
 void
-sandbox_pin(const struct sandbox *sandbox, const struct message *message)
+sandbox_pin(struct sandbox *sandbox, const struct message *message)
 {
-	in_view(sandbox->view, pin_all, message);
+	AUTO_CLOSE int store = stand_ins_open(&sandbox->stand_ins);
+
+	as_owner(sandbox->view, pin_all,
+	    &(struct pinning){ sandbox, message, -1, -1 });
+	for (size_t i = 0; i < message->words.count; i += PIN_WORDS)
+		if (way_at(message, i) >= PIN_COVER)
+			stand_ins_add(&sandbox->stand_ins, store,
+			    message->words.items[i + 1]);
+}
+
+struct finishing {
+	int namespace;
+	const struct request *request;
+};
+
+static void
+mask_login(void)
+{
+	AUTO_CLOSE int fd = open(LOGIN_MOUNT, O_HANDLE | O_CLOEXEC);
+	struct stat st;
+
+	if (fd == -1 || fstat(fd, &st) == -1 || mask(fd, &st) == -1)
+		die_errno("cannot mask the login");
 }
 
 static void
-finish(const void *argument)
+finish(void *argument)
 {
-	const struct steps *view = argument;
+	const struct finishing *finishing = argument;
+	const struct steps *view = &finishing->request->view;
 	struct mount_attr read_only = { .attr_set = MOUNT_ATTR_RDONLY };
 
+	enter(finishing->namespace);
 	for (const struct step *step = view->items;
 	     step < view->items + view->count; step++)
 		if (bwrap_leaves(view, step) &&
 		    symlink(step->value, step->path) == -1)
 			die_errno("cannot make the view: %s", step->path);
+	if (finishing->request->settings[SET_LOGIN] != NULL)
+		mask_login();
 	if (syscall(SYS_mount_setattr, AT_FDCWD, "/", 0, &read_only,
 		sizeof(read_only)) == -1)
 		die_errno("cannot make the view read-only");
 }
 
 void
-view_finish(int namespace, const struct steps *view)
+view_finish(int namespace, const struct request *request)
 {
-	in_view(namespace, finish, view);
+	as_owner(namespace, finish, &(struct finishing){ namespace, request });
 }

@@ -3,5 +3,8 @@
 
 #include "channel/request.h"
 
-/* Makes the links that bubblewrap has left, and then the root read-only. */
-void view_finish(int namespace, const struct steps *view);
+/*
+ * Makes the links that bubblewrap has left, masks the login, and makes the root
+ * read-only.
+ */
+void view_finish(int namespace, const struct request *);

@@ -8,7 +8,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "access/sweep.h"
 #include "base/file.h"
 #include "base/say.h"
 #include "channel/socket.h"
@@ -16,7 +15,6 @@
 #include "runner/environments/environments.h"
 #include "runner/linux/bwrap.h"
 #include "runner/linux/pins.h"
-#include "runner/login.h"
 #include "runner/sandbox.h"
 #include "runner/status.h"
 
@@ -60,16 +58,6 @@ explain_failure(void)
 	    "may forbid; run claude-safe-install, or use --no-confine");
 }
 
-static void
-mask_login(const struct sandbox *sandbox)
-{
-	AUTO_MESSAGE struct message pin = NO_MESSAGE;
-
-	strings_addf(&pin.words, "%d", PIN_MASK);
-	strings_add(&pin.words, LOGIN_MOUNT);
-	sandbox_pin(sandbox, &pin);
-}
-
 void
 sandbox_start(struct sandbox *sandbox, const struct request *request)
 {
@@ -111,9 +99,7 @@ sandbox_start(struct sandbox *sandbox, const struct request *request)
 	}
 	sandbox->view = steal_fd(&greeting.fd);
 	if (confined && request->settings[SET_ROOT] == NULL)
-		view_finish(sandbox->view, &request->view);
-	if (request->settings[SET_LOGIN] != NULL)
-		mask_login(sandbox);
+		view_finish(sandbox->view, request);
 }
 
 static bool

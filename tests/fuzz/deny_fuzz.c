@@ -60,7 +60,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		policy_add(policy, &list.rules[i], NULL);
 		(void)policy_match(policy, list.rules[i].kind, path, i % 2);
 	}
-	spell_policy(&spelling, policy, "/h", "/h/p");
+	spell_policy(&spelling, policy, "/h", "/h/p", false);
 	use_as_ignore_file(policy, text);
 	use_as_settings(text, size);
 	spelling_free(&spelling);

@@ -9,7 +9,8 @@ new_project() {
 as_runner() { alice sudo -n -u claude-runner "$@"; }
 
 # open_session [OPTION...]: a session that stays, for `inside`. What the
-# launcher says goes to $SAID.
+# launcher says goes to $SAID. In it, `monitor_has_looked` waits until the
+# monitor has dealt with all that came before.
 open_session() {
 	local pipes=$BATS_TEST_TMPDIR/pipes
 
@@ -17,7 +18,12 @@ open_session() {
 	rm -f "$pipes".*
 	mkfifo "$pipes".{in,out}
 	# shellcheck disable=SC2016
-	alice_in "$P" claude-safe "$@" --bash 'while IFS= read -rd "" script; do
+	alice_in "$P" claude-safe "$@" --bash 'monitor_has_looked() {
+			touch "seen$$.env"
+			until grep -q "seen$$" ~/.config/git/ignore; do sleep 0.05; done
+		}
+		export -f monitor_has_looked
+		while IFS= read -rd "" script; do
 		bash -ec "$script" </dev/null 2>&1; printf "\0%s\0" $?; done' \
 		<"$pipes.in" >"$pipes.out" 2>"$SAID" &
 	SESSION=$!
@@ -58,6 +64,18 @@ refused() {
 	fi
 	[[ $text =~ (Permission denied|not permitted|Read-only file|resource busy) ]] ||
 		{ echo "$text" >&2 && false; }
+}
+
+# covered inside PATH, or covered session [OPTION...] PATH: the session reads
+# another file there. The ACL of one of alice's must keep the runner out as well.
+covered() {
+	local path=${!#} seen
+
+	seen=$("${@:1:$#-1}" "cat $path >/dev/null; stat -Lc %d:%i $path") || return
+	[[ $path == /* ]] || path=$P/$path
+	[[ $seen == *:* && $seen != "$(stat -Lc %d:%i "$path")" ]] || return
+	[[ $* == *--no-account* || $(stat -Lc %U "$path") != alice ]] ||
+		refused as_runner cat "$path"
 }
 
 # Whether anything there is the runner's, or names it.

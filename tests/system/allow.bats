@@ -26,7 +26,7 @@ as_before() { diff <(echo "$BEFORE") - <<<"$(snapshot "${L%/*}")"; }
 	for wall in --skip-checks --no-account; do
 		open_session "$wall" --allow "$L"
 		inside "cd $L; echo more >>file; mkdir -m 700 made; echo new >made/new"
-		refused inside "cat $L/.env"
+		covered inside "$L/.env"
 		refused inside "echo x >$L/.mcp.json"
 		refused inside "touch $L/../x"
 		run -2 inside "ls $L/../beside"
@@ -47,7 +47,7 @@ as_before() { diff <(echo "$BEFORE") - <<<"$(snapshot "${L%/*}")"; }
 	for wall in --skip-checks --no-account --no-confine; do
 		[[ $(session "$wall" --ro-allow "$L" "cat $L/file") == text ]]
 		refused session "$wall" --ro-allow "$L" "echo x >$L/file"
-		refused session "$wall" --ro-allow "$L" "cat $L/.env"
+		session "$wall" --ro-allow "$L" "test -e $L/.env; ! grep TOPSECRET $L/.env"
 		as_before
 	done
 	grant "$L"

@@ -7,6 +7,7 @@ load access
 
 setup_file() { install_runner; }
 setup() { new_project; }
+teardown() { close_session; }
 
 @test ".envrc is denied at depth 0, 1 and 8, also from a subfolder" {
 	you 'mkdir -p 1/2/3/4/5/6/7/8; for d in . 1 1/2/3/4/5/6/7/8; do echo s | tee $d/.envrc >$d/ok; done'
@@ -14,7 +15,7 @@ setup() { new_project; }
 	P=$P/1
 	for folder in .. . 2/3/4/5/6/7/8; do
 		session "cat $folder/ok"
-		refused session "cat $folder/.envrc"
+		covered session "$folder/.envrc"
 	done
 }
 
@@ -23,23 +24,45 @@ setup() { new_project; }
 	you "mkdir -p venv/lib/site-packages/certifi node_modules/x; touch .env.local $open"
 	grant .
 	session "cat $open"
-	refused session 'cat .env.local'
+	covered session .env.local
 }
 
 @test "a private key is denied whatever its name, and ssh still accepts it" {
 	you 'ssh-keygen -qt ed25519 -N "" -f deploy_key; install -m 600 README private'
 	grant .
 	session 'cat private deploy_key.pub'
-	refused session 'cat deploy_key'
-	refused session 'chmod 644 deploy_key'
+	covered session deploy_key
+	session 'chmod 644 deploy_key'
 	[ "$(stat -c %a "$P/deploy_key")" = 600 ]
 	you 'ssh-keygen -yf deploy_key'
+}
+
+KEY='openssl genpkey -algorithm ed25519'
+
+@test "so is one that anyone may read, unless it is a package's or committed" {
+	you "mkdir -p node_modules/x; $KEY >fixture; { echo 'k = \"\"\"'; $KEY; } >a_test.py; $KEY >replaced
+		git add .; git commit -qm Fixtures; echo >>a_test.py; { $KEY; echo; } >replaced
+		$KEY >node_modules/x/k; $KEY >signing; { echo Notes; $KEY; } >notes.txt"
+	[ "$(stat -c %a "$P/signing")" = 644 ]
+	grant .
+	open_session
+	inside 'for f in fixture a_test.py node_modules/x/k; do grep -q PRIVATE $f; done'
+	for name in signing notes.txt replaced; do covered inside $name; done
+	you "$KEY >later"
+	eventually covered inside later
+}
+
+@test "a session cannot make a package's or a fixture of your key" {
+	you "mkdir certs; $KEY >certs/signing; chmod 664 certs/signing"
+	grant .
+	session 'mv certs node_modules'
+	covered session node_modules/signing
 }
 
 @test "a rule that is added denies, and one that is removed opens again" {
 	grant .
 	you 'echo ./README >deny-paths.conf'
-	refused session 'cat README'
+	covered session README
 	you ': >deny-paths.conf'
 	session 'echo >>README'
 }
@@ -48,25 +71,25 @@ setup() { new_project; }
 	you 'mkdir conf; echo s >conf/db; echo ./conf/db >deny-paths.conf'
 	grant .
 	session 'mv conf open'
-	refused session 'cat open/db'
+	covered session open/db
 	you 'echo t >open/tmp; mv open/tmp open/db; echo u >open/other'
-	refused session 'cat open/db'
+	covered session open/db
 	session 'cat open/other'
 }
 
 @test "the target of a denied link, and a second name of a denied file, are denied" {
 	you 'echo s >values; ln -s values .env; echo s >.env.local; ln .env.local twin'
 	grant .
-	refused session 'cat values'
-	refused session 'cat values'
-	refused session 'cat twin'
+	covered session values
+	covered session values
+	covered session twin
 	session 'cat README'
 }
 
 @test "a secret that takes no ACL from you is masked, or the launch is refused" {
 	echo s >"$P/.env"
 	grant .
-	refused session 'cat .env'
+	covered session .env
 	run -125 session --no-confine true
 	[[ $output == *"no ACL can deny $P/.env"* ]]
 	rm "$P/.env"
@@ -76,10 +99,10 @@ setup() { new_project; }
 @test "20,000 files in a denied folder, and 3,000 separate matches" {
 	you 'mkdir vault many; echo vault/ >deny-paths.conf
 		(cd vault; seq 20000 | xargs touch)
-		cd many; seq 3000 | xargs mkdir; seq -f %g/.env 3000 | xargs touch; touch 1/ok'
+		cd many; seq 3000 | xargs mkdir; seq -f %g/.env 3000 | xargs truncate -s 1; touch 1/ok'
 	grant .
 	session 'cat many/1/ok; test ! -r vault
-		for f in many/*/.env; do test ! -r $f; done
+		for f in many/*/.env; do test ! -s $f; done
 		[ $(rm many/*/.env 2>&1 | grep -c busy) = 3000 ]'
 }
 
@@ -90,7 +113,7 @@ setup() { new_project; }
 	session 'cat README docs/a'
 	you 'claude-safe-restrict-access README docs; echo new >tmp; mv tmp README'
 	grant .
-	refused session 'cat README'
+	covered session README
 	refused session 'cat docs/a'
 	grant README docs
 	P=$P/docs session 'cat a ../README'
@@ -113,8 +136,8 @@ setup() { new_project; }
 	run -1 grant company.secret
 	[[ $output == *"system's rule"* ]]
 	session 'cat .env vault/a'
-	refused session 'cat company.secret'
+	covered session company.secret
 	refused session 'cat vault/b'
 	grant --revoke .env
-	refused session 'cat .env'
+	covered session .env
 }

@@ -18,13 +18,55 @@ pinned() { inside "grep -q ' $P/$1 ' /proc/self/mountinfo"; }
 
 yours() { [ "$(stat -c %U "$P/$1")" = alice ]; }
 
+# poll NAME...: the session reads these as fast as it can, until `polled`
+# prints each line that it got.
+poll() {
+	inside "(until [ -e /tmp/stop ]; do
+		for f in $* README; do read -r line <\$f && echo \$line; done
+	done 2>/dev/null | sort -u >/tmp/read; touch /tmp/done) >/dev/null 2>&1 &"
+}
+polled() { inside 'touch /tmp/stop; until [ -e /tmp/done ]; do sleep 0.1; done; cat /tmp/read'; }
+
 @test "no read succeeds while you save by rename 1,000 times" {
-	inside '(until [ -e /tmp/stop ]; do
-		for f in .env saving README; do read -r line <$f && echo $line; done
-	done 2>/dev/null | sort -u >/tmp/read; touch /tmp/done) >/dev/null 2>&1 &'
+	poll .env saving
 	you 'for i in {1..1000}; do echo secret >saving; mv saving .env; done'
-	run -0 inside 'touch /tmp/stop; until [ -e /tmp/done ]; do sleep 0.1; done; cat /tmp/read'
-	[ "$output" = hello ]
+	[ "$(polled | grep -v KEY=)" = hello ]
+}
+
+@test "nor while you edit it with sed -i 200 times" {
+	poll .env 'sed??????'
+	you 'for i in {1..200}; do sed -i "s/secret.*/secret$i/" .env; done'
+	[[ $(polled | grep -v KEY=) == hello && $(<"$P/.env") == secret200 ]]
+}
+
+@test "a copy that has its ACL stays denied in later sessions, and a plain copy does not" {
+	you 'cp -p .env backup; cp README plain'
+	eventually inside 'grep hello plain'
+	close_session
+	covered session backup
+}
+
+@test "a secret that you make at the top, or beside a manifest, is never read" {
+	you 'mkdir app web; touch app/package.json web/.env.example; echo secret >~/values
+		for d in . app web; do cp ~/values $d/.env.local; done; git add -f */.env.local .env.local; rm */.env.local .env.local'
+	close_session
+	you 'rm .env .env.example; git commit -qm Secrets'
+	open_session
+	poll {.,app,web}/.env.local
+	you 'for i in {1..17}; do for f in {.,app,web}/.env.local; do
+		echo secret >$f; rm $f; cp ~/values $f; rm $f
+		printf "a\nsecret\n.\nwq\n" | vim.tiny -u NONE -es $f; grep -q secret $f; rm $f
+		git checkout -q --ignore-skip-worktree-bits -- $f; rm $f
+	done; done'
+	[ "$(polled)" = hello ]
+}
+
+@test "a file that you save in an ordinary folder is never closed to a watcher" {
+	you 'mkdir src; echo 0 >src/main.js'
+	eventually inside 'test -w src/main.js'
+	inside '(until [ -e /tmp/stop ]; do read -r line <src/main.js; done 2>/tmp/read; touch /tmp/done) >/dev/null 2>&1 &'
+	you 'for i in {1..200}; do echo $i >src/saving; mv src/saving src/main.js; done'
+	[[ -z $(polled) && $(inside 'cat src/main.js') == 200 ]]
 }
 
 @test "the session cannot rename, delete or replace it, also after you saved it" {
@@ -44,44 +86,24 @@ yours() { [ "$(stat -c %U "$P/$1")" = alice ]; }
 	you 'echo s >sub/.env; echo a >beside; echo b >.hidden; mkdir -p new/er; echo s >new/er/.env'
 	eventually pinned sub/.env
 	eventually pinned new/er/.env
-	refused inside 'cat sub/.env'
-	refused inside 'cat new/er/.env'
+	covered inside sub/.env
+	covered inside new/er/.env
 	eventually inside 'echo >>beside; echo >>.hidden'
 }
 
 @test "a key that you make is private and denied" {
 	you 'ssh-keygen -qt ed25519 -N "" -f sub/deploy'
 	eventually pinned sub/deploy
-	refused inside 'cat sub/deploy'
+	covered inside sub/deploy
 	eventually inside 'cat sub/deploy.pub'
 	[ "$(stat -c %a "$P/sub/deploy")" = 600 ]
-}
-
-@test "a match that the session made is yours and denied before you fill it in" {
-	inside 'cp .env.example sub/.env'
-	eventually yours sub/.env
-	inside 'rm -f sub/.env; cp .env.example sub/.env'
-	eventually yours sub/.env
-	[ "$(cat "$P/sub/.env")" = KEY= ]
-	you 'echo secret >>sub/.env'
-	eventually pinned sub/.env
-	refused inside 'cat sub/.env'
-	refused inside 'chmod 666 sub/.env'
-}
-
-@test "holding such a match open does not keep it" {
-	inside 'exec 5<>sub/.env; sleep 600 >/dev/null 2>&1 & echo $! >/tmp/pid'
-	eventually yours sub/.env
-	you 'echo secret >>sub/.env'
-	run -0 inside 'cat /proc/$(cat /tmp/pid)/fd/5'
-	[ -z "$output" ]
 }
 
 @test "restrict takes effect in a running session" {
 	inside 'cat README'
 	you 'claude-safe-restrict-access README'
 	eventually pinned README
-	refused inside 'cat README'
+	covered inside README
 }
 
 @test "the watch goes on while the launcher is stopped" {
@@ -89,7 +111,7 @@ yours() { [ "$(stat -c %U "$P/$1")" = alice ]; }
 	you 'echo s >sub/.env'
 	eventually pinned sub/.env
 	pkill -CONT -x claude-safe
-	refused inside 'cat sub/.env'
+	covered inside sub/.env
 }
 
 @test "a flood of events loses no secret" {
@@ -97,14 +119,7 @@ yours() { [ "$(stat -c %U "$P/$1")" = alice ]; }
 	you "cd sub; seq $(($(</proc/sys/fs/inotify/max_queued_events) / 2)) | xargs touch; echo s >.env"
 	pkill -CONT -x claude-safe
 	eventually pinned sub/.env
-	refused inside 'cat sub/.env'
-}
-
-@test "a slow writer of a denied name loses nothing" {
-	inside '{ echo first; while [ -O a.tfstate ]; do sleep 0.05; done; sleep 0.2; echo second; } >a.tfstate'
-	refused inside 'cat a.tfstate'
-	close_session
-	[ "$(xargs <"$P/a.tfstate")" = "first second" ]
+	covered inside sub/.env
 }
 
 @test "a second launch does not forget a denied file that is out of sight" {
@@ -114,7 +129,7 @@ yours() { [ "$(stat -c %U "$P/$1")" = alice ]; }
 	session true
 	inside 'mv hidden/certs test; touch marker.env'
 	eventually yours marker.env
-	refused inside 'cat test/server.key'
+	covered inside test/server.key
 }
 
 @test "a package's .env, and a branch named like one, are left alone" {

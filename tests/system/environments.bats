@@ -46,7 +46,7 @@ teardown() { stop_mock; }
 @test "Claude uses the package, edits the project, and cannot read the home or .env" {
 	start_mock "$(call Bash command 'greet >made && chmod +x README && id -un')" \
 		"$(call Bash command 'cat /home/alice/secret')" \
-		"$(call Bash command 'cat "$(echo .e)nv"')" \
+		"$(call Bash command 'wc -c <.env')" \
 		"$(call Bash command 'touch /usr/bin/new')" \
 		"$(call Grep pattern hello)"
 	alice_in "$P" claude-safe --env one "${CLAUDE_GO[@]}" </dev/null
@@ -54,7 +54,7 @@ teardown() { stop_mock; }
 	[[ $(<"$P/made") == greetings && -x $P/README ]]
 	[[ $(stat -c %U "$P/made") == alice ]]
 	[[ $(call_result 1) == *'No such file'* ]]
-	[[ $(call_result 2) == *'Permission denied'* ]]
+	[[ $(call_result 2) == 0 ]]
 	[[ $(call_result 3) == *'Read-only'* ]]
 	[[ $(call_result 4) == *README* ]]
 	is_tidy

@@ -14,7 +14,7 @@ marked() { [[ $(marks) == "$1" ]]; }
 WORK='echo $RANDOM >>README; git add -A; git commit -qam one
 	echo $RANDOM >>README; git commit -qam two
 	echo lost >>README; git stash -q; git stash pop -q; git checkout -q .; git reset -q --hard
-	test -z "$(git status --short)"; ! cat .env 2>/dev/null'
+	test -z "$(git status --short)"; ! grep -s edited .env'
 
 @test "untracked ones are left out, also one that you add meanwhile" {
 	you 'mkdir "a [b]"; echo x >.env; echo x >"a [b]/k *.key"; echo x >.env.example'
@@ -129,6 +129,6 @@ WORK='echo $RANDOM >>README; git add -A; git commit -qam one
 	grant .
 	session 'for n in 1 2 3 4 5; do git worktree add -q w$n
 		git -C w$n add -A; git -C w$n diff --quiet HEAD; done
-		while [ -O w5/.env.test ]; do sleep 0.05; ((SECONDS < 20)); done
+		until [ $(grep -c ^/.env.test ~/.config/git/ignore) = 6 ]; do sleep 0.05; ((SECONDS < 20)); done
 		git -C w5 add -A; git -C w5 diff --quiet HEAD'
 }

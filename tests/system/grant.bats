@@ -119,7 +119,7 @@ setup() { new_project; }
 	[[ $output == *'a\x0ab\x1b[2J\xff.env'* && $output != *$'\033'* ]]
 	alice claude-safe-access-status --json | jq -e length
 	session 'echo >>ok*; while cd 0* 2>/dev/null; do :; done
-		echo more >>file; touch new; ! cat .env && ! rm -f .env'
+		echo more >>file; touch new; ! test -s .env && ! rm -f .env'
 	grant --revoke .
 	[ -z "$(find "$P" -user claude-runner)" ]
 	rm -r "$P"

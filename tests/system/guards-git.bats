@@ -122,7 +122,7 @@ behind_main() {
 	start
 	inside "mkdir -m 700 hidden; git init -q hidden/r; git -C hidden/r config core.fsmonitor 'touch $RAN'
 		mkdir bare; cd bare; mkdir objects refs; printf '[core]\npager = touch $RAN\n' >config
-		touch seen.env; while [ -O seen.env ]; do sleep 0.05; done; echo ref: refs/heads/main >HEAD"
+		monitor_has_looked; echo ref: refs/heads/main >HEAD"
 	held bare/config
 	close_session
 	is_held hidden/r/.git/config

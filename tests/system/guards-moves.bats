@@ -33,7 +33,7 @@ load guards
 	you 'claude-safe-restrict-access app/list.csv'
 	session 'mkdir -p .claude/skills; mv app .claude/skills/'
 	review --accept
-	session 'cd .claude/skills/app; cat notes; ! cat list.csv && ! cat deploy'
+	session 'cd .claude/skills/app; cat notes; test ! -s list.csv -a ! -s deploy'
 	[ "$(you 'cat .claude/skills/app/list.csv')" = TOPSECRET ]
 }
 

@@ -101,9 +101,9 @@ load guards
 	start
 	inside 'mkdir -p .claude/skills; mv app .claude/skills/'
 	held .claude/skills/app/.env
-	refused inside 'cat .claude/skills/app/.env'
+	covered inside .claude/skills/app/.env
 	review --accept
-	refused inside 'cat .claude/skills/app/.env'
+	covered inside .claude/skills/app/.env
 	[ "$(you 'cat .claude/skills/app/.env')" = TOPSECRET ]
 }
 
@@ -209,7 +209,7 @@ kill_monitor() { pkill -9 -n -x claude-safe; }
 
 @test "a file written while its folder was closed is found when it opens" {
 	start
-	inside 'mkdir -m 700 .vscode; echo {} >.vscode/tasks.json; touch seen.env; while [ -O seen.env ]; do sleep 0.05; done
+	inside 'mkdir -m 700 .vscode; echo {} >.vscode/tasks.json; monitor_has_looked
 		chmod 755 .vscode'
 	held .vscode/tasks.json
 }
@@ -238,12 +238,13 @@ for _ in range(3001): os.mkdir(\"d\"); os.chdir(\"d\")"'
 	grant .
 	session 'rm -f deny-paths.conf more.conf; echo "[" >deny-paths.conf'
 	[ "$(held_names)" = "deny-paths.conf more.conf" ]
-	session 'cat README; ! cat plans && ! cat notes && rm deny-paths.conf'
-	session '! cat plans && ! cat notes'
+	session 'cat README; test ! -s plans -a ! -s notes; rm deny-paths.conf'
+	covered session plans
+	covered session notes
 	review --reject
 	[ "$(you 'head -n 1 deny-paths.conf; cat more.conf' | xargs)" = "plans notes" ]
 	you 'rm deny-paths.conf'
-	session 'cat plans notes'
+	session 'grep x plans; grep x notes'
 }
 
 @test "always-allow answers bind this project's sessions only, with no review" {
@@ -274,7 +275,7 @@ for _ in range(3001): os.mkdir(\"d\"); os.chdir(\"d\")"'
 @test "a new file of yours is born closed at the top and beside a manifest, and open elsewhere" {
 	you 'mkdir -p app src; echo {} >app/package.json'
 	start
-	inside 'mkdir made; touch seen.env; while [ -O seen.env ]; do sleep 0.05; done'
+	inside 'mkdir made; monitor_has_looked'
 	pkill -STOP -n -x claude-safe
 	you 'for folder in . app src made; do echo x >$folder/new; done'
 	run inside 'grep -ls x new app/new src/new made/new'

@@ -28,8 +28,8 @@ count_reads() {
 	you 'chmod 644 a/b/chmodded; mv ~/outside/deep ~/outside/one a/b
 		ssh-keygen -qt ed25519 -N "" -f ~/key; cat ~/key >a/b/private'
 	session 'cd a/b; for f in chmodded deep/old one; do echo >>$f; done'
-	refused session 'cat a/b/private'
+	covered session a/b/private
 	you 'echo later.txt >deny-paths.conf'
 	session 'echo >>a/b/was.txt'
-	refused session 'cat a/b/later.txt'
+	covered session a/b/later.txt
 }

@@ -37,11 +37,13 @@ alice_in() { bob_in "$@"; }
 	before=$(snapshot "$P" && stat -c %a /home/bob && getfacl -p /home/bob)
 	open_session --no-account
 	inside 'cat README .mcp.json; echo more >>README'
-	for script in 'cat .env' 'cat deep/id_rsa' 'chmod 644 .env' 'rm .env' 'mv .git x' \
+	for script in 'rm .env' 'mv .git x' \
 		'echo x >.mcp.json' 'touch .git/hooks/pre-commit'; do
 		refused inside "$script"
 	done
-	run -1 inside 'mv deep moved; cat moved/id_rsa'
+	inside 'chmod 644 .env; mv deep moved'
+	covered inside .env
+	covered inside moved/id_rsa
 	inside 'mv moved deep; ! ln .env other; ! test -e other'
 	close_session
 	diff <(echo "$before") - <<<"$(snapshot "$P" && stat -c %a /home/bob && getfacl -p /home/bob)"
@@ -50,8 +52,8 @@ alice_in() { bob_in "$@"; }
 @test "a secret that you save is masked again, and a planted file held" {
 	open_session --no-account
 	you 'echo TOPSECRET >new; mv new .env; echo TOPSECRET >.env.local'
-	eventually refused inside 'cat .env'
-	eventually refused inside 'cat .env.local'
+	eventually covered inside .env
+	eventually covered inside .env.local
 	inside 'mkdir .vscode; echo {} >.vscode/tasks.json'
 	close_session
 	is_held .vscode/tasks.json
@@ -87,5 +89,5 @@ alice_in() { bob_in "$@"; }
 	P=/mnt/ram
 	you 'echo TOPSECRET >.env'
 	session --no-account 'touch made'
-	refused session --no-account 'cat .env'
+	covered session --no-account .env
 }

@@ -34,7 +34,7 @@ teardown() { close_session; }
 @test "a denied name that the session made is still yours, and denied" {
 	session 'echo A=1 >.env'
 	[ "$(stat -c %U "$P/.env") $(<"$P/.env")" = "alice A=1" ]
-	refused session 'cat .env'
+	covered session .env
 }
 
 @test "revoke takes the files with sudo" {

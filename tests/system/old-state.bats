@@ -38,7 +38,7 @@ setup_file() {
 @test "marks in git's index, and a restriction" {
 	[[ $(you 'git ls-files -t') == *'S .env'* ]]
 	session 'cat README'
-	refused session 'cat private'
+	covered session private
 	[[ $(you 'git ls-files -t') == *'H .env'* ]]
 }
 
@@ -49,7 +49,7 @@ setup_file() {
 @test "the copy of a team list" {
 	you 'touch team-secret; echo "include: https://lists.example.test/deny" >>~/.config/claude-safe/deny-paths.conf'
 	session 'cat README'
-	refused session 'cat team-secret'
+	covered session team-secret
 }
 
 @test "what was synced" {

@@ -69,7 +69,7 @@ handback_after() {
 
 MINE='{"model": "mine", "permissions": {"deny": ["Read(mine)"]}}'
 
-rules_are() { [[ $(jq -r '[.model, .permissions.deny[]] | join(" ")' "$SETTINGS") =~ ^mine\ ($1)Read\(mine\)$ ]]; }
+rules_are() { [[ $(jq -r '[.model, (.permissions.deny[] | select(test("[(/](mine|both|old|new)[)]")))] | join(" ")' "$SETTINGS") =~ ^mine\ ($1)Read\(mine\)$ ]]; }
 
 # From one list to another: the rule that is in both is never missing.
 sync_before() {

@@ -22,7 +22,7 @@ all_arrived() { (($(find /home/alice/{one,two} -name 'arrived.*' | wc -l) == 20)
 	for n in {1..10}; do
 		for P in /home/alice/{one,two}; do
 			session "mkdir d$n; echo $n >d$n/f; chmod +x README; touch arrived.$n
-				flock -s gate true; if cat .env; then exit 1; fi
+				flock -s gate true; test -r .env -a ! -s .env
 				[ \$(cat d*/f | wc -l) = 10 ]" 7<&- 8<&- &
 			sessions+=($!)
 		done

@@ -69,8 +69,9 @@ is_upgraded() {
 }
 
 still_works() {
-	run -0 session 'cat README ~/notes; touch new; cat private || true'
-	[[ $output == *$'hello\nnotes\n'*"private: Permission denied"* && $output != *upgrade* ]]
+	run -0 session 'cat README ~/notes; touch new'
+	[[ $output == *$'hello\nnotes'* && $output != *upgrade* ]]
+	covered session private
 	[[ $(as_runner cat "$RUNNER_HOME/login/.credentials.json") == login ]]
 	[[ $(getfacl -Rp "$P") != *default:* ]]
 	you 'rm new'
@@ -122,8 +123,8 @@ leaves_no_trace() {
 	use_old_release
 	cmp /home/alice/.config/claude-safe/deny-paths.conf "$BATS_TEST_DIRNAME/../../data/deny-paths-0.2.0.conf"
 	you 'mkdir tests; touch tests/{a.tfvars,a.key}'
-	run -1 session 'cat tests/a.key tests/a.tfvars'
-	[[ $output == *"a.tfvars: Permission denied"* && $output != *a.key* ]]
+	run -0 session 'rm tests/a.key; ! rm tests/a.tfvars'
+	covered session tests/a.tfvars
 	you 'rm -r tests'
 	install_runner
 	leaves_no_trace

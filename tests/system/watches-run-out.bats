@@ -26,7 +26,7 @@ setup_file() { install_runner; }
 	[[ $output == *'plain/deep/.env: Permission denied'* ]]
 	[[ -z $(find "$P" ! -user alice) ]]
 	session 'grep later plain/deep/text'
-	refused session 'cat plain/deep/new/.env'
+	covered session plain/deep/new/.env
 }
 
 @test "with no inotify at all, it refuses and says what to raise" {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "access/git_config.h"
+#include "access/package_settings.h"
 #include "access/private_key.h"
 #include "tests/unit/unit.h"
 
@@ -59,15 +60,71 @@ TEST(only_known_settings_are_harmless)
 
 TEST(keys_are_known_by_their_first_line)
 {
-	assert_true(is_private_key("-----BEGIN PRIVATE KEY-----\n"));
-	assert_true(
-	    is_private_key("cert\r\n-----BEGIN EC PRIVATE KEY-----\r\n"));
-	assert_true(is_private_key("# made\nAGE-SECRET-KEY-1X"));
-	assert_true(is_private_key(
-	    "{\"private_key\": \"-----BEGIN PRIVATE KEY-----\\n\"}"));
-	assert_false(is_private_key("-----BEGIN PUBLIC KEY-----\n"));
-	assert_false(
-	    is_private_key("if (s == \"-----BEGIN PRIVATE KEY-----\")"));
+	static const struct {
+		const char *text;
+		enum key_place place;
+	} cases[] = {
+		{ "-----BEGIN PRIVATE KEY-----\n", KEY_FIRST },
+		{ BOM "\r\n-----BEGIN ENCRYPTED PRIVATE KEY-----\r\n",
+		    KEY_FIRST },
+		{ "---- BEGIN SSH2 ENCRYPTED PRIVATE KEY ----\n", KEY_FIRST },
+		{ "-----BEGIN PGP PRIVATE KEY BLOCK-----\n", KEY_FIRST },
+		{ "-----BEGIN CERTIFICATE-----\n-----BEGIN RSA PRIVATE KEY-----\n",
+		    KEY_FIRST },
+		{ "# created: now\nAGE-SECRET-KEY-1X", KEY_FIRST },
+		{ "{\"private_key\": \"-----BEGIN PRIVATE KEY-----\\n\"}",
+		    KEY_FIRST },
+		{ "notes\r\n-----BEGIN EC PRIVATE KEY-----\r\n", KEY_QUOTED },
+		{ "-----BEGIN PUBLIC KEY-----\n", KEY_ABSENT },
+		{ "if (s == \"-----BEGIN PRIVATE KEY-----\")", KEY_ABSENT },
+	};
+
+	for (size_t i = 0; i < COUNT(cases); i++)
+		assert_int_equal(key_in_text(cases[i].text), cases[i].place);
+}
+
+TEST(lines_with_a_token_are_found_and_dropped)
+{
+	for (const char *const *line = WORDS("//r.test/:_authToken=abc",
+		 "_auth = \"YTpi\"", "//r.test/:_password=YTpi\r",
+		 "; _authToken=old", "\xef\xbb\xbf_AUTHTOKEN=x",
+		 "registry=https://me:pw@r.test/",
+		 "registry=https://r.test/a1b2c3d4e5f6a7b8c9/me/",
+		 "    npmAuthToken: abc", "npmAuthIdent: 'me:pw'",
+		 "\"//r.test/:_authToken\" \"abc\"",
+		 "acme = { token = \"abc\", url = \"https://r.test\" }",
+		 "index-url = https://abc@r.test/simple", "key=\"-----BEGIN\"");
+	     *line != NULL; line++) {
+		AUTO_FREE char *kept = harmless_lines(*line);
+
+		assert_true(has_token(*line));
+		assert_string_equal(kept, "");
+	}
+}
+
+TEST(known_settings_are_kept_and_others_are_not)
+{
+	static const char known[] =
+	    "registry=https://r.test/npm/\n"
+	    "@acme:registry=https://r.test/\n"
+	    "always-auth=true\n"
+	    "public-hoist-pattern[]=*eslint*\n"
+	    "[install]\n"
+	    "npmScopes:\n"
+	    "  acme:\n"
+	    "    npmRegistryServer: \"https://r.test\"\n";
+	static const char others[] = "//r.test/:_authToken=${NPM_TOKEN}\n"
+				     "registry=https://me:${PW}@r.test/\n"
+				     "registry=https://r.test/?t=hunter2\n"
+				     "tag=next # hunter2\n"
+				     "# a comment\n"
+				     "sonar-login=hunter2\n"
+				     "aHVudGVyMg==\n";
+	AUTO_FREE char *text = format("%s%s", others, known);
+	AUTO_FREE char *kept = harmless_lines(text);
+
+	assert_false(has_token(text));
+	assert_string_equal(kept, known);
 }
 
 int
@@ -79,6 +136,8 @@ main(void)
 		cmocka_unit_test(a_written_value_stays_one_value),
 		cmocka_unit_test(only_known_settings_are_harmless),
 		cmocka_unit_test(keys_are_known_by_their_first_line),
+		cmocka_unit_test(lines_with_a_token_are_found_and_dropped),
+		cmocka_unit_test(known_settings_are_kept_and_others_are_not),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

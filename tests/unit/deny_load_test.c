@@ -104,7 +104,7 @@ TEST(a_session_gets_your_settings_without_the_synced_rules)
 	assert_true(settings_sandbox_enabled(settings));
 	settings_remove_synced(settings, path);
 	assert_true(json_equal(settings, before));
-	settings_add_policy(settings, policy, "/p");
+	settings_add_policy(settings, policy, "/p", false);
 
 	AUTO_FREE char *text = json_dumps(settings, JSON_COMPACT);
 

@@ -139,6 +139,8 @@ rule_weight(const struct form *rule, const char *operation, const char *path,
 		else if (weight == 0 &&
 		    words_match(WORDS(part->text), operation))
 			weight = 1;
+	if (part != NULL && equal(part->first->text, "with"))
+		part = part->next;
 	if (part == NULL || weight == 0)
 		return weight;
 	while (part != NULL && !filter_matches(part, path, folder))

@@ -156,7 +156,9 @@ TEST(pins_hold_their_files_and_the_folders_above)
 	assert_true(may(READ, TREE "/.git/config"));
 	assert_false(may(WRITE, TREE "/.git/config") ||
 	    may("file-link", TREE "/.git/config") || may(UNLINK, TREE "/.git"));
-	assert_true(may("file-read-metadata", TREE "/a/b/secret"));
+	assert_true(may("file-read-metadata", TREE "/a/b/other"));
+	assert_false(may("file-read-metadata", TREE "/a/b/secret"));
+	assert_non_null(strstr(lines.items[0], "(with errno ENOENT)"));
 	assert_false(may(READ, TREE "/a/b/secret/x") ||
 	    may("file-clone", TREE "/a/b/secret"));
 	for (size_t i = 0; i < PINS; i++)

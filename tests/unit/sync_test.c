@@ -11,7 +11,7 @@ spelled(const char *project, const char *const *lists)
 	struct policy *policy = policy_of(project, lists);
 	struct spelling rules = { 0 };
 
-	spell_policy(&rules, policy, "/home/u", project);
+	spell_policy(&rules, policy, "/home/u", project, false);
 	strings_add_all(&rules.deny, strings_words(&rules.deny_read));
 
 	char *text = strings_join(&rules.deny, " ");

@@ -1,0 +1,17 @@
+/*
+ * A package manager's settings in a project, such as .npmrc. A build needs
+ * them, and they may also hold a token.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/memory.h"
+
+#define PACKAGE_SETTINGS_MAX ((size_t)1 << 20)
+
+bool is_package_settings(const char *name);
+/* Whether any line, even a comment, gives a token or a password. */
+bool has_token(const char *text);
+/* The lines that are known to hold no secret. */
+NEVER_NULL char *harmless_lines(const char *text);
