@@ -9,13 +9,24 @@ AM_CFLAGS = $(CS_CFLAGS)
 AM_LDFLAGS = $(CS_LDFLAGS)
 ARFLAGS = cr
 
-# Each folder adds what its commands share to one archive. A program takes
-# from it, and loads, only what it calls.
-noinst_LIBRARIES = libcs.a
-libcs_a_SOURCES =
-LDADD = libcs.a $(ACL_LIBS) $(JANSSON_LIBS)
-UNIT_LIBS = $(LDADD) $(CMOCKA_LIBS)
+# Each folder is an archive, listed here before those that it uses. The runner's
+# programs get only the first list, so no code that runs as you can get into one.
+SHARED_LIBS = runner/sandbox/lib.a access/acl/lib.a network/lib.a \
+	channel/lib.a base/lib.a $(ACL_LIBS) $(JANSSON_LIBS)
+YOUR_LIBS = checks/lib.a sync/lib.a access/grants/lib.a \
+	access/reconcile/lib.a access/guard/lib.a access/watch/lib.a \
+	access/ownership/lib.a access/judge/lib.a git/lib.a \
+	access/record/lib.a access/walk/lib.a policy/lib.a $(SHARED_LIBS)
+LAUNCHER_LIBS = runner/launcher/lib.a runner/monitor/lib.a git/session/lib.a \
+	runner/plan/seatbelt/lib.a runner/plan/image/lib.a \
+	runner/plan/network/lib.a runner/plan/claude/lib.a \
+	runner/plan/toolchains/lib.a runner/plan/lib.a $(YOUR_LIBS)
+INSTALLER_LIBS = installer/lib.a runner/plan/image/lib.a $(YOUR_LIBS)
 
+# This is left for the tests.
+LDADD = installer/lib.a $(LAUNCHER_LIBS) $(CMOCKA_LIBS)
+
+noinst_LIBRARIES =
 bin_PROGRAMS =
 pkglibexec_PROGRAMS =
 check_PROGRAMS =
@@ -27,12 +38,12 @@ TESTS = $(check_PROGRAMS)
 include base/local.am
 include policy/local.am
 include channel/local.am
+include git/local.am
 include access/local.am
 include sync/local.am
 include network/local.am
 include checks/local.am
 include runner/local.am
-include runner/environments/local.am
 include installer/local.am
 include uninstall/local.am
 include data/local.am
@@ -45,8 +56,7 @@ uninstall-hook:
 	-rmdir "$(DESTDIR)$(profilesdir)" "$(DESTDIR)$(pkgdatadir)" \
 		"$(DESTDIR)$(pkglibexecdir)"
 
-EXTRA_DIST += debian tests/bench tests/fuzz tests/random_tree.py tests/shipping \
-	tests/state
+EXTRA_DIST += debian
 .PHONY: bench check-shipping
 bench:
 	@MAKEFLAGS= $(srcdir)/tests/bench/run $(ROWS)

@@ -26,7 +26,7 @@ enum message_kind {
 	MSG_START,  /* start the program; to init, as MSG_CONTINUE */
 	MSG_SIGNAL, /* number: for the program */
 
-	/* To the runner, with a file: see access/owner.h. */
+	/* To the runner, with a file: see access/ownership/rpc.h. */
 	MSG_SHARE,     /* let its person edit it, unless it is private */
 	MSG_OPEN,      /* the same even then, and let them empty a folder */
 	MSG_READ,      /* answer with a descriptor; EBUSY if it has a writer */

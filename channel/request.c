@@ -159,3 +159,20 @@ request_receive(int socket, struct request *request)
 	if (request->argv.count == 0 || request->settings[SET_FOLDER] == NULL)
 		die("malformed request");
 }
+
+void
+request_limits(
+    const struct request *request, struct rlimit limits[RLIM_NLIMITS])
+{
+	AUTO_STRINGS struct strings words = { 0 };
+	uint64_t soft, hard;
+
+	strings_split(&words, request->settings[SET_LIMITS], " ");
+	for (size_t i = 0; i < RLIM_NLIMITS; i++) {
+		if (2 * i + 1 >= words.count ||
+		    !parse_number(words.items[2 * i], UINT64_MAX, &soft) ||
+		    !parse_number(words.items[2 * i + 1], UINT64_MAX, &hard))
+			die("malformed request");
+		limits[i] = (struct rlimit){ soft, hard };
+	}
+}

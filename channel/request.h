@@ -5,7 +5,12 @@
  */
 #pragma once
 
+#include <sys/resource.h>
+
 #include "base/text.h"
+
+/* Only this session's profile allows the Mach name that ends in its mark. */
+#define SEATBELT_MARK "claude-safe.session."
 
 enum setting {
 	SET_FOLDER,    /* where the program starts */
@@ -21,7 +26,7 @@ enum setting {
 	SET_IMAGE,   /* set if the system is an environment's */
 	SET_ROOT,    /* a user namespace to be root in, for its root shell */
 	SET_LOGIN,   /* set if the program alone is to hold the login */
-	SET_TOKEN,   /* for it alone too: see runner/login.h */
+	SET_TOKEN,   /* for it alone too: see channel/login.h */
 	SET_DEBUG,
 	/* Only where there are no namespaces. */
 	SET_SCRATCH,	 /* the session's temporary folder */
@@ -76,6 +81,9 @@ void request_set(struct request *, enum setting, const char *);
 void request_set_number(struct request *, enum setting, uint64_t);
 /* 0 if unset. */
 uint64_t request_number(const struct request *, enum setting);
+
+/* Decodes SET_LIMITS. */
+void request_limits(const struct request *, struct rlimit[RLIM_NLIMITS]);
 
 /* A NULL value removes the variable. */
 void request_setenv(struct request *, const char *name, const char *value);

@@ -11,25 +11,6 @@
 #include "checks/account.h"
 #include "checks/host.h"
 
-#define REPAIR "run claude-safe-install"
-
-struct ids
-runner_ids(void)
-{
-	const struct passwd *entry = getpwnam(runner()->name);
-
-	if (entry == NULL)
-		die("the account %s is gone", runner()->name);
-	return (struct ids){ entry->pw_uid, entry->pw_gid };
-}
-
-struct finding
-no_runner(void)
-{
-	return finding(FAIL, REPAIR ", or use --no-account",
-	    "%s has no runner account yet", you()->name);
-}
-
 struct finding
 check_setup(void)
 {

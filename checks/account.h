@@ -1,19 +1,7 @@
 /* Checks of the runner's account. Without one, each of them fails. */
 #pragma once
 
-#include <sys/types.h>
-
-#include "checks/checks.h"
-
-struct ids {
-	uid_t uid;
-	gid_t gid;
-};
-
-/* Looked up anew: runner() keeps those from before the installer moved it. */
-struct ids runner_ids(void);
-/* The failure for want of a runner. */
-struct finding no_runner(void);
+#include "checks/runner.h"
 
 /* The account is there, and its set-up is neither half done nor out of date. */
 struct finding check_setup(void);

@@ -3,6 +3,7 @@
 #include "base/say.h"
 #include "base/state.h"
 #include "base/user.h"
+#include "checks/checks.h"
 #include "checks/policy.h"
 #include "checks/proof.h"
 #include "checks/results.h"

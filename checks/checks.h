@@ -1,29 +1,8 @@
 /* One table of checks, for the installer, the launcher and the audit. */
 #pragma once
 
-#include <stdbool.h>
-
-#include "base/memory.h"
-
-#define AUTO_FINDING __attribute__((cleanup(finding_free)))
-
-/* The walls that are asked for. A check of one that is not is left out. */
-struct walls {
-	bool account, confinement;
-};
-
-enum verdict {
-	PASS,
-	WARN,
-	FAIL,
-	NOT_RUN /* only the audit gives this */
-};
-
-struct finding {
-	enum verdict verdict;
-	char *message;
-	char *fix; /* NULL if there is nothing that the user can do */
-};
+#include "checks/finding.h"
+#include "policy/options.h"
 
 enum checker {
 	INSTALLER = 1 << 0,
@@ -43,12 +22,6 @@ struct check {
 extern const struct check checks[];
 
 bool check_applies(const struct check *, enum checker, const struct walls *);
-
-PRINTF(3)
-struct finding finding(enum verdict, const char *fix, const char *, ...);
-void finding_free(struct finding *);
-/* Whether a check finds nothing wrong. */
-bool passes(struct finding (*look)(void));
 
 /* Prints every problem, and goes on. */
 void checks_at_install(void);

@@ -1,6 +1,6 @@
 /* Whether an editor would start Claude without us. */
 #pragma once
 
-#include "checks/checks.h"
+#include "checks/finding.h"
 
 struct finding check_editors(void);

@@ -1,7 +1,7 @@
 /* Checks that depend on the kind of system. */
 #pragma once
 
-#include "checks/checks.h"
+#include "checks/finding.h"
 
 struct finding check_ptrace_scope(void);
 struct finding check_user_namespaces(void);

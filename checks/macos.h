@@ -1,7 +1,7 @@
 /* Reading what the tools of macOS print. Nothing here needs a Mac. */
 #pragma once
 
-#include "checks/checks.h"
+#include "checks/finding.h"
 
 /* From the output of csrutil status. Only "enabled." passes. */
 struct finding sip_finding(const char *output);

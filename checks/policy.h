@@ -1,7 +1,7 @@
 /* Checks that what you asked for is what is in force. */
 #pragma once
 
-#include "checks/checks.h"
+#include "checks/finding.h"
 #include "policy/options.h"
 
 /* The walls that these options leave standing, and that your file does. */

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "access/record.h"
+#include "access/record/record.h"
 #include "base/path.h"
 #include "base/run.h"
 #include "base/user.h"

@@ -1,7 +1,7 @@
 /* Checks that the programs we depend on are there. */
 #pragma once
 
-#include "checks/checks.h"
+#include "checks/finding.h"
 
 /* In SYSTEM_PATH. */
 bool have_program(const char *name);

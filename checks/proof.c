@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "access/record.h"
+#include "access/record/record.h"
 #include "base/path.h"
 #include "base/run.h"
 #include "base/say.h"

@@ -3,7 +3,8 @@
 
 #include <jansson.h>
 
-#include "checks/checks.h"
+#include "checks/finding.h"
+#include "policy/options.h"
 
 /* Adds a result for every probe, and leaves nothing planted. */
 void prove(json_t *results, const struct walls *);

@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "access/ownership.h"
+#include "access/ownership/ownership.h"
 #include "base/escape.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -8,10 +8,10 @@
 #include "base/say.h"
 #include "base/table.h"
 #include "base/user.h"
-#include "channel/sessions.h"
 #include "channel/sudo.h"
 #include "checks/programs.h"
 #include "checks/reach.h"
+#include "policy/sessions.h"
 
 /* -k: a password that sudo remembers must not pass for a rule. */
 #define SUDO "sudo", "-k", "-n"

@@ -1,7 +1,7 @@
 /* Checks of what the runner can do outside a session. Most ask it, by sudo. */
 #pragma once
 
-#include "checks/checks.h"
+#include "checks/finding.h"
 
 /* As capture(), without stderr or a password. Dies if sudo will not do it. */
 int ask_runner(const char *const *command, char **output);

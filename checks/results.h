@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "checks/checks.h"
+#include "checks/finding.h"
 
 void results_add(
     json_t *, const char *id, const char *group, const struct finding *);

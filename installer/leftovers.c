@@ -1,6 +1,6 @@
 /* What the runner may have left about. These steps have only an undo. */
-#include "access/ownership.h"
-#include "access/revoke.h"
+#include "access/grants/revoke.h"
+#include "access/ownership/ownership.h"
 #include "base/say.h"
 #include "base/user.h"
 #include "installer/root.h"

@@ -1,5 +1,5 @@
 /* claude-safe-install: goes down the table of steps. */
-#include "access/revoke.h"
+#include "access/grants/revoke.h"
 #include "base/command.h"
 #include "base/say.h"
 #include "base/setup.h"

@@ -1,10 +1,10 @@
 /* The history and login of --no-account. There is only an undo. */
 #include <unistd.h>
 
-#include "access/stand_in.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
+#include "channel/stand_in.h"
 #include "installer/root.h"
 #include "installer/steps.h"
 

@@ -1,5 +1,5 @@
 /* Bringing what an earlier release, or a former runner, left up to date. */
-#include "access/revoke.h"
+#include "access/grants/revoke.h"
 #include "base/setup.h"
 #include "base/user.h"
 #include "checks/account.h"

@@ -3,6 +3,11 @@
 
 #include "base/text.h"
 
+/* The walls that are asked for. */
+struct walls {
+	bool account, confinement;
+};
+
 struct options {
 	bool help, version, dry_run, debug_launch;
 	bool strict, skip_checks;

@@ -1,12 +1,12 @@
 /* claude-safe-uninstall: goes up the installer's table of steps. */
-#include "access/revoke.h"
+#include "access/grants/revoke.h"
 #include "base/command.h"
 #include "base/say.h"
 #include "base/user.h"
-#include "channel/sessions.h"
 #include "installer/journal.h"
 #include "installer/root.h"
 #include "installer/steps.h"
+#include "policy/sessions.h"
 
 static const char help[] =
     "usage: claude-safe-uninstall [--yes] [--dry-run] [--keep-history]\n"

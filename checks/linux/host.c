@@ -4,9 +4,9 @@
 
 #include "base/file.h"
 #include "base/user.h"
-#include "checks/account.h"
 #include "checks/host.h"
 #include "checks/linux/sysctl.h"
+#include "checks/runner.h"
 
 int
 sysctl_value(const char *path)

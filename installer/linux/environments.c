@@ -7,7 +7,7 @@
 #include "installer/linux/ranges.h"
 #include "installer/root.h"
 #include "installer/steps.h"
-#include "runner/environments/images.h"
+#include "runner/plan/image/linux/images.h"
 
 #define ID "environments"
 

@@ -1,5 +1,5 @@
 /* Moving a runner that has system ids into your subordinate range. */
-#include "access/revoke.h"
+#include "access/grants/revoke.h"
 #include "base/say.h"
 #include "base/user.h"
 #include "checks/linux/mapping.h"

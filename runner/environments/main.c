@@ -1,249 +1,247 @@
-/* claude-safe-env: named system images. It runs as you. */
+/* libexec/environment: runs as the runner, and keeps its images. */
+#include <sys/file.h>
+
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "base/command.h"
+#include "base/escape.h"
 #include "base/file.h"
+#include "base/path.h"
 #include "base/say.h"
+#include "base/signals.h"
 #include "base/state.h"
-#include "base/user.h"
-#include "checks/programs.h"
-#include "policy/profiles.h"
-#include "runner/environments/containerfile.h"
-#include "runner/environments/root_shell.h"
+#include "channel/image.h"
+#include "channel/message.h"
+#include "channel/sudo.h"
+#include "runner/environments/image_store.h"
+#include "runner/environments/podman.h"
 
-static const char help[] =
-    "usage: claude-safe-env create NAME --from IMAGE|TARBALL [--yes]\n"
-    "       claude-safe-env create NAME --containerfile FILE [--yes]\n"
-    "       claude-safe-env root-shell NAME [--discard] [-- COMMAND...]\n"
-    "       claude-safe-env list [--json]\n"
-    "       claude-safe-env remove NAME [--yes]\n"
-    "\n"
-    "Keeps system images for sessions to run in: claude-safe --env NAME.\n"
-    "\n"
-    "  --from SOURCE         an image for podman to fetch, or a tarball of a root\n"
-    "  --containerfile FILE  build it; --from replaces its FROM. For a start:\n"
-    "                        " PKGDATADIR "/Containerfile\n"
-    "  --discard             drop the changes even if the shell exits 0\n"
-    "  --network-allow HOST  one more host for the root shell or the build\n"
-    "  --json                for programs\n"
-    "  --yes                 ask nothing\n";
+#define ABOUT "about.json"
+#define VARIABLES_MAX ((size_t)1 << 20)
 
-struct choices {
-	const char *name, *from, *containerfile;
-	const char *const *command;
-	bool yes, json, discard;
-	struct strings hosts; /* as options of claude-safe */
-	char given[8];	      /* the options' letters */
-};
+static int caller = -1;
+static struct folder old = { .fd = -1 }, draft = { .fd = -1 };
 
-static void
-read_options(struct options *options, const struct choices *choices)
+static _Noreturn void
+leave(int status)
 {
-	AUTO_FREE char *error = options_load(options);
+	close_fd(&old.fd);
+	close_fd(&draft.fd);
+	podman_clear_up();
+	exit(status);
+}
 
-	if (error == NULL)
-		error =
-		    options_from_words(options, strings_words(&choices->hosts));
-	if (error != NULL)
-		die("%s", error);
-	strings_free(&options->allow);
-	strings_free(&options->ro_allow);
+void
+refuse(const char *text, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, text);
+	message_send(caller, MSG_REFUSED, WORDS(vformat(text, arguments)), -1);
+	va_end(arguments);
+	leave(1);
 }
 
 static void
-set_up(bool yes)
+answer(const char *const *words, int fd)
 {
-	static const char installer[] = BINDIR "/claude-safe-install";
+	if (message_send(caller, MSG_ANSWER, words, fd) == -1)
+		leave(1);
+}
 
-	if (have_program("podman") && have_program("newuidmap") &&
-	    runner_has_subids())
+static void
+hand_over(const struct folder *folder)
+{
+	AUTO_FREE char *root = path_join(folder->path, "root");
+
+	answer(WORDS(root, namespace_path()), folder->fd);
+}
+
+static json_t *
+about(const struct folder *folder)
+{
+	AUTO_FREE char *path = path_join(folder->path, ABOUT);
+
+	return state_load_path(path);
+}
+
+static int
+open_etc(void)
+{
+	const int etc =
+	    open_beneath(draft.fd, "root/etc", O_RDONLY | O_DIRECTORY);
+
+	if (etc == -1)
+		refuse("the image has no folder /etc, so it is not a system's "
+		       "root; nothing was changed");
+	return etc;
+}
+
+/*
+ * bubblewrap would follow a link where the root shell has a mount point, and
+ * the host's loader would put the image's code into init, before seccomp.
+ */
+static void
+make_safe(void)
+{
+	static const char script[] = "cd \"$1/root\"; chmod 755 . etc; "
+				     "rm -rf .host .mask dev proc run sys tmp "
+				     "etc/ld.so.preload";
+	AUTO_CLOSE int etc = open_etc();
+
+	free(namespace_run(WORDS("sh", "-ec", script, "sh", draft.path)));
+}
+
+static void
+add_variables(const char *lines)
+{
+	AUTO_CLOSE int etc = open_etc();
+	AUTO_FREE char *before =
+	    read_beneath(etc, "environment", VARIABLES_MAX, NULL);
+	AUTO_FREE char *text =
+	    format("%s\n%s", before != NULL ? before : "", lines);
+
+	if (strchr(lines, '=') != NULL &&
+	    replace_file(etc, "environment", text, strlen(text), 0644) == -1)
+		refuse("the image's /etc/environment: %s", strerror(errno));
+}
+
+static void
+describe_draft(const char *origin)
+{
+	AUTO_FREE char *size = namespace_run(WORDS("du", "-sk", draft.path));
+	json_auto_t *facts = old.fd != -1 ? about(&old) : json_object();
+	AUTO_FREE char *date = time_text(time(NULL));
+
+	json_put(facts, "size", json_integer(strtoll(size, NULL, 10) * 1024));
+	json_put(facts, "saved", json_string(date));
+	if (origin != NULL)
+		json_put(facts, "origin", json_display(origin));
+
+	AUTO_FREE char *text = state_text(facts);
+
+	if (replace_file(draft.fd, ABOUT, text, strlen(text), 0644) == -1)
+		refuse("cannot save: %s", strerror(errno));
+}
+
+/* A caller that hangs up has dropped it. */
+static void
+lend_draft(const char *name)
+{
+	AUTO_MESSAGE struct message save = NO_MESSAGE;
+
+	hand_over(&draft);
+	if (message_receive(caller, &save, REQUEST_MAX) != 1 ||
+	    save.kind != MSG_STORE)
 		return;
-	if (run(WORDS(installer, "--environments", yes ? "--yes" : NULL),
-		NULL) != 0)
-		die("environments are not set up; run claude-safe-install "
-		    "--environments");
+	make_safe();
+	describe_draft(strings_words(&save.words)[0]);
+	image_store_move(name, old.fd != -1 ? &old : NULL, &draft);
+	answer(NULL, -1);
 }
 
-/* -1 for the name of an image. */
-static int
-open_tarball(const char *source)
+/* The words are the name, the origin, and variables for podman. */
+static void
+create(const char *const *words, int tarball)
 {
-	struct stat st;
+	if (image_store_has(words[0]))
+		refuse("%s exists; to start afresh: claude-safe-env remove %s",
+		    words[0], words[0]);
+	podman_begin(caller, words + 2);
+	draft = image_store_new();
 
-	if (!words_match(
-		WORDS("/*", ".*", "*.tar", "*.tar.*", "*.t[gx]z"), source))
-		return -1;
+	AUTO_FREE char *root = path_join(draft.path, "root");
+	AUTO_FREE char *variables = podman_unpack(words[1], tarball, root);
 
-	const int fd = open(source, O_RDONLY | O_CLOEXEC);
-
-	if (fd == -1 || fstat(fd, &st) == -1)
-		die_errno("%s", source);
-	if (S_ISDIR(st.st_mode))
-		die("%s is a folder; pack it with tar", source);
-	return fd;
+	podman_end();
+	make_safe();
+	add_variables(variables);
+	lend_draft(words[0]);
 }
-
-static int
-create(const struct choices *choices)
-{
-	static struct options options;
-	static struct recipe recipe;
-	static struct image image;
-
-	if (choices->containerfile != NULL) {
-		recipe_read(&recipe, choices->containerfile);
-		read_options(&options, choices);
-	} else if (choices->from == NULL)
-		usage_error("create needs --from or --containerfile");
-
-	const char *from = choices->from != NULL ? choices->from : recipe.from;
-	const int tarball = choices->from != NULL ? open_tarball(from) : -1;
-	AUTO_FREE char *script = strings_join(&recipe.script, "\n");
-
-	set_up(choices->yes);
-	say("unpacking %s", from);
-	image_create(&image, choices->name, from, tarball);
-	if (!image_has(&image, "/bin/sh")) {
-		image_drop(&image);
-		die("%s has no /bin/sh, so it is not a system's root", from);
-	}
-	if (choices->containerfile != NULL &&
-	    root_shell(&image, &options, WORDS("/bin/sh", "-c", script)) != 0) {
-		image_drop(&image);
-		die("the build failed, so %s was not made", choices->name);
-	}
-	image_save(&image,
-	    choices->containerfile != NULL ? choices->containerfile : from);
-	say("made %s; use it with claude-safe --env %s", choices->name,
-	    choices->name);
-	return 0;
-}
-
-static int
-change(const struct choices *choices)
-{
-	static struct options options;
-	static struct image image;
-
-	read_options(&options, choices);
-	image_copy(&image, choices->name);
-
-	const int status = root_shell(&image, &options, choices->command);
-
-	if (status != 0 || choices->discard) {
-		image_drop(&image);
-		say("%s is as it was%s", choices->name,
-		    choices->discard ? "" : ": only exit status 0 saves");
-		return status;
-	}
-	if (!image_has(&image, "/bin/sh")) {
-		image_drop(&image);
-		die("/bin/sh is gone, so %s is as it was", choices->name);
-	}
-	image_save(&image, NULL);
-	say("saved %s", choices->name);
-	return 0;
-}
-
-static int
-list(const struct choices *choices)
-{
-	json_auto_t *images = images_list();
-	const json_t *image;
-	size_t i;
-
-	if (choices->json) {
-		json_print(images);
-		return 0;
-	}
-	print("%-20s %9s  %-10s  %s", "NAME", "SIZE", "SAVED", "ORIGIN");
-	json_array_foreach(images, i, image)
-		print("%-20s %6.0f MB  %-10.10s  %s",
-		    json_text_at(image, "name"),
-		    json_number_value(json_object_get(image, "size")) / 1e6,
-		    json_text_at(image, "saved"),
-		    json_text_at(image, "origin"));
-	return 0;
-}
-
-static int
-remove_image(const struct choices *choices)
-{
-	if (!choices->yes && !can_ask())
-		die("there is no terminal to ask on; use --yes");
-	if (!choices->yes &&
-	    !confirm(false, "Remove %s, and all that was installed in it?",
-		choices->name))
-		die("nothing was changed");
-	image_remove(choices->name);
-	return 0;
-}
-
-static const struct verb {
-	const char *name;
-	int (*run)(const struct choices *);
-	const char *letters; /* of the options that it takes */
-} verbs[] = {
-	{ "create", create, "fcay" },
-	{ "root-shell", change, "da" },
-	{ "list", list, "j" },
-	{ "remove", remove_image, "y" },
-};
 
 static void
-parse_options(struct choices *choices, int argc, char **argv)
+copy(const char *name)
 {
-	static const struct option options[] = {
-		{ "from", required_argument, NULL, 'f' },
-		{ "containerfile", required_argument, NULL, 'c' },
-		{ "network-allow", required_argument, NULL, 'a' },
-		{ "discard", no_argument, NULL, 'd' },
-		{ "json", no_argument, NULL, 'j' },
-		{ "yes", no_argument, NULL, 'y' },
-		COMMON_OPTIONS,
-	};
-	int letter;
+	old = image_store_find(name);
 
-	while ((letter = next_option(argc, argv, options, help)) != -1) {
-		if (strchr(choices->given, letter) == NULL)
-			choices->given[strlen(choices->given)] = (char)letter;
-		if (letter == 'f')
-			choices->from = optarg;
-		else if (letter == 'c')
-			choices->containerfile = optarg;
-		else if (letter == 'a')
-			strings_addf(
-			    &choices->hosts, "--network-allow=%s", optarg);
-		choices->discard |= letter == 'd';
-		choices->json |= letter == 'j';
-		choices->yes |= letter == 'y';
+	AUTO_CLOSE int turn = open_beneath(old.fd, ABOUT, O_RDONLY);
+	AUTO_FREE char *root = path_join(old.path, "root");
+
+	if (flock(turn, LOCK_EX | LOCK_NB) == -1)
+		refuse("%s has a root shell open; leave that one first", name);
+	podman_begin(caller, WORDS(NULL));
+	podman_end();
+	draft = image_store_new();
+	free(namespace_run(
+	    WORDS("cp", "-a", "--reflink=auto", root, draft.path)));
+	make_safe();
+	lend_draft(name);
+}
+
+static void
+list(void)
+{
+	AUTO_STRINGS struct strings names = { 0 };
+
+	image_store_names(&names);
+	for (size_t i = 0; i < names.count; i++) {
+		struct folder folder = image_store_find(names.items[i]);
+		json_auto_t *facts = about(&folder);
+
+		json_object_del(facts, "version");
+		json_put(facts, "name", json_string(names.items[i]));
+
+		AUTO_FREE char *text = json_text(facts, JSON_SORT_KEYS);
+
+		answer(WORDS(text), -1);
+		close_fd(&folder.fd);
+		free(folder.path);
 	}
+	answer(NULL, -1);
+}
+
+static void
+remove_image(const char *name)
+{
+	old = image_store_find(name);
+	podman_begin(caller, WORDS(NULL));
+	image_store_move(name, &old, NULL);
+	answer(NULL, -1);
 }
 
 int
 main(int argc, char **argv)
 {
-	static struct choices choices;
-	const struct verb *verb = NULL;
+	static struct message request = NO_MESSAGE;
+	uid_t person;
 
 	say_as("claude-safe-env", 1);
-	parse_options(&choices, argc, argv);
-	for (size_t i = 0; optind < argc && i < COUNT(verbs); i++)
-		if (equal(argv[optind], verbs[i].name))
-			verb = &verbs[i];
-	if (verb == NULL)
-		usage_error("expected create, root-shell, list or remove");
-	if (choices.given[strspn(choices.given, verb->letters)] != '\0')
-		usage_error("%s does not take all those options", verb->name);
-	optind++;
-	if (verb->run != list && (choices.name = argv[optind++]) == NULL)
-		usage_error("%s needs a name", verb->name);
-	if (verb->run != change && optind < argc)
-		usage_error("unexpected argument %s", argv[optind]);
-	choices.command = (const char *const *)argv + optind;
-	become_you();
-	return finish(verb->run(&choices));
+	caller = helper_connect(argc, argv, &person);
+	signals_set(SIGNALS(SIGPIPE), SIG_IGN);
+	umask(022);
+	if (message_receive(caller, &request, REQUEST_MAX) != 1)
+		return 1;
+
+	const char *const *words = strings_words(&request.words);
+	const size_t count = request.words.count;
+
+	image_store_open();
+	if (count == 1 && equal(words[0], "list"))
+		list();
+	else if (count < 2 || !is_image_name(words[1]))
+		refuse("malformed request");
+	else if (equal(words[0], "open")) {
+		old = image_store_find(words[1]);
+		hand_over(&old);
+	} else if (equal(words[0], "create") && count > 2)
+		create(words + 1, request.fd);
+	else if (equal(words[0], "copy"))
+		copy(words[1]);
+	else if (equal(words[0], "remove"))
+		remove_image(words[1]);
+	leave(0);
 }

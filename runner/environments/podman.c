@@ -10,9 +10,9 @@
 
 #include "base/file.h"
 #include "base/say.h"
+#include "runner/environments/image_store.h"
 #include "runner/environments/podman.h"
-#include "runner/environments/shelf.h"
-#include "runner/sandbox.h"
+#include "runner/sandbox/linux/children.h"
 
 #define REMOTE "docker://"
 #define GLANCE_MS 10
@@ -121,7 +121,7 @@ podman_begin(int socket, const char *const *variables)
 	if (prctl(PR_SET_CHILD_SUBREAPER, 1) == -1)
 		refuse("prctl: %s", strerror(errno));
 	caller = socket;
-	scratch = shelf_new();
+	scratch = image_store_new();
 	if (fchmod(scratch.fd, S_IRWXU) == -1)
 		refuse("%s: %s", scratch.path, strerror(errno));
 	strings_add(&environment, "PATH=" SYSTEM_PATH);
@@ -150,7 +150,7 @@ podman_unpack(const char *origin, int tarball, const char *to)
 void
 podman_end(void)
 {
-	sandbox_end(&(struct sandbox){ .ending = false });
+	children_end();
 }
 
 void
@@ -164,7 +164,7 @@ podman_clear_up(void)
 	close_fd(&scratch.fd);
 	if (namespace == NULL)
 		return;
-	shelf_rubbish(&rubbish);
+	image_store_rubbish(&rubbish);
 	for (size_t i = 0; i < rubbish.count; i++)
 		wait_for(start_inside(WORDS("rm", "-rf", rubbish.items[i]), 0));
 }

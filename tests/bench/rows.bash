@@ -153,7 +153,7 @@ row_proxy() {
 		[crowd]='The same, 8 at a time')
 
 	small_project
-	cc -O2 -D_GNU_SOURCE -I. -o $load tests/bench/proxy_load.c build-tests/plain/libcs.a -ljansson
+	cc -O2 -D_GNU_SOURCE -I. -o $load tests/bench/proxy_load.c build-tests/plain/{network,channel,base}/lib.a -ljansson
 	printf '%s\n' 'Port 8888' 'Listen 127.0.0.1' 'ConnectPort 9000' 'LogLevel Critical' >/tmp/tinyproxy.conf
 	tinyproxy -d -c /tmp/tinyproxy.conf >/dev/null &
 	servers+=($!)

@@ -4,7 +4,7 @@
  */
 #include <stdlib.h>
 
-#include "access/git_config.h"
+#include "git/config.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *, size_t);
 

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "access/git_index.h"
+#include "git/index.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *, size_t);
 

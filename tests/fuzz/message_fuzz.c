@@ -11,17 +11,17 @@
 #include "base/log.h"
 #include "channel/message.h"
 #include "channel/socket.h"
-#include "runner/network_refusals.h"
-#include "runner/relay.h"
+#include "runner/monitor/refusals.h"
+#include "runner/monitor/relay.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *, size_t);
 
 /* In place of the project's policy, so that every call gets through. */
 bool
-upkeep_allows(struct upkeep *upkeep, const char *path, const struct stat *st,
+monitor_allows(struct monitor *monitor, const char *path, const struct stat *st,
     bool patient)
 {
-	(void)upkeep, (void)path, (void)st, (void)patient;
+	(void)monitor, (void)path, (void)st, (void)patient;
 	return true;
 }
 

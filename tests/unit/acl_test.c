@@ -1,4 +1,4 @@
-#include "access/posix_acl.h"
+#include "access/acl/posix_acl.h"
 #include "tests/unit/unit.h"
 
 enum {

@@ -1,9 +1,9 @@
 /* What is judged by its content: git's config, and private keys. */
 #include <stdlib.h>
 
-#include "access/git_config.h"
-#include "access/package_settings.h"
-#include "access/private_key.h"
+#include "access/judge/package_settings.h"
+#include "access/judge/private_key.h"
+#include "git/config.h"
 #include "tests/unit/unit.h"
 
 static char *

@@ -2,7 +2,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "access/extended_acl.h"
+#include "access/acl/extended_acl.h"
 #include "tests/unit/unit.h"
 
 #define FILE_MODE (S_IFREG | 0644)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "access/listing.h"
+#include "access/watch/listing.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/run.h"

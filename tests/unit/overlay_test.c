@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "runner/overlay.h"
+#include "base/overlay.h"
 #include "tests/unit/unit.h"
 
 static void

@@ -3,7 +3,9 @@
 
 #include "base/run.h"
 #include "policy/deny_shipped.h"
-#include "runner/seatbelt.h"
+#include "runner/plan/seatbelt/deny.h"
+#include "runner/plan/seatbelt/filter.h"
+#include "runner/plan/seatbelt/profile.h"
 #include "tests/unit/policy.h"
 #include "tests/unit/seatbelt.h"
 

@@ -2,8 +2,8 @@
 #include <unistd.h>
 
 #include "network/route.h"
-#include "runner/network_settings.h"
-#include "runner/network_shared.h"
+#include "runner/plan/network/settings.h"
+#include "runner/plan/network/shared.h"
 #include "tests/unit/unit.h"
 
 static enum routing

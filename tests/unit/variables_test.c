@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "runner/variables.h"
+#include "runner/plan/variables.h"
 #include "tests/unit/unit.h"
 
 TEST(only_listed_names_pass)

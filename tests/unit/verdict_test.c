@@ -1,4 +1,4 @@
-#include "access/verdict.h"
+#include "access/guard/verdict.h"
 #include "base/memory.h"
 #include "tests/unit/unit.h"
 

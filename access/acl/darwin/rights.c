@@ -1,0 +1,266 @@
+#include <sys/mount.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <membership.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "access/acl/darwin/filesec.h"
+#include "access/acl/rights.h"
+#include "base/memory.h"
+#include "base/say.h"
+
+/* Nobody can rename a file with these flags, or anything in such a folder. */
+#define LOCKS ((uint32_t)(UF_IMMUTABLE | UF_APPEND))
+
+struct rights {
+	int fd;
+	struct stat st;
+	struct aces aces;
+};
+
+static struct uuids ids;
+static uid_t runner_uid;
+
+static struct uuid
+uuid_of(uid_t uid)
+{
+	struct uuid uuid;
+	const int error = mbr_uid_to_uuid(uid, uuid.bytes);
+
+	if (error != 0)
+		die("cannot look up the UUID of uid %u: %s", uid,
+		    strerror(error));
+	return uuid;
+}
+
+void
+rights_between(uid_t person, uid_t runner, gid_t runner_group)
+{
+	(void)runner_group;
+	ids = (struct uuids){ uuid_of(person), uuid_of(runner) };
+	runner_uid = runner;
+}
+
+/* The account keeps its UUID through every upgrade. */
+void
+rights_formerly(uid_t runner, gid_t runner_group)
+{
+	(void)runner;
+	(void)runner_group;
+}
+
+/* Where ownership is ignored, everyone counts as the owner of every file. */
+bool
+rights_supported(int fd)
+{
+	struct statfs volume;
+
+	return fstatfs(fd, &volume) == 0 &&
+	    (volume.f_flags & (MNT_LOCAL | MNT_IGNORE_OWNERSHIP)) ==
+	    MNT_LOCAL &&
+	    fpathconf(fd, _PC_EXTENDED_SECURITY_NP) == 1;
+}
+
+struct rights *
+rights_read(int fd, const struct stat *st)
+{
+	struct rights *rights = xreallocarray(NULL, 1, sizeof(*rights));
+
+	rights->fd = fd;
+	rights->st = *st;
+	if (aces_load(fd, &rights->aces) == 0)
+		return rights;
+	free_pointer(&rights);
+	return NULL;
+}
+
+enum access
+rights_entry(const struct rights *rights)
+{
+	return aces_entry(&rights->aces, &ids);
+}
+
+enum access
+rights_inherit(const struct rights *rights)
+{
+	return aces_inherit(&rights->aces, &ids);
+}
+
+bool
+rights_inherited(const struct rights *rights)
+{
+	return aces_inherited(&rights->aces, &ids);
+}
+
+bool
+rights_sealed(const struct rights *rights)
+{
+	return aces_sealed(&rights->aces, &ids);
+}
+
+int
+rights_effective(const struct rights *rights)
+{
+	return aces_effective(&rights->aces, &ids.runner, rights->st.st_mode,
+	    rights->st.st_uid == runner_uid);
+}
+
+bool
+rights_private(const struct rights *rights)
+{
+	return aces_private(&rights->aces, &ids, rights->st.st_mode);
+}
+
+/* These two serve the umask, which inherited entries do not override here. */
+bool
+rights_admit_others(const struct rights *rights, bool group_is_private)
+{
+	(void)rights;
+	(void)group_is_private;
+	return true;
+}
+
+int
+rights_hand_down(const struct rights *rights, enum access access,
+    const struct originals *originals)
+{
+	(void)rights;
+	(void)access;
+	(void)originals;
+	return 0;
+}
+
+/* Taking our entries out always gives the original, so none is kept. */
+enum outcome
+rights_apply(const struct rights *rights, struct wish wish,
+    const struct originals *originals)
+{
+	struct aces planned = rights->aces;
+
+	if (!aces_plan(&planned, &ids, rights->st.st_mode, wish)) {
+		errno = E2BIG;
+		return RIGHTS_FAILED;
+	}
+	if (aces_same(&planned, &rights->aces))
+		return RIGHTS_SAME;
+	if (originals == NULL || aces_store(rights->fd, &planned) == 0)
+		return RIGHTS_CHANGED;
+	if (errno == ENOTSUP)
+		errno = EOPNOTSUPP;
+	return RIGHTS_FAILED;
+}
+
+static int
+rewrite(int fd, mode_t mode, struct wish wish)
+{
+	AUTO_FREE struct rights *rights =
+	    rights_read(fd, &(struct stat){ .st_mode = mode });
+
+	return rights == NULL ||
+		rights_apply(rights, wish, &(struct originals){ 0 }) ==
+		    RIGHTS_FAILED
+	    ? -1
+	    : 0;
+}
+
+int
+rights_start(int fd, mode_t mode, struct wish wish)
+{
+	return wish.self != ACCESS_NONE &&
+		rewrite(fd, S_IFREG | mode, wish) == -1
+	    ? -1
+	    : fchmod(fd, mode);
+}
+
+int
+rights_clear_link(int fd)
+{
+	return rewrite(fd, S_IFLNK, (struct wish){ ACCESS_NONE });
+}
+
+int
+rights_weed(int fd, int folder)
+{
+	struct aces present, above;
+
+	if (aces_load(fd, &present) == -1 || aces_load(folder, &above) == -1)
+		return -1;
+
+	struct aces kept = present;
+
+	aces_weed(&kept, &ids, &above);
+	return aces_same(&kept, &present) ? 0 : aces_store(fd, &kept);
+}
+
+bool
+rights_shared(const struct rights *rights)
+{
+	struct aces planned = rights->aces;
+
+	return aces_share(&planned, &ids, S_ISDIR(rights->st.st_mode)) &&
+	    aces_same(&planned, &rights->aces);
+}
+
+int
+rights_share(const struct rights *rights, bool all)
+{
+	const uint32_t flags = rights->st.st_flags;
+	struct aces planned = rights->aces;
+
+	if (all && (flags & LOCKS) != 0 &&
+	    fchflags(rights->fd, flags & ~LOCKS) == -1)
+		return -1;
+	if (!aces_share(&planned, &ids, S_ISDIR(rights->st.st_mode))) {
+		errno = E2BIG;
+		return -1;
+	}
+	return aces_same(&planned, &rights->aces)
+	    ? 0
+	    : aces_store(rights->fd, &planned);
+}
+
+bool
+rights_held(const struct rights *rights)
+{
+	return aces_held(&rights->aces, &ids);
+}
+
+int
+rights_hold(const struct rights *rights)
+{
+	struct aces planned = { .flags = rights->aces.flags };
+
+	aces_hold(&planned, &ids);
+	return rights_held(rights) ? 0 : aces_store(rights->fd, &planned);
+}
+
+/* It is needed only for the moment until you get a copy. */
+int
+rights_stop_writes(const struct rights *rights)
+{
+	return rights_hold(rights);
+}
+
+bool
+rights_read_only(const struct rights *rights)
+{
+	return rights_held(rights);
+}
+
+/* Its owner can unlock a file and replace its ACL, whatever that says. */
+int
+rights_share_at(int dir, const char *name)
+{
+	struct aces aces = { 0 };
+	struct stat st;
+
+	if (fstatat(dir, name, &st, AT_SYMLINK_NOFOLLOW) == -1)
+		st = (struct stat){ .st_mode = S_IFDIR, .st_flags = LOCKS };
+	if ((st.st_flags & LOCKS) != 0 &&
+	    flags_store_at(dir, name, st.st_flags & ~LOCKS) == -1)
+		return -1;
+	aces_share(&aces, &ids, S_ISDIR(st.st_mode));
+	return aces_store_at(dir, name, &aces);
+}

@@ -1,0 +1,13 @@
+/* Keeping the ACL that a file had, under the one that we gave it. */
+#pragma once
+
+#include "access/acl/linux/libacl.h"
+#include "access/acl/wish.h"
+
+/* If `acl' is one that we wrote over a kept original, it becomes that. */
+bool original_recall(
+    const struct originals *, ino_t, enum acl_kind, struct acl *);
+
+/* True once it has been saved. Safe in threads. */
+bool original_keep(const struct originals *, ino_t, enum acl_kind,
+    const struct acl *ours, const struct acl *original);

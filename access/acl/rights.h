@@ -1,0 +1,78 @@
+/* The runner's rights on one file: the interface to the platform's ACLs. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include <jansson.h>
+#include <stdbool.h>
+
+#include "access/acl/wish.h"
+
+enum outcome {
+	RIGHTS_FAILED,
+	RIGHTS_SAME,
+	RIGHTS_CHANGED,
+	RIGHTS_WAITING
+};
+
+struct rights;
+
+/* Names the two accounts. Call it once, before the rest. */
+void rights_between(uid_t person, uid_t runner, gid_t runner_group);
+/* From now on, entries for these ids count as the runner's, and are updated. */
+void rights_formerly(uid_t runner, gid_t runner_group);
+
+bool rights_supported(int fd);
+/* The descriptor has to outlive the result. NULL with errno; free(3) it. */
+struct rights *rights_read(int fd, const struct stat *);
+
+/* What our entries say, whether or not they count at present. */
+enum access rights_entry(const struct rights *);
+enum access rights_inherit(const struct rights *);
+/* Whether they are still those that the file was born with. */
+bool rights_inherited(const struct rights *);
+/*
+ * A file is born with the seal in a folder that hands down less than write
+ * access, and loses it when it is opened to the runner. So if a file of yours
+ * has it, no session has written its content since you accepted that.
+ */
+bool rights_sealed(const struct rights *);
+/* What the runner may really do, as R_OK, W_OK and X_OK. */
+int rights_effective(const struct rights *);
+/* Whether only the owner would have access, were it not for us. */
+bool rights_private(const struct rights *);
+/* Whether a folder lets anyone through but root, its owner and the runner. */
+bool rights_admit_others(const struct rights *, bool group_is_private);
+
+/* With no `originals', this only tells what would happen. */
+enum outcome rights_apply(
+    const struct rights *, struct wish, const struct originals *);
+
+/* Changes what a folder hands down, and nothing else. */
+int rights_hand_down(
+    const struct rights *, enum access, const struct originals *);
+/* Replaces whatever a file that you have just made has inherited from us. */
+int rights_start(int fd, mode_t, struct wish);
+
+/* Takes away what a link has inherited, where links inherit. */
+int rights_clear_link(int fd);
+/* macOS only: drops the entries that a session gave a file of its own. */
+int rights_weed(int fd, int folder);
+
+/*
+ * As the runner, on a file of its own: lets its person do what it may itself,
+ * and look into a folder; or, with `all', everything.
+ */
+int rights_share(const struct rights *, bool all);
+/* Whether that has been done without `all', or is not needed. */
+bool rights_shared(const struct rights *);
+/* As the runner: closes a file of its own to its person, and to others. */
+int rights_hold(const struct rights *);
+bool rights_held(const struct rights *);
+/* The same, but a file that is not private can still be read. */
+int rights_stop_writes(const struct rights *);
+bool rights_read_only(const struct rights *);
+/*
+ * rights_share() with `all', for a file that its person could not get hold of.
+ */
+int rights_share_at(int dir, const char *name);

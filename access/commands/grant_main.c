@@ -1,0 +1,69 @@
+#include "access/commands/arguments.h"
+#include "access/grants/grant.h"
+#include "access/grants/grantable.h"
+#include "access/grants/refresh.h"
+#include "access/grants/revoke.h"
+#include "base/command.h"
+#include "base/say.h"
+#include "base/user.h"
+
+static const char help[] =
+    "usage: claude-safe-grant-access [--read-only] [--dry-run] PATH...\n"
+    "       claude-safe-grant-access --revoke [--dry-run] PATH... | --all\n"
+    "       claude-safe-grant-access --refresh\n"
+    "Let Claude's account into a project, or take that back.\n\n"
+    "  --read-only  it may read, but not write\n"
+    "  --revoke     hand its files back, and remove every trace\n"
+    "  --all        with --revoke: of every grant\n"
+    "  --refresh    bring every grant up to date, and hand its files back\n"
+    "  --dry-run    show what would change\n";
+
+static const struct option options[] = {
+	{ "read-only", no_argument, NULL, 'o' },
+	{ "revoke", no_argument, NULL, 'r' },
+	{ "all", no_argument, NULL, 'a' },
+	{ "refresh", no_argument, NULL, 'f' },
+	{ "dry-run", no_argument, NULL, 'n' },
+	COMMON_OPTIONS,
+};
+
+int
+main(int argc, char **argv)
+{
+	AUTO_STRINGS struct strings paths = { 0 };
+	bool read_only = false, revoking = false, all = false, dry = false;
+	bool refreshing = false;
+
+	say_as("claude-safe-grant-access", 1);
+	for (int letter;
+	     (letter = next_option(argc, argv, options, help)) != -1;) {
+		read_only |= letter == 'o';
+		revoking |= letter == 'r';
+		all |= letter == 'a';
+		refreshing |= letter == 'f';
+		dry |= letter == 'n';
+	}
+	if (revoking && read_only)
+		usage_error("--revoke and --read-only do not go together");
+	if (all && (!revoking || optind < argc))
+		usage_error("--all goes with --revoke, and with no path");
+	if (refreshing && argc > 2)
+		usage_error("--refresh goes with nothing else");
+	become_you();
+	if (refreshing)
+		return finish(refresh_all() ? 0 : 1);
+	if (all)
+		return finish(revoke_all(dry) ? 0 : 1);
+	path_arguments(argv, !revoking, &paths);
+	for (size_t i = 0; i < paths.count && !revoking; i++)
+		grant_check(paths.items[i]);
+
+	bool done = true;
+
+	for (size_t i = 0; i < paths.count; i++)
+		done &= revoking
+		    ? revoke_path(paths.items[i], dry)
+		    : grant(paths.items[i],
+			  read_only ? GRANT_READ : GRANT_WRITE, dry);
+	return finish(done ? 0 : 1);
+}

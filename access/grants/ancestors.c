@@ -1,0 +1,114 @@
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "access/grants/ancestors.h"
+#include "access/reconcile/report.h"
+#include "access/reconcile/tree.h"
+#include "access/walk/walk.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "base/state.h"
+
+struct way {
+	const char *path;
+	struct strings *ancestors;
+	char *blocker;
+};
+
+static void
+follow(struct node *node, void *context)
+{
+	struct way *way = context;
+
+	if (equal(node->path, way->path))
+		return;
+	if (is_managed_ancestor(node))
+		strings_add_once(way->ancestors, node->path);
+	else if (way->blocker == NULL && !owned_by_you(node)) {
+		AUTO_FREE struct rights *rights =
+		    rights_read(node->fd, &node->st);
+
+		if (((rights != NULL ? rights_effective(rights)
+				     : (int)node->st.st_mode) &
+			X_OK) == 0)
+			way->blocker = xstrdup(node->path);
+	}
+	walk_towards(node, way->path, follow, way);
+}
+
+static char *
+survey(const char *path, struct strings *ancestors)
+{
+	struct way way = { path, ancestors, NULL };
+
+	walk_towards(NULL, path, follow, &way);
+	return way.blocker;
+}
+
+char *
+ancestors_blocker(const char *path)
+{
+	AUTO_STRINGS struct strings ancestors = { 0 };
+
+	return survey(path, &ancestors);
+}
+
+bool
+ancestors_cover(const char *path)
+{
+	AUTO_STRINGS struct strings ancestors = { 0 };
+	AUTO_FREE char *child = path_join(path, "x");
+	AUTO_FREE char *blocker = survey(child, &ancestors);
+
+	return ancestors.count > 0;
+}
+
+/* Deepest first, so that a gate opens only on children that are shielded. */
+void
+ancestors_reconcile(struct pass *pass, const char *former)
+{
+	const struct record *record = &pass->judge->record;
+	AUTO_STRINGS struct strings ancestors = { 0 };
+
+	if (former != NULL)
+		free(survey(former, &ancestors));
+	for (size_t i = 0; i < record->count; i++)
+		free(survey(record->grants[i].path, &ancestors));
+	for (size_t i = 0; i < record->session_grants.count; i++)
+		free(survey(
+		    record->session_grants.items[i].grant.path, &ancestors));
+	strings_sort(&ancestors);
+	for (size_t i = ancestors.count; i > 0; i--)
+		reconcile_tree(pass, ancestors.items[i - 1], 1);
+}
+
+void
+ancestors_update(struct judge *judge, const char *former)
+{
+	AUTO_CLOSE int lock = state_lock("gates");
+	AUTO_GUARDS struct guards guards = NO_GUARDS;
+	AUTO_PASS struct pass pass = NEW_PASS(&ancestors_job, judge, &guards);
+
+	judge_update(judge);
+	ancestors_reconcile(&pass, former);
+	if (!report_failures(&pass))
+		die("the folders above the project are not shielded; free some space and try again");
+}
+
+bool
+ancestors_close(struct judge *judge, const char *former)
+{
+	AUTO_CLOSE int lock = state_lock("gates");
+	AUTO_GUARDS struct guards guards = NO_GUARDS;
+	AUTO_PASS struct pass pass = NEW_PASS(&ancestors_job, judge, &guards);
+	AUTO_STRINGS struct strings ancestors = { 0 };
+	struct ruling ruling;
+
+	judge_update(judge);
+	free(survey(former, &ancestors));
+	for (size_t i = 0; i < ancestors.count; i++)
+		if (judge_path(judge, ancestors.items[i], &ruling) &&
+		    ruling.access < ACCESS_TRAVERSE)
+			reconcile_tree(&pass, ancestors.items[i], 0);
+	return report_failures(&pass);
+}

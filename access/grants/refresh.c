@@ -1,0 +1,70 @@
+#include "access/grants/refresh.h"
+#include "access/grants/ancestors.h"
+#include "access/grants/revoke.h"
+#include "access/guard/guard.h"
+#include "access/reconcile/default_acls.h"
+#include "access/reconcile/report.h"
+#include "access/reconcile/tree.h"
+#include "policy/open_trees.h"
+#include "policy/sessions.h"
+
+/* With `outside', grants are passed over, and stray entries are cleared. */
+static bool
+refresh(const char *path, bool outside)
+{
+	AUTO_JUDGE struct judge judge = NO_JUDGE;
+	AUTO_GUARDS struct guards guards = NO_GUARDS;
+	AUTO_PASS struct pass pass =
+	    NEW_PASS(outside ? &strays_job : &hand_back_job, &judge, &guards);
+
+	judge_open(&judge, path);
+
+	AUTO_CLOSE int lock = tree_lock(&judge, path);
+
+	if (sessions_any(path))
+		return true;
+	judge_update(&judge);
+	pass.alone = true;
+	pass.doing = outside ? "looking for moved files" : "refreshing";
+	guards_begin(&guards, path);
+	reconcile_tree(&pass, path, ALL_LEVELS);
+	pass_save(&pass, NULL);
+
+	const bool handed_back = report_hand_back(&pass);
+
+	if (!report_failures(&pass))
+		return false;
+
+	const struct grant *grant = record_grant(&judge.record, path);
+
+	if (outside || (grant != NULL && grant->kind == GRANT_TOOL))
+		return handed_back;
+	guards_finish(&guards, &judge, path);
+	default_acls_remove(&judge, path);
+	trees_forget(path, OPEN_TO_ANY);
+	return handed_back;
+}
+
+bool
+refresh_tree(const char *path)
+{
+	return refresh(path, false);
+}
+
+bool
+refresh_all(void)
+{
+	AUTO_JUDGE struct judge judge = NO_JUDGE;
+	AUTO_STRINGS struct strings places = { 0 };
+	bool done = true;
+
+	refuse_sessions(NULL);
+	judge_open(&judge, NULL);
+	for (size_t i = 0; i < judge.record.count; i++)
+		done = refresh_tree(judge.record.grants[i].path) && done;
+	ancestors_update(&judge, NULL);
+	stray_places(&judge.record, &places);
+	for (size_t i = 0; i < places.count; i++)
+		done = refresh(places.items[i], true) && done;
+	return done;
+}

@@ -1,0 +1,354 @@
+#include "access/grants/revoke.h"
+#include "access/grants/ancestors.h"
+#include "access/grants/clear.h"
+#include "access/grants/grant.h"
+#include "access/grants/session_grants.h"
+#include "access/grants/tools.h"
+#include "access/reconcile/report.h"
+#include "access/reconcile/tree.h"
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "base/user.h"
+#include "channel/sudo.h"
+#include "git/repositories.h"
+#include "policy/accepted.h"
+#include "policy/held.h"
+#include "policy/sessions.h"
+
+void
+refuse_sessions(const char *path)
+{
+	AUTO_STRINGS struct strings sessions = { 0 };
+
+	sessions_live(path, &sessions);
+	if (sessions.count > 0)
+		die("a session is running (%s); end it first",
+		    sessions.items[0]);
+}
+
+void
+refuse_held(const char *path)
+{
+	AUTO_FREE char *quoted = shell_quote(path);
+
+	if (report_held(WORDS(path)) > 0)
+		die("review what is held first: claude-safe-review %s", quoted);
+}
+
+/* The helper that hands files back may itself lie behind a gate. */
+static void
+reach_helpers(void)
+{
+	AUTO_STRINGS struct strings helpers = { 0 };
+
+	strings_add(&helpers, helper_folder());
+	if (ancestors_cover(helper_folder()))
+		grant_tools(&helpers);
+}
+
+struct forgetting {
+	const struct record *record;
+	const char *path;
+};
+
+static bool
+still_needed(const struct denial *denial, const void *context)
+{
+	const struct forgetting *forgetting = context;
+
+	return path_within(denial->path, forgetting->path) == NULL ||
+	    project_at(forgetting->record, denial->path) != NULL;
+}
+
+static void
+begin(struct judge *judge, const char *path)
+{
+	struct record *record = &judge->record;
+
+	record_edit(record);
+	if (record_grant(record, path) == NULL)
+		grant_begin(record, path, GRANT_WRITE);
+	record_grant(record, path)->phase = PHASE_REVOKING;
+	denials_keep(&record->denials, still_needed,
+	    &(struct forgetting){ record, path });
+	record_commit(record);
+	judge_open(judge, path);
+}
+
+/* Nothing that was accepted or answered there counts for a later grant. */
+static void
+forget_guards(const char *path)
+{
+	AUTO_FREE char *folder = accepted_folder(path);
+
+	held_drop_gone(path);
+	if (exists(folder) && run(WORDS("rm", "-rf", folder), NULL) != 0)
+		warning("could not remove %s", folder);
+}
+
+static void
+end(struct judge *judge, const char *path)
+{
+	forget_guards(path);
+	ancestors_update(judge, path);
+	record_edit(&judge->record);
+	record_drop_grant(&judge->record, path);
+	record_commit(&judge->record);
+}
+
+static bool
+take_back(const char *path)
+{
+	AUTO_JUDGE struct judge judge = NO_JUDGE;
+
+	judge_open(&judge, NULL);
+
+	AUTO_CLOSE int lock = tree_lock(&judge, path);
+
+	refuse_sessions(path);
+	git_forget(path);
+	begin(&judge, path);
+
+	AUTO_FREE char *around =
+	    surroundings_if_moved(record_grant(&judge.record, path));
+
+	if (!ancestors_close(&judge, path) ||
+	    !clear_grant(&judge, path, around, CLEAR_WITH_SUDO)) {
+		report_held(WORDS(path, around));
+		return false;
+	}
+	end(&judge, path);
+	return true;
+}
+
+static void
+list_grants(const struct record *record, bool tools, struct strings *paths)
+{
+	for (size_t i = 0; i < record->count; i++)
+		if ((record->grants[i].kind == GRANT_TOOL) == tools)
+			strings_add(paths, record->grants[i].path);
+}
+
+static bool
+take_back_each(const struct strings *paths)
+{
+	bool done = true;
+
+	for (size_t i = 0; i < paths->count; i++)
+		done = take_back(paths->items[i]) && done;
+	return done;
+}
+
+/* Tools are granted again at the next launch; they go with the last project. */
+static bool
+drop_tools(void)
+{
+	AUTO_RECORD struct record record = NO_RECORD;
+	AUTO_STRINGS struct strings tools = { 0 };
+	AUTO_STRINGS struct strings sessions = { 0 };
+
+	record_load(&record);
+	list_grants(&record, true, &tools);
+	sessions_live(NULL, &sessions);
+	return tools.count < record.count || sessions.count > 0 ||
+	    take_back_each(&tools);
+}
+
+/* The grant may be known by this path, or by the one it was moved from. */
+static char *
+granted_as(const struct record *record, const char *path)
+{
+	const struct denial *denial = denial_at(&record->denials, path);
+	const struct grant *project = project_at(record, path);
+	struct stat st;
+
+	if (record_grant(record, path) != NULL)
+		return xstrdup(path);
+	if (stat(path, &st) == -1)
+		die_errno("%s is not granted", path);
+	for (size_t i = 0; i < record->count; i++)
+		if (record->grants[i].folder == st.st_ino &&
+		    !grant_present(&record->grants[i]))
+			return xstrdup(record->grants[i].path);
+	if (project != NULL)
+		die("%s is part of the grant %s; revoke that, or use claude-safe-restrict-access",
+		    path, project->path);
+	if (denial == NULL && path_within(you()->home, path))
+		die("%s is not granted; --revoke --all takes back every grant",
+		    path);
+	return xstrdup(path);
+}
+
+/* Whether it is a folder that would not be denied without its own grant. */
+static bool
+is_own_project(const struct grant *grant, const char *outer)
+{
+	AUTO_JUDGE struct judge judge = NO_JUDGE;
+	struct record *unsaved = &judge.record;
+	struct ruling ruling;
+
+	if (grant->folder == 0 || !grant_present(grant))
+		return false;
+	judge_open(&judge, grant->path);
+	for (size_t i = unsaved->count; i-- > 0;)
+		if (path_below(unsaved->grants[i].path, outer))
+			record_drop_grant(unsaved, unsaved->grants[i].path);
+	judge_update(&judge);
+	return judge_path(&judge, grant->path, &ruling) &&
+	    (ruling.reason == BY_GRANT || ruling.reason == BY_SIBLING_DENY ||
+		ruling.reason == BY_DEFAULT);
+}
+
+static bool
+within_any(const char *path, const struct strings *folders)
+{
+	for (size_t i = 0; i < folders->count; i++)
+		if (path_within(path, folders->items[i]))
+			return true;
+	return false;
+}
+
+/*
+ * What was granted by name goes with its project, or it would open a later
+ * secret of that name. A project inside stays, with what was granted in it.
+ */
+static bool
+take_back_named(const struct record *record, const char *project, bool dry)
+{
+	AUTO_STRINGS struct strings kept = { 0 };
+
+	if (record_grant(record, project) == NULL)
+		return true;
+	for (size_t i = 0; i < record->count; i++) {
+		const char *path = record->grants[i].path;
+
+		if (record->grants[i].kind == GRANT_TOOL ||
+		    !path_below(path, project) || within_any(path, &kept))
+			continue;
+		if (is_own_project(&record->grants[i], project)) {
+			strings_add(&kept, path);
+			say("%s is a project of its own, and stays granted",
+			    path);
+		} else if (dry)
+			print(
+			    "would revoke %s, which was granted by name", path);
+		else if (take_back(path))
+			say("revoked %s, which was granted by name", path);
+		else
+			return false;
+	}
+	return true;
+}
+
+bool
+revoke_path(const char *path, bool dry)
+{
+	AUTO_RECORD struct record record = NO_RECORD;
+
+	record_load(&record);
+
+	AUTO_FREE char *granted = granted_as(&record, path);
+	AUTO_FREE char *repository = git_granted_for(granted);
+
+	refuse_sessions(granted);
+	if (!dry)
+		refuse_held(granted);
+	if (repository != NULL && !revoke_path(repository, dry))
+		return false;
+	if (dry) {
+		print("would hand back %s's files in %s, and clear its entries",
+		    runner()->name, path);
+		return take_back_named(&record, granted, true);
+	}
+	reach_helpers();
+	session_grants_end(false);
+	if (!take_back_named(&record, granted, false) ||
+	    (!equal(granted, path) && !take_back(path)) ||
+	    !take_back(granted) || !drop_tools()) {
+		AUTO_FREE char *quoted = shell_quote(granted);
+
+		warning(
+		    "unfinished; when that is mended, run: claude-safe-grant-access --revoke %s",
+		    quoted);
+		return false;
+	}
+	say("revoked %s", path);
+	return true;
+}
+
+static bool
+clear_strays(const struct strings *places)
+{
+	AUTO_JUDGE struct judge judge = NO_JUDGE;
+	bool done = true;
+
+	record_edit(&judge.record);
+	denials_free(&judge.record.denials);
+	record_commit(&judge.record);
+	judge_open(&judge, NULL);
+	for (size_t i = 0; i < places->count; i++)
+		done =
+		    clear_tree(&judge, places->items[i], CLEAR_STRAYS) && done;
+	return done;
+}
+
+void
+stray_places(const struct record *record, struct strings *places)
+{
+	strings_add(places, you()->home);
+	for (size_t i = 0; i < record->count; i++) {
+		AUTO_FREE char *around = record->grants[i].kind != GRANT_TOOL
+		    ? surroundings(&record->grants[i])
+		    : NULL;
+
+		if (around != NULL)
+			strings_add_once(places, around);
+	}
+	for (size_t i = 0; i < record->denials.count; i++)
+		if (record->denials.items[i].named)
+			strings_add_once(places, record->denials.items[i].path);
+}
+
+void
+grant_places(struct strings *places)
+{
+	AUTO_RECORD struct record record = NO_RECORD;
+	AUTO_STRINGS struct strings all = { 0 };
+
+	record_load(&record);
+	stray_places(&record, &all);
+	list_grants(&record, false, &all);
+	for (size_t i = 0; i < record.session_grants.count; i++)
+		strings_add(&all, record.session_grants.items[i].grant.path);
+	for (size_t i = 0; i < all.count; i++)
+		if (exists(all.items[i]))
+			strings_add_once(places, all.items[i]);
+}
+
+bool
+revoke_all(bool dry)
+{
+	AUTO_RECORD struct record record = NO_RECORD;
+	AUTO_STRINGS struct strings projects = { 0 };
+	AUTO_STRINGS struct strings places = { 0 };
+
+	refuse_sessions(NULL);
+	if (!dry)
+		refuse_held("/");
+	record_load(&record);
+	list_grants(&record, false, &projects);
+	stray_places(&record, &places);
+	if (dry) {
+		for (size_t i = 0; i < projects.count; i++)
+			revoke_path(projects.items[i], true);
+		return true;
+	}
+	reach_helpers();
+	if (session_grants_end(true) && take_back_each(&projects) &&
+	    clear_strays(&places) && drop_tools())
+		return true;
+	refuse_held("/");
+	return false;
+}

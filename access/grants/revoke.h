@@ -1,0 +1,17 @@
+/* Taking every trace of a grant back. */
+#pragma once
+
+#include "access/judge/judge.h"
+
+/* These return false, having said why, if they could not finish. */
+bool revoke_path(const char *path, bool dry);
+/* Also finds entries on files that have been moved out of their grant. */
+bool revoke_all(bool dry);
+/* Dies if one runs in, above or below the path; or anywhere, if it is NULL. */
+void refuse_sessions(const char *path);
+/* Dies if anything at or below the path waits for a review. */
+void refuse_held(const char *path);
+/* Adds where files may lie that have left a grant, or that are restricted. */
+void stray_places(const struct record *, struct strings *);
+/* Adds those and the grants themselves, as far as they exist. */
+void grant_places(struct strings *);

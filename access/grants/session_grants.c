@@ -1,0 +1,85 @@
+#include "access/grants/session_grants.h"
+#include "access/grants/ancestors.h"
+#include "access/grants/clear.h"
+#include "access/reconcile/tree.h"
+#include "policy/sessions.h"
+
+void
+session_grants_begin(const struct session_grants *session_grants)
+{
+	AUTO_RECORD struct record record = NO_RECORD;
+
+	if (session_grants->count == 0)
+		return;
+	record_edit(&record);
+	for (size_t i = 0; i < session_grants->count; i++)
+		session_grants_add(&record.session_grants,
+		    &session_grants->items[i].grant, session_name());
+	record_commit(&record);
+}
+
+static void
+mark_over(struct record *record, struct session_grants *over)
+{
+	record_edit(record);
+	for (size_t i = 0; i < record->session_grants.count; i++) {
+		struct session_grant *session_grant =
+		    &record->session_grants.items[i];
+
+		if (session_is_live(session_grant->session))
+			continue;
+		session_grant->grant.phase = PHASE_REVOKING;
+		session_grants_add(
+		    over, &session_grant->grant, session_grant->session);
+	}
+	record_commit(record);
+}
+
+static bool
+take_back(const struct session_grant *session_grant, bool with_sudo)
+{
+	AUTO_JUDGE struct judge judge = NO_JUDGE;
+
+	judge.cautious = true;
+	judge_open(&judge, session_grant->grant.path);
+
+	AUTO_CLOSE int lock = tree_lock(&judge, session_grant->grant.path);
+
+	judge_update(&judge);
+	if (!clear_session_grant(&judge, &session_grant->grant, with_sudo))
+		return false;
+	ancestors_update(&judge, NULL);
+	record_edit(&judge.record);
+	session_grants_drop(&judge.record.session_grants, session_grant);
+	record_commit(&judge.record);
+	return true;
+}
+
+bool
+session_grants_end(bool with_sudo)
+{
+	AUTO_RECORD struct record record = NO_RECORD;
+	struct session_grants over = { 0 };
+	bool done = true;
+
+	record_load(&record);
+	if (record.session_grants.count > 0)
+		mark_over(&record, &over);
+	for (size_t i = 0; i < over.count; i++)
+		done = take_back(&over.items[i], with_sudo) && done;
+	session_grants_free(&over);
+	return done;
+}
+
+void
+session_grants_waiting(struct strings *paths)
+{
+	AUTO_RECORD struct record record = NO_RECORD;
+
+	record_load(&record);
+	for (size_t i = 0; i < record.session_grants.count; i++)
+		if (record.session_grants.items[i].grant.phase ==
+		    PHASE_REVOKING)
+			strings_add_once(
+			    paths, record.session_grants.items[i].grant.path);
+}

@@ -1,7 +1,0 @@
-/* The runner's side of owner.h. */
-#pragma once
-
-#include <stdbool.h>
-
-/* Answers one request. False at the end. */
-bool owner_serve(int socket);

@@ -1,0 +1,26 @@
+/* What one check has found. */
+#pragma once
+
+#include "base/memory.h"
+#include <stdbool.h>
+
+#define AUTO_FINDING __attribute__((cleanup(finding_free)))
+
+enum verdict {
+	PASS,
+	WARN,
+	FAIL,
+	NOT_RUN /* only the audit gives this */
+};
+
+struct finding {
+	enum verdict verdict;
+	char *message;
+	char *fix; /* NULL if there is nothing that the user can do */
+};
+
+PRINTF(3)
+struct finding finding(enum verdict, const char *fix, const char *, ...);
+void finding_free(struct finding *);
+/* Whether a check finds nothing wrong. */
+bool passes(struct finding (*look)(void));

@@ -1,0 +1,172 @@
+/* claude-safe-log: what sessions were refused. */
+#include <errno.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/command.h"
+#include "base/file.h"
+#include "base/log.h"
+#include "base/notices.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "base/state.h"
+#include "base/user.h"
+#include "runner/commands/kernel_log.h"
+
+/* How often --follow looks at the kernel's log. */
+#define GLANCE_MS 1000
+
+static const char help[] =
+    "usage: claude-safe-log [--json] [--follow]\n"
+    "\n"
+    "Lists what sessions were refused, oldest first.\n"
+    "\n"
+    "  --json    one JSON object to a line\n"
+    "  --follow  keep running, and print each new entry\n";
+
+static bool as_json;
+static size_t shown;
+static json_t *from_kernel;
+
+static void
+print_entry(const json_t *entry)
+{
+	const char *project = json_text_at(entry, "project");
+
+	if (!as_json)
+		print("%s  %s  %s%s%s  (%s)", json_text_at(entry, "time"),
+		    json_text_at(entry, "kind"), json_text_at(entry, "subject"),
+		    *project != '\0' ? "  in " : "", project,
+		    json_text_at(entry, "advice"));
+	else if (json_dumpf(entry, stdout, JSON_ENSURE_ASCII) == -1 ||
+	    putchar('\n') == EOF)
+		die_errno("cannot write the output");
+	shown++;
+}
+
+/* Those up to a time, or all that are left if it is NULL. */
+static void
+show_kernel(const char *until)
+{
+	static size_t next;
+	const json_t *entry;
+
+	while ((entry = json_array_get(from_kernel, next)) != NULL &&
+	    (until == NULL ||
+		strcmp(json_text_at(entry, "time"), until) <= 0)) {
+		print_entry(entry);
+		next++;
+	}
+}
+
+static void
+show(const char *line)
+{
+	json_auto_t *entry = json_loads(line, 0, NULL);
+
+	if (!json_is_object(entry)) {
+		warning("skipped a damaged entry");
+		return;
+	}
+	show_kernel(json_text_at(entry, "time"));
+	print_entry(entry);
+}
+
+/* Up to a line that is still being written. */
+static void
+show_rest(FILE *file)
+{
+	AUTO_FREE char *line = NULL;
+	size_t room = 0;
+	ssize_t length;
+
+	if (file == NULL)
+		return;
+	clearerr(file);
+	while ((length = getline(&line, &room, file)) > 0 &&
+	    line[length - 1] == '\n')
+		show(line);
+	if (ferror(file) ||
+	    (length > 0 && fseeko(file, -length, SEEK_CUR) == -1))
+		die_errno("cannot read the log");
+}
+
+/* Finishes with the file, and goes on to the one of this name if it is new. */
+static FILE *
+catch_up(FILE *file, const char *name)
+{
+	AUTO_FREE char *path = path_join(you()->state, name);
+	FILE *next = fopen(path, "re");
+	struct stat a, b;
+
+	if (next == NULL && errno != ENOENT)
+		die_errno("%s", path);
+	show_rest(file);
+	if (next == NULL)
+		return file;
+	if (file != NULL && fstat(fileno(file), &a) == 0 &&
+	    fstat(fileno(next), &b) == 0 && same_file(&a, &b)) {
+		fclose(next);
+		return file;
+	}
+	if (file != NULL)
+		fclose(file);
+	show_rest(next);
+	return next;
+}
+
+static _Noreturn void
+follow(FILE *file)
+{
+	struct pollfd news = { .fd = notices_open(), .events = POLLIN };
+
+	(void)state_folder();
+	if (news.fd == -1 || notices_watch(news.fd, you()->state) == -1)
+		die_errno("cannot watch %s", you()->state);
+	for (;;) {
+		const bool kernel = kernel_log_read(from_kernel);
+
+		notices_clear(news.fd);
+		file = catch_up(file, LOG_FILE);
+		show_kernel(NULL);
+		(void)finish(0);
+		if (poll(&news, 1, kernel ? GLANCE_MS : -1) == -1 &&
+		    errno != EINTR)
+			die_errno("poll");
+	}
+}
+
+int
+main(int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "json", no_argument, NULL, 'j' },
+		{ "follow", no_argument, NULL, 'f' },
+		COMMON_OPTIONS,
+	};
+	bool following = false;
+	int letter;
+
+	say_as("claude-safe-log", 1);
+	while ((letter = next_option(argc, argv, options, help)) != -1) {
+		as_json |= letter == 'j';
+		following |= letter == 'f';
+	}
+	if (optind < argc)
+		usage_error("unexpected argument %s", argv[optind]);
+	become_you();
+	from_kernel = json_array();
+	(void)kernel_log_read(from_kernel);
+
+	FILE *file = catch_up(catch_up(NULL, LOG_FILE_BEFORE), LOG_FILE);
+
+	show_kernel(NULL);
+	if (following)
+		follow(file);
+	if (file != NULL)
+		fclose(file);
+	if (shown == 0 && !as_json)
+		say("nothing has been refused");
+	return finish(0);
+}

@@ -1,0 +1,11 @@
+/* Starting and stopping the proxy. These die if they fail. */
+#pragma once
+
+#include <sys/types.h>
+
+/*
+ * Starts the proxy on the socket that the launcher
+ * sends next. `*way' is for init to reach it. proxy_stop() takes 0 for none.
+ */
+pid_t proxy_start(int launcher, int *way);
+void proxy_stop(pid_t);

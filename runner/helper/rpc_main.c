@@ -1,0 +1,18 @@
+/* libexec/owner: answers owner.h, as the runner, where no session does. */
+#include <unistd.h>
+
+#include "access/acl/rights.h"
+#include "channel/sudo.h"
+#include "runner/helper/rpc.h"
+
+int
+main(int argc, char **argv)
+{
+	uid_t person;
+	const int socket = helper_connect(argc, argv, &person);
+
+	rights_between(person, getuid(), getgid());
+	while (rpc_serve(socket))
+		continue;
+	return 0;
+}

@@ -1,0 +1,109 @@
+/* The parts of the kernel that no namespace divides, or that undo the view. */
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <sched.h>
+
+#include "base/linux/filter.h"
+#include "base/memory.h"
+#include "runner/init/linux/filters.h"
+
+#define REFUSE SCMP_ACT_ERRNO(EPERM)
+
+static const int refused[] = { SCMP_SYS(add_key), SCMP_SYS(keyctl),
+	SCMP_SYS(request_key), SCMP_SYS(bpf), SCMP_SYS(init_module),
+	SCMP_SYS(finit_module), SCMP_SYS(delete_module), SCMP_SYS(kexec_load),
+	SCMP_SYS(kexec_file_load), SCMP_SYS(open_by_handle_at), SCMP_SYS(setns),
+	SCMP_SYS(syslog), SCMP_SYS(userfaultfd) };
+
+/*
+ * Programs fall back from these if they seem not to exist. No filter can see
+ * clone3's flags, or what is asked of a ring.
+ */
+static const int absent[] = { SCMP_SYS(clone3), SCMP_SYS(io_uring_setup),
+	SCMP_SYS(io_uring_enter), SCMP_SYS(io_uring_register), SCMP_SYS(fsopen),
+	SCMP_SYS(fsconfig), SCMP_SYS(fsmount), SCMP_SYS(fspick),
+	SCMP_SYS(move_mount), SCMP_SYS(open_tree), SCMP_SYS(mount_setattr) };
+
+static const int mounting[] = { SCMP_SYS(mount), SCMP_SYS(umount),
+	SCMP_SYS(umount2), SCMP_SYS(pivot_root) };
+
+/* They type at a terminal, or change how it treats what is typed. */
+static const uint32_t terminal_requests[] = { TIOCSTI, TIOCLINUX, TIOCSETD };
+
+/* A call by an ABI that is not in the filter kills the process. */
+static const struct {
+	uint32_t native, other;
+} abis[] = { { SCMP_ARCH_X86_64, SCMP_ARCH_X86 },
+	{ SCMP_ARCH_X86_64, SCMP_ARCH_X32 },
+	{ SCMP_ARCH_AARCH64, SCMP_ARCH_ARM },
+	{ SCMP_ARCH_PPC64, SCMP_ARCH_PPC },
+	{ SCMP_ARCH_S390X, SCMP_ARCH_S390 } };
+
+void
+filter_add_abis(scmp_filter_ctx filter)
+{
+	for (size_t i = 0; i < COUNT(abis); i++)
+		if (abis[i].native == seccomp_arch_native())
+			filter_must(seccomp_arch_add(filter, abis[i].other));
+}
+
+/* Some of the others, such as AF_VSOCK, lead out of a network namespace. */
+static void
+limit_sockets(scmp_filter_ctx filter)
+{
+	const uint32_t unsupported = SCMP_ACT_ERRNO(EAFNOSUPPORT);
+
+	for (unsigned family = AF_INET + 1; family < AF_NETLINK; family++)
+		if (family != AF_INET6)
+			filter_must(seccomp_rule_add(filter, unsupported,
+			    SCMP_SYS(socket), 1, SCMP_A0(SCMP_CMP_EQ, family)));
+	filter_must(seccomp_rule_add(filter, unsupported, SCMP_SYS(socket), 1,
+	    SCMP_A0(SCMP_CMP_GT, AF_NETLINK)));
+}
+
+/* A profiler may watch the session's processes, if the host lets it. */
+static void
+limit_profiling(scmp_filter_ctx filter)
+{
+	filter_call_if(filter, REFUSE, SCMP_SYS(perf_event_open), 1, UINT32_MAX,
+	    UINT32_MAX);
+	filter_call_if(filter, REFUSE, SCMP_SYS(perf_event_open), 4,
+	    PERF_FLAG_PID_CGROUP, PERF_FLAG_PID_CGROUP);
+}
+
+static void
+forbid_nesting(scmp_filter_ctx filter)
+{
+	const unsigned clone_flags =
+	    seccomp_arch_native() == SCMP_ARCH_S390X ? 1 : 0;
+
+	filter_calls(filter, REFUSE, mounting, COUNT(mounting));
+	filter_call_if(
+	    filter, REFUSE, SCMP_SYS(unshare), 0, CLONE_NEWUSER, CLONE_NEWUSER);
+	filter_call_if(filter, REFUSE, SCMP_SYS(clone), clone_flags,
+	    CLONE_NEWUSER, CLONE_NEWUSER);
+}
+
+void
+filter_kernel(bool nesting)
+{
+	scmp_filter_ctx filter = filter_new(SCMP_ACT_ALLOW);
+
+	filter_must(seccomp_attr_set(
+	    filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_KILL_PROCESS));
+	filter_add_abis(filter);
+	filter_calls(filter, REFUSE, refused, COUNT(refused));
+	filter_calls(filter, SCMP_ACT_ERRNO(ENOSYS), absent, COUNT(absent));
+	for (size_t i = 0; i < COUNT(terminal_requests); i++)
+		filter_call_if(filter, REFUSE, SCMP_SYS(ioctl), 1, UINT32_MAX,
+		    terminal_requests[i]);
+	limit_sockets(filter);
+	limit_profiling(filter);
+	if (!nesting)
+		forbid_nesting(filter);
+	filter_must(seccomp_load(filter));
+	seccomp_release(filter);
+}

@@ -1,0 +1,122 @@
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+
+#include <errno.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <unistd.h>
+
+#include "base/linux/filter.h"
+#include "base/memory.h"
+#include "base/say.h"
+#include "runner/init/linux/filters.h"
+#include "runner/sandbox/linux/owned_calls.h"
+
+/* Your uid is not mapped in the view, so copying an ACL that names it fails. */
+static const int attribute_calls[] = { SCMP_SYS(getxattr), SCMP_SYS(lgetxattr),
+	SCMP_SYS(fgetxattr), SCMP_SYS(setxattr), SCMP_SYS(lsetxattr),
+	SCMP_SYS(fsetxattr), SCMP_SYS(listxattr), SCMP_SYS(llistxattr),
+	SCMP_SYS(flistxattr), SCMP_SYS(removexattr), SCMP_SYS(lremovexattr),
+	SCMP_SYS(fremovexattr) };
+
+/* Linux 6.6 has these, to switch straight between caller and helper. */
+#define NOTIF_SET_FLAGS _IOW('!', 4, uint64_t)
+#define SYNC_WAKE_UP 1UL
+/* With this, from 5.19, no signal fails a call that the helper has taken up. */
+#define WAIT_KILLABLE (1UL << 5)
+
+/* How the view shows an id that is not mapped, such as yours. */
+#define OVERFLOW_ID 65534
+#define UNCHANGED UINT32_MAX
+
+/* Which argument is the owner. The group follows it. */
+static const struct {
+	int number;
+	unsigned owner;
+} chown_calls[] = { { SCMP_SYS(chown), 1 }, { SCMP_SYS(lchown), 1 },
+	{ SCMP_SYS(fchown), 1 }, { SCMP_SYS(fchownat), 2 } };
+
+/*
+ * A program that saves by rename gives its new file the old one's owner. That
+ * needs no doing: the hand-back makes the file yours.
+ */
+static void
+excuse_chown(scmp_filter_ctx filter)
+{
+	static const uint32_t ids[][2] = { { OVERFLOW_ID, OVERFLOW_ID },
+		{ OVERFLOW_ID, UNCHANGED }, { UNCHANGED, OVERFLOW_ID } };
+
+	for (size_t i = 0; i < COUNT(chown_calls); i++)
+		for (size_t j = 0; j < COUNT(ids); j++) {
+			const unsigned owner = chown_calls[i].owner;
+			const struct scmp_arg_cmp both[] = {
+				{ owner, SCMP_CMP_MASKED_EQ, UINT32_MAX,
+				    ids[j][0] },
+				{ owner + 1, SCMP_CMP_MASKED_EQ, UINT32_MAX,
+				    ids[j][1] }
+			};
+
+			filter_must(
+			    seccomp_rule_add_array(filter, SCMP_ACT_ERRNO(0),
+				chown_calls[i].number, COUNT(both), both));
+		}
+}
+
+/* Not with seccomp_load(3), which cannot pass that flag before version 2.6. */
+static int
+load(scmp_filter_ctx filter)
+{
+	static struct sock_filter code[BPF_MAXINSNS];
+	AUTO_CLOSE int fd = memfd_create("filter", MFD_CLOEXEC);
+
+	filter_must(seccomp_export_bpf(filter, fd));
+
+	const ssize_t size = pread(fd, code, sizeof(code), 0);
+	const struct sock_fprog program = {
+		(unsigned short)((size_t)size / sizeof(*code)), code
+	};
+
+	if (size <= 0 || prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == -1)
+		die_errno("cannot load the seccomp filter");
+
+	long listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+	    SECCOMP_FILTER_FLAG_NEW_LISTENER | WAIT_KILLABLE, &program);
+
+	if (listener == -1 && errno == EINVAL)
+		listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+		    SECCOMP_FILTER_FLAG_NEW_LISTENER, &program);
+	if (listener == -1)
+		die_errno("cannot load the seccomp filter");
+	return (int)listener;
+}
+
+/* This is a service, and other ABIs simply go without. */
+int
+filter_ownership(void)
+{
+	scmp_filter_ctx filter = filter_new(SCMP_ACT_ALLOW);
+
+	filter_must(
+	    seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ALLOW));
+	filter_calls(filter, SCMP_ACT_ERRNO(EOPNOTSUPP), attribute_calls,
+	    COUNT(attribute_calls));
+	for (size_t i = 0; i < owned_call_count; i++) {
+		const struct owned_call *call = &owned_calls[i];
+		/* Anyone who may write a file may set its times to now. */
+		const struct scmp_arg_cmp has_times = { (unsigned)call->value,
+			SCMP_CMP_NE, 0, 0 };
+
+		filter_must(seccomp_rule_add_array(filter, SCMP_ACT_NOTIFY,
+		    call->number, call->payload != A_MODE, &has_times));
+	}
+	excuse_chown(filter);
+
+	const int listener = load(filter);
+
+	seccomp_release(filter);
+	/* An older kernel refuses, and is only slower. */
+	(void)ioctl(listener, NOTIF_SET_FLAGS, SYNC_WAKE_UP);
+	return listener;
+}

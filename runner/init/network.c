@@ -1,0 +1,87 @@
+#include <sys/socket.h>
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#include "base/say.h"
+#include "channel/message.h"
+#include "channel/status.h"
+#include "network/settings.h"
+#include "network/tcp.h"
+#include "runner/init/network.h"
+
+static int
+hand_over(int proxy, int family, uint16_t port)
+{
+	AUTO_CLOSE int listener = loopback_listen(family, port);
+
+	return listener == -1
+	    ? -1
+	    : message_send_number(proxy, MSG_LISTEN, port, listener);
+}
+
+int
+inside_listen(int helper, const struct request *request)
+{
+	AUTO_STRINGS struct strings ports = { 0 };
+	AUTO_MESSAGE struct message way = NO_MESSAGE;
+	uint16_t port;
+
+	if (request->settings[SET_NETWORK] == NULL)
+		return -1;
+	/* Whoever gave up has said why. */
+	if (message_receive(helper, &way, REPLY_MAX) != 1 ||
+	    way.kind != MSG_NETWORK)
+		exit(OUR_FAILURE);
+
+	const int proxy = steal_fd(&way.fd);
+	const uint16_t shared =
+	    (uint16_t)request_number(request, SET_SHARED_PORT);
+
+	/* A profile opens a port in both families, so no other may have one. */
+	if (hand_over(proxy, AF_INET, shared != 0 ? shared : PROXY_PORT) ==
+		-1 ||
+	    (shared != 0 && hand_over(proxy, AF_INET6, shared) == -1 &&
+		errno == EADDRINUSE))
+		die_errno("cannot open the way to the proxy");
+	strings_split(&ports, request->settings[SET_FORWARD], ",");
+	for (size_t i = 0; i < ports.count; i++) {
+		if (!port_parse(ports.items[i], &port) ||
+		    hand_over(proxy, AF_INET, port) == -1)
+			die_errno("cannot forward port %s", ports.items[i]);
+		/* The kernel may have no IPv6. */
+		(void)hand_over(proxy, AF_INET6, port);
+	}
+	return proxy;
+}
+
+static void *
+dial_for(void *socket)
+{
+	const int proxy = *(int *)socket;
+	AUTO_MESSAGE struct message message = NO_MESSAGE;
+	uint64_t port;
+
+	while (message_receive(proxy, &message, REPLY_MAX) == 1 &&
+	    message_number(&message, 0, UINT16_MAX, &port)) {
+		AUTO_CLOSE int server = loopback_connect((uint16_t)port);
+
+		if (message_send(proxy, MSG_DIAL, NULL, server) == -1)
+			break;
+	}
+	return NULL;
+}
+
+void
+inside_publish(int proxy)
+{
+	static int socket;
+	pthread_t thread;
+
+	socket = proxy;
+	if (proxy != -1 &&
+	    pthread_create(&thread, NULL, dial_for, &socket) != 0)
+		die("cannot start a thread");
+}

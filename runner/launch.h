@@ -1,7 +1,0 @@
-/* Carrying a plan out. */
-#pragma once
-
-#include "runner/plan.h"
-
-/* Returns the program's exit status, when all is tidied up. */
-int launch(const struct plan *);

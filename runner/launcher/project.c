@@ -1,0 +1,63 @@
+#include "runner/launcher/project.h"
+#include "access/grants/grant.h"
+#include "access/grants/grantable.h"
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "base/user.h"
+#include "git/folder.h"
+
+static bool
+take_granted(struct plan *plan, const char *folder)
+{
+	AUTO_RECORD struct record record = NO_RECORD;
+
+	record_load(&record);
+
+	const struct grant *found = project_at(&record, folder);
+
+	if (found == NULL)
+		return false;
+	plan->project = xstrdup(found->path);
+	plan->writable = found->kind == GRANT_WRITE;
+	return true;
+}
+
+static void
+offer(const char *top)
+{
+	AUTO_FREE char *quoted = shell_quote(top);
+
+	if (!can_ask() ||
+	    !confirm(true, "Give %s read and write access to %s?",
+		runner()->name, top))
+		die("%s is not granted; run: claude-safe-grant-access %s", top,
+		    quoted);
+	if (!grant(top, GRANT_WRITE, false))
+		die("the grant is unfinished; run: claude-safe-grant-access %s",
+		    quoted);
+}
+
+void
+project_choose(struct plan *plan)
+{
+	if (plan->walls.account)
+		(void)runner();
+	if (plan->options.no_project)
+		return;
+
+	AUTO_FREE char *folder = current_folder();
+
+	if (take_granted(plan, folder))
+		return;
+	plan->project = git_top_level(folder);
+	plan->writable = true;
+	if (!plan->walls.account) {
+		refuse_personal(plan->project);
+		return;
+	}
+	grant_check(plan->project);
+	if (!plan->options.dry_run)
+		offer(plan->project);
+}

@@ -1,0 +1,22 @@
+/*
+ * The launcher's second process, which looks after the project while the
+ * session runs, and tidies up after it.
+ */
+#pragma once
+
+#include "runner/monitor/monitor.h"
+#include "runner/monitor/network.h"
+
+struct monitor_process {
+	const struct plan *plan;
+	int session; /* see session_enter() */
+	int channel; /* to the session helper */
+	struct monitor monitor;
+	struct network network;
+};
+
+/*
+ * The lifeline brings signals. When it closes, the session is ended. The
+ * keeper answers on it when it has tidied up, with EIO if it has failed to.
+ */
+_Noreturn void monitor_main(struct monitor_process *, int lifeline);

@@ -1,0 +1,302 @@
+#include "runner/monitor/whole.h"
+#include "access/grants/refresh.h"
+#include "access/grants/session_grants.h"
+#include "access/guard/guard.h"
+#include "access/ownership/denied_copy.h"
+#include "access/reconcile/default_acls.h"
+#include "access/reconcile/report.h"
+#include "access/reconcile/tree.h"
+#include "base/escape.h"
+#include "base/file.h"
+#include "base/say.h"
+#include "policy/open_trees.h"
+#include "policy/sessions.h"
+#include "runner/monitor/summary.h"
+
+#define WORTH_SKIPPING 500
+
+/* With no account nothing is granted, but the judge has to be told where. */
+static void
+open_judge(struct monitor *monitor)
+{
+	const struct plan *plan = monitor->plan;
+	struct judge *judge = &monitor->judge;
+	struct stat st;
+
+	if (!plan->walls.account) {
+		judge->accountless = true;
+		record_load(&judge->record);
+		session_grants_free(&judge->record.session_grants);
+		for (size_t i = 0; i < plan->session_grants.count; i++)
+			session_grants_add(&judge->record.session_grants,
+			    &plan->session_grants.items[i].grant, "");
+		for (size_t i = 0; i < plan->trees.count; i++)
+			if (record_grant(
+				&judge->record, plan->trees.items[i]) == NULL &&
+			    session_grants_at(&plan->session_grants,
+				plan->trees.items[i]) == NULL &&
+			    lstat(plan->trees.items[i], &st) == 0)
+				record_put_grant(&judge->record,
+				    &(struct grant){
+					.path = plan->trees.items[i],
+					.kind = GRANT_WRITE,
+					.phase = PHASE_DONE,
+					.folder = S_ISDIR(st.st_mode)
+					    ? st.st_ino
+					    : 0 });
+	}
+	strings_add_all(&judge->trees, strings_words(&plan->trees));
+	judge_open(judge, NULL);
+}
+
+static void
+refuse_closed(const struct judge *judge, const char *tree)
+{
+	AUTO_FREE char *quoted = shell_quote(tree);
+	struct ruling ruling;
+
+	if (!judge_path(judge, tree, &ruling) || ruling.access < ACCESS_READ)
+		die("%s is denied; see claude-safe-access-status --why %s",
+		    tree, quoted);
+}
+
+static time_t
+reconciled_since(const struct monitor *monitor, const char *tree)
+{
+	const struct grant *grant = record_grant(&monitor->judge.record, tree);
+
+	if (grant == NULL || !monitor->plan->walls.account ||
+	    grant->reconciled > time_now().tv_sec ||
+	    grant->basis != judge_basis(&monitor->judge, tree))
+		return 0;
+	return grant->reconciled;
+}
+
+/* Saving that costs more than reading the ACLs of a small tree again. */
+static void
+note_reconciled(struct monitor *monitor, const struct pass *pass,
+    const char *tree, time_t began)
+{
+	struct judge *judge = &monitor->judge;
+	const uint32_t basis = judge_basis(judge, tree);
+
+	if (judge->accountless ||
+	    pass->tallies[SEEN] - pass->tallies[SKIPPED] < WORTH_SKIPPING)
+		return;
+	record_edit(&judge->record);
+
+	struct grant *grant = record_grant(&judge->record, tree);
+
+	if (grant != NULL) {
+		grant->reconciled = began;
+		grant->basis = basis;
+	}
+	record_commit(&judge->record);
+	judge_update(judge);
+}
+
+static bool
+begin_tree(struct monitor *monitor, const char *tree)
+{
+	AUTO_CLOSE int lock = tree_lock(&monitor->judge, tree);
+	const bool alone = !sessions_any(tree);
+	AUTO_PASS struct pass pass = NEW_PASS(
+	    monitor_job(monitor, alone ? &first_launch_job : &session_job),
+	    &monitor->judge, &monitor->guards);
+
+	/* The filesystem's clock may be a tick behind. */
+	const time_t began = time_now().tv_sec - 1;
+
+	judge_update(&monitor->judge);
+	guards_begin(&monitor->guards, tree);
+	pass.reconciled = reconciled_since(monitor, tree);
+	pass.alone = alone;
+	pass.doing = "applying the deny list";
+	if (pass.alone && !monitor->guards.clean_start)
+		say("the last session in %s did not end cleanly, so its guarded files are compared with those that you accepted",
+		    tree);
+	monitor_follow(monitor, &pass);
+	reconcile_tree(&pass, tree, ALL_LEVELS);
+	pass_save(&pass, tree);
+	monitor_keep(monitor, &pass);
+	report_stranded(&pass);
+	if (!report_failures(&pass)) {
+		say("%s is not as the deny list wants it; mend that and try again",
+		    tree);
+		return false;
+	}
+	guards_finish(&monitor->guards, &monitor->judge, tree);
+	note_reconciled(monitor, &pass, tree, began);
+	monitor->touched |= pass.tallies[RUNNERS] + pass.tallies[HELD] > 0;
+	return true;
+}
+
+/*
+ * Under the lock, so that no other launch is still taking the tree on trust. No
+ * ACL keeps out a session with no account, so the two kinds do not mix.
+ */
+static bool
+open_tree(const struct monitor *monitor, const char *tree)
+{
+	AUTO_CLOSE int lock = tree_lock(&monitor->judge, tree);
+	const bool account = monitor->plan->walls.account;
+	const enum opening own =
+	    account ? OPEN_TO_RUNNER : OPEN_WITHOUT_ACCOUNT;
+
+	if (!sessions_any(tree))
+		trees_forget(tree, OPEN_WITHOUT_ACCOUNT);
+	else if (trees_open(tree, OPEN_TO_ANY & ~own, NULL)) {
+		say("a session %s --no-account is running in %s; end it, or start this one the same way",
+		    account ? "with" : "without", tree);
+		return false;
+	}
+	tree_open(tree, own);
+	return true;
+}
+
+/*
+ * With no view, a session can get to the other projects too. So they are swept
+ * before it and after it, and are open meanwhile.
+ */
+static bool
+refresh_others(const struct monitor *monitor, bool opening)
+{
+	const struct record *record = &monitor->judge.record;
+	bool done = true;
+
+	if (monitor->plan->walls.confinement)
+		return true;
+	for (const struct grant *grant = record->grants;
+	     grant < record->grants + record->count; grant++) {
+		if (grant->kind == GRANT_TOOL ||
+		    plan_holds(monitor->plan, grant->path))
+			continue;
+		done = refresh_tree(grant->path) && done;
+		if (opening && grant->kind == GRANT_WRITE)
+			tree_open(grant->path, OPEN_TO_RUNNER);
+	}
+	return done;
+}
+
+bool
+monitor_begin(struct monitor *monitor, const struct plan *plan)
+{
+	*monitor = (struct monitor){ .plan = plan,
+		.judge = NO_JUDGE,
+		.guards = NO_GUARDS,
+		.started = time_now() };
+	open_judge(monitor);
+	for (size_t i = 0; i < plan->trees.count; i++)
+		refuse_closed(&monitor->judge, plan->trees.items[i]);
+	git_monitor_begin(&monitor->git, plan);
+	watch_open(&monitor->watch);
+	monitor->watch.launching = true;
+	for (size_t i = 0; i < plan->trees.count; i++)
+		if (!begin_tree(monitor, plan->trees.items[i]))
+			return false;
+	if (!refresh_others(monitor, true))
+		return false;
+	watch_read(&monitor->watch, &monitor->news);
+	monitor->watch.launching = false;
+	if (monitor->watch.full)
+		warning(
+		    "there are too many folders to watch, so files that you add to some stay closed "
+		    "until the next launch, and a guarded file there is held only at the exit; %s",
+		    watch_advice());
+	monitor->touched |= monitor->watch.full || monitor->watch.names_only;
+	for (size_t i = 0; i < plan->trees.count; i++)
+		if (!open_tree(monitor, plan->trees.items[i]))
+			return false;
+	monitor->started = time_now();
+	monitor->guards.in_session = true;
+	git_monitor_start(&monitor->git, monitor->started);
+	/* Another launch may know rules that were added after this one. */
+	monitor->judge.cautious = true;
+	return true;
+}
+
+/* A tree that could not be seen to stays open, so the next launch compares. */
+static bool
+end_tree(struct monitor *monitor, const char *tree, struct summary *summary)
+{
+	AUTO_CLOSE int lock = monitor_lock(monitor, tree);
+	const bool alone = !sessions_any(tree);
+	const bool hand_back = alone && monitor->plan->walls.account;
+	AUTO_PASS struct pass pass =
+	    NEW_PASS(monitor_job(monitor, alone ? &hand_back_job : &update_job),
+		&monitor->judge, &monitor->guards);
+
+	pass.alone = alone;
+	pass.reconciled = reconciled_since(monitor, tree);
+	pass.doing = "handing files back";
+	pass.observe = summary_observe;
+	pass.context = summary;
+	if (monitor->touched) {
+		reconcile_tree(&pass, tree, ALL_LEVELS);
+		pass_save(&pass, NULL);
+		guards_finish(&monitor->guards, &monitor->judge, tree);
+	}
+	if (hand_back) {
+		default_acls_remove(&monitor->judge, tree);
+		report_hand_back(&pass);
+	}
+	if (!report_failures(&pass))
+		return false;
+	if (pass.alone && monitor->guards.in_session)
+		trees_forget(
+		    tree, hand_back ? OPEN_TO_ANY : OPEN_WITHOUT_ACCOUNT);
+	return true;
+}
+
+/*
+ * Sessions that overlapped this one, and ended before it, have left them open.
+ */
+static void
+close_neighbours(const struct plan *plan)
+{
+	AUTO_STRINGS struct strings open = { 0 };
+
+	for (size_t i = 0; i < plan->trees.count; i++)
+		trees_open(plan->trees.items[i], OPEN_TO_RUNNER, &open);
+	for (size_t i = 0; i < open.count; i++)
+		if (!plan->walls.account ||
+		    !strings_has(&plan->trees, open.items[i]))
+			refresh_tree(open.items[i]);
+}
+
+/* The sweeps of the exit have failures of their own to tell of. */
+static bool
+report_ending(struct guards *guards)
+{
+	AUTO_FREE char *why = guards->in_session ? guards->failure : NULL;
+
+	if (why != NULL)
+		warning("the session was ended, because %s", why);
+	else
+		free_pointer(&guards->failure);
+	guards->failure = NULL;
+	return why == NULL;
+}
+
+bool
+monitor_end(struct monitor *monitor, int *session)
+{
+	const struct strings *trees = &monitor->plan->trees;
+	struct summary summary = { .since = monitor->started,
+		.project = monitor->plan->project };
+	bool tidy = report_ending(&monitor->guards);
+
+	monitor->touched |=
+	    monitor_has_news(monitor) || monitor->later.count > 0;
+	denied_copies_update();
+	session_leave(session);
+	git_monitor_end(&monitor->git);
+	for (size_t i = 0; i < trees->count; i++)
+		tidy = end_tree(monitor, trees->items[i], &summary) && tidy;
+	close_neighbours(monitor->plan);
+	refresh_others(monitor, false);
+	if (monitor->plan->walls.account)
+		session_grants_end(false);
+	summary_print(&summary);
+	return tidy;
+}

@@ -1,0 +1,151 @@
+#include "runner/plan/allow.h"
+#include "access/grants/grantable.h"
+#include "access/grants/session_grants.h"
+#include "base/file.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "base/user.h"
+#include "policy/profiles.h"
+#include "runner/plan/expose.h"
+#include "runner/plan/home_links.h"
+
+static char *
+absolute(const char *path)
+{
+	const char *in_home = path_in_home(path);
+
+	if (in_home != NULL)
+		return path_join(you()->home, in_home);
+	if (*path == '/')
+		return xstrdup(path);
+
+	AUTO_FREE char *folder = current_folder();
+
+	return path_join(folder, path);
+}
+
+static void
+lend(struct plan *plan, const char *path, enum grant_kind kind)
+{
+	struct stat st;
+
+	if (session_grants_at(&plan->session_grants, path) != NULL ||
+	    (plan->project != NULL && equal(path, plan->project) &&
+		(plan->writable || kind == GRANT_READ)))
+		return;
+	session_grant_check(path, kind, plan->walls.account);
+	if (lstat(path, &st) == -1)
+		die_errno("%s", path);
+	session_grants_add(&plan->session_grants,
+	    &(struct grant){ .path = (char *)path,
+		.kind = kind,
+		.phase = PHASE_DONE,
+		.folder = S_ISDIR(st.st_mode) ? st.st_ino : 0 },
+	    "");
+	plan_uncover(plan, VIEW_LINK, path);
+	plan_uncover(plan, VIEW_EMPTY, path);
+	plan_tree(plan, path, kind == GRANT_WRITE);
+}
+
+static void
+allow(struct plan *plan, const char *named, enum grant_kind kind)
+{
+	AUTO_TRAIL struct trail trail = { 0 };
+
+	if (!trail_follow(&trail, plan, named))
+		die_errno("cannot allow %s", named);
+	if (trail.strayed)
+		die("%s leads through a link that a session could have made; if you mean %s, name that",
+		    named, trail.real);
+	lend(plan, trail.real, kind);
+	expose_links(plan, &trail);
+	plan_home_link(plan, named, trail.real);
+}
+
+static void
+allow_all(struct plan *plan, const struct strings *paths,
+    const struct strings *patterns, enum grant_kind kind)
+{
+	AUTO_STRINGS struct strings found = { 0 };
+	struct stat st;
+
+	for (size_t i = 0; i < paths->count; i++) {
+		AUTO_FREE char *path = absolute(paths->items[i]);
+
+		allow(plan, path, kind);
+	}
+	for (size_t i = 0; i < patterns->count; i++) {
+		const char *in_home = path_in_home(patterns->items[i]);
+
+		find_below(&found, in_home != NULL ? you()->home : "/",
+		    in_home != NULL ? in_home : patterns->items[i] + 1);
+	}
+	for (size_t i = 0; i < found.count; i++)
+		if (stat(found.items[i], &st) == 0)
+			allow(plan, found.items[i], kind);
+}
+
+static bool
+is_writable(const struct plan *plan, const char *path)
+{
+	const struct steps *view = &plan->request.view;
+
+	for (size_t i = 0; i < view->count; i++)
+		if (view->items[i].kind == VIEW_WRITE &&
+		    path_within(path, view->items[i].value))
+			return !path_within(path, you()->config);
+	return false;
+}
+
+static void
+refuse_writable(const struct plan *plan, const char *file)
+{
+	AUTO_TRAIL struct trail trail = { 0 };
+
+	if (!exists(file))
+		return;
+	/* Where it dangles, the session could make what it leads to. */
+	(void)trail_follow(&trail, plan, file);
+	strings_add(&trail.links, trail.real);
+	for (size_t i = 0; i < trail.links.count; i++)
+		if (is_writable(plan, trail.links.items[i]))
+			die("%s leads to %s, where this session could give itself more access; "
+			    "put a copy in the link's place",
+			    file, trail.links.items[i]);
+}
+
+/* Every profile, since the next launch may use another. */
+static void
+protect_options(const struct plan *plan)
+{
+	AUTO_FREE char *profiles = profiles_folder();
+	AUTO_STRINGS struct strings files = { 0 };
+
+	strings_take(&files, options_path());
+	strings_add(&files, profiles);
+	find_below(&files, profiles, "*");
+	for (size_t i = 0; i < files.count; i++)
+		refuse_writable(plan, files.items[i]);
+}
+
+void
+plan_allowed(struct plan *plan)
+{
+	const struct options *options = &plan->options;
+
+	allow_all(plan, &options->allow, &options->allow_patterns, GRANT_WRITE);
+	allow_all(
+	    plan, &options->ro_allow, &options->ro_allow_patterns, GRANT_READ);
+	plan_home_links(plan);
+	protect_options(plan);
+}
+
+void
+allowed_prepare(const struct plan *plan)
+{
+	for (size_t i = 0; i < plan->session_grants.count; i++)
+		if (path_within(you()->config,
+			plan->session_grants.items[i].grant.path) &&
+		    make_folders(you()->config, S_IRWXU) == -1)
+			die_errno("%s", you()->config);
+}

@@ -1,0 +1,128 @@
+/* The part of the plan that gives the login to Claude, and to nothing else. */
+#include <stdlib.h>
+
+#include "base/path.h"
+#include "base/state.h"
+#include "channel/login.h"
+#include "channel/sudo.h"
+#include "policy/clouds.h"
+#include "policy/deny_glob.h"
+#include "runner/plan/claude/login.h"
+
+/* The login is the one thing that every project shares. */
+#define FOLDER "login"
+#define FOLDER_VARIABLE "CLAUDE_SECURESTORAGE_CONFIG_DIR"
+#define TOKEN_VARIABLE "CLAUDE_CODE_OAUTH_TOKEN"
+#define NO_AGENT_VIEW "CLAUDE_CODE_DISABLE_AGENT_VIEW"
+
+/* Claude's own sandbox runs no command if the login lies beyond /proc. */
+static bool
+can_be_private(const struct plan *plan)
+{
+	return plan_mounts(plan) && !plan->options.inner_sandbox;
+}
+
+/* NULL if there is none, or if you have asked for it by name. */
+static char *
+take_token(struct plan *plan)
+{
+	const char *value = request_getenv(&plan->request, TOKEN_VARIABLE);
+
+	if (value == NULL || *value == '\0' ||
+	    strings_has(&plan->options.pass_env, TOKEN_VARIABLE))
+		return NULL;
+
+	char *token = xstrdup(value);
+
+	request_setenv(&plan->request, TOKEN_VARIABLE, NULL);
+	return token;
+}
+
+static void
+give_token(struct plan *plan)
+{
+	AUTO_FREE char *token = take_token(plan);
+	AUTO_FREE char *fd = format("%d", TOKEN_FD);
+
+	if (token == NULL)
+		return;
+	request_set(&plan->request, SET_TOKEN, token);
+	request_setenv(&plan->request, TOKEN_VARIABLE "_FILE_DESCRIPTOR", fd);
+}
+
+static void
+give_folder(struct request *request, const char *folder)
+{
+	AUTO_FREE char *library = helper_path("private.so");
+	AUTO_FREE char *preload = words_join(
+	    WORDS(LOGIN_LIBRARY, request_getenv(request, "LD_PRELOAD")), ":");
+
+	steps_add(&request->view, VIEW_WRITE, LOGIN_MOUNT, folder);
+	steps_add(&request->view, VIEW_READ, LOGIN_LIBRARY, library);
+	request_set(request, SET_LOGIN, "yes");
+	request_setenv(request, FOLDER_VARIABLE, LOGIN_PATH);
+	request_setenv(request, "LD_PRELOAD", preload);
+}
+
+/* The agent view moves a conversation to a second Claude, with no login. */
+static void
+keep_in_foreground(struct request *request)
+{
+	for (size_t i = 0; i < request->environment.count; i++)
+		if (words_match(
+			WORDS("ANTHROPIC_API_KEY=?*", "ANTHROPIC_AUTH_TOKEN=?*",
+			    NO_AGENT_VIEW "=*"),
+			request->environment.items[i]))
+			return;
+	if (!uses_cloud(BEDROCK) && !uses_cloud(VERTEX) && !uses_cloud(FOUNDRY))
+		request_setenv(request, NO_AGENT_VIEW, "1");
+}
+
+void
+plan_login(struct plan *plan)
+{
+	struct request *request = &plan->request;
+	AUTO_FREE char *folder = path_join(plan->store, FOLDER);
+
+	steps_add(&request->store, STORE_FOLDER, FOLDER, "");
+	plan_home_step(
+	    plan, STORE_LOGIN, ".claude.json", FOLDER "/console.json");
+	request_setenv(request, FOLDER_VARIABLE, folder);
+	if (plan->options.bash)
+		free(take_token(plan));
+	else if (can_be_private(plan)) {
+		give_folder(request, folder);
+		give_token(plan);
+		keep_in_foreground(request);
+	} else
+		steps_add(&request->view, VIEW_WRITE, folder, NULL);
+}
+
+/* They choose where Claude keeps its login, and where it sends it. */
+static void
+pin_destinations(const struct request *request, json_t *variables)
+{
+	for (const char *const *name =
+		 WORDS(FOLDER_VARIABLE, "ANTHROPIC_BASE_URL");
+	     *name != NULL; name++) {
+		const char *value = request_getenv(request, *name);
+
+		json_put(variables, *name,
+		    json_sprintf("%s", value != NULL ? value : ""));
+	}
+}
+
+void
+plan_login_settings(const struct plan *plan, json_t *settings)
+{
+	const bool private = plan->request.settings[SET_LOGIN] != NULL;
+	AUTO_FREE char *folder = path_join(plan->store, FOLDER);
+	AUTO_FREE char *quoted = glob_quote(private ? LOGIN_MOUNT : folder);
+
+	json_push(
+	    json_array_at(json_object_at(settings, "permissions"), "deny"),
+	    json_sprintf("Read(/%s/**)", quoted));
+	if (private)
+		pin_destinations(
+		    &plan->request, json_object_at(settings, "env"));
+}

@@ -1,0 +1,40 @@
+/*
+ * Showing a session things of yours, read-only. The way to them may lead
+ * through a project, where a session can have left any link it likes.
+ */
+#pragma once
+
+#include "runner/plan/plan.h"
+
+#define AUTO_TRAIL __attribute__((cleanup(trail_free)))
+
+/* Where a path leads, and by which links. It starts as { 0 }. */
+struct trail {
+	char *real;
+	struct strings links;
+	bool planted; /* one of the links lies in a project */
+	bool strayed; /* a link in a project led out of that project */
+};
+
+/* False, with errno, if an absolute path leads nowhere. */
+bool trail_follow(struct trail *, const struct plan *, const char *path);
+void trail_free(struct trail *);
+
+/* The granted folder that holds a resolved path, or NULL. */
+const char *project_holding(const struct plan *, const char *real);
+
+/*
+ * Shows what the path leads to, and the links on the way. False, and nothing
+ * is shown, if it is missing, personal or denied, or if its trail strays.
+ */
+bool expose_readonly(struct plan *, const char *path);
+/* Covers a resolved path in what is shown, if it is denied, and says so. */
+bool expose_hides(struct plan *, const char *real, bool is_folder);
+/* Only the links. */
+void expose_links(struct plan *, const struct trail *);
+
+/* Has init check those mounts whose source a session could swap for a link. */
+void plan_expected(struct plan *);
+
+/* What matches a glob(3) pattern below a folder, whose name is no pattern. */
+void find_below(struct strings *, const char *folder, const char *pattern);

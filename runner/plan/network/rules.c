@@ -1,0 +1,77 @@
+#include <stdlib.h>
+
+#include "base/path.h"
+#include "base/user.h"
+#include "network/allowlist.h"
+#include "policy/lines.h"
+#include "runner/plan/network/files.h"
+#include "runner/plan/network/rules.h"
+
+#define RULES_MAX 20000
+
+static char *
+add_rule(struct strings *rules, const char *rule)
+{
+	struct allowlist trial = { 0 };
+	char *fault = rules->count < RULES_MAX
+	    ? allowlist_add(&trial, rule)
+	    : format("more than %d rules", RULES_MAX);
+
+	allowlist_free(&trial);
+	if (fault == NULL)
+		strings_add(rules, rule);
+	return fault;
+}
+
+static char *
+add_whitelist(struct strings *rules, const char *path)
+{
+	struct lines lines = { 0 };
+	AUTO_FREE char *text = NULL;
+	char *unreadable = read_yours(path, &text, &lines.left);
+
+	if (unreadable != NULL)
+		return unreadable;
+	lines.rest = text;
+	for (const char *line; (line = lines_next(&lines)) != NULL;) {
+		AUTO_FREE char *rule = format(PATTERN_MARK "%s", line);
+		/* The C library takes it, and it matches nothing. */
+		AUTO_FREE char *fault = after(line, "*") != NULL
+		    ? xstrdup("not a regular expression: write .*\\. for *.")
+		    : add_rule(rules, rule);
+
+		if (fault != NULL)
+			return format("%s:%u: %s", path, lines.number, fault);
+	}
+	return lines.error != NULL
+	    ? format("%s:%u: %s", path, lines.number, lines.error)
+	    : NULL;
+}
+
+char *
+rules_from_options(
+    const struct options *options, struct strings *rules, struct strings *files)
+{
+	for (size_t i = 0; i < options->network_allow.count; i++) {
+		const char *rule = options->network_allow.items[i];
+		AUTO_FREE char *fault = after(rule, PATTERN_MARK) != NULL
+		    ? xstrdup("patterns belong in a --network-whitelist")
+		    : add_rule(rules, rule);
+
+		if (fault != NULL)
+			return format("network-allow %s: %s", rule, fault);
+	}
+	for (size_t i = 0; i < options->network_whitelist.count; i++) {
+		const char *given = options->network_whitelist.items[i];
+		const char *in_home = path_in_home(given);
+		AUTO_FREE char *path = in_home != NULL
+		    ? path_join(you()->home, in_home)
+		    : xstrdup(given);
+		AUTO_FREE char *fault = add_whitelist(rules, path);
+
+		strings_add_once(files, path);
+		if (fault != NULL)
+			return format("network-whitelist %s", fault);
+	}
+	return NULL;
+}

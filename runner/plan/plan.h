@@ -1,0 +1,57 @@
+/*
+ * A launch, as data. Each feature fills in its part, and none changes anything.
+ * runner/launcher/make_plan.c calls them in turn.
+ */
+#pragma once
+
+#include "access/record/record.h"
+#include "channel/request.h"
+#include "policy/options.h"
+
+struct network_plan {
+	bool walled;
+	struct strings needed; /* the rules that Claude itself needs */
+	struct strings rules;  /* those, and the ones from the options */
+	struct strings files;  /* whitelists */
+	struct strings forwarded, published;
+	struct strings settings; /* for the proxy alone: keys are among them */
+};
+
+struct plan {
+	struct options options;
+	struct walls walls;
+	char *project; /* NULL with --no-project */
+	bool writable;
+	char *claude;	      /* resolved; may be NULL with --bash */
+	char *store;	      /* the runner's home, or yours for --no-account */
+	char *home;	      /* the session's, relative to the store */
+	struct strings trees; /* granted, and looked after while it runs */
+	struct strings tools; /* what the runner has to be able to read */
+	struct session_grants
+	    session_grants; /* those of the trees that are only allowed */
+	struct request request;
+	struct network_plan network;
+};
+
+/* Whether the view can put a file where the host has none, or another. */
+bool plan_mounts(const struct plan *);
+/* Where it cannot: a read-only file for as long as the session lasts. */
+NEVER_NULL char *plan_scratch_file(
+    struct plan *, const char *name, const char *text);
+/* Shows a path of the host read-only, if it exists, under both its names. */
+void plan_show(struct plan *, const char *path);
+/* Whether the view already holds the host's path. */
+bool plan_shows(const struct plan *, const char *path);
+/* Whether the path is in one of the trees. */
+bool plan_holds(const struct plan *, const char *path);
+/* Drops the stand-ins below a folder that is about to bring the real ones. */
+void plan_uncover(struct plan *, enum view_kind, const char *folder);
+/* Adds a granted tree, writable or not. */
+void plan_tree(struct plan *, const char *path, bool writable);
+/* A path in the session's home. */
+NEVER_NULL char *plan_home_path(const struct plan *, const char *name);
+/* A step of the store, there. */
+void plan_home_step(
+    struct plan *, enum store_kind, const char *name, const char *value);
+/* Puts a file there, in place of what was there. */
+void plan_home_file(struct plan *, const char *name, const char *text);

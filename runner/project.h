@@ -1,7 +1,0 @@
-/* Which project a launch is for. */
-#pragma once
-
-#include "runner/plan.h"
-
-/* Sets the plan's project. Where there is no grant, offers one, or dies. */
-void project_choose(struct plan *);

@@ -1,0 +1,24 @@
+#include <sys/syscall.h>
+
+#include "base/memory.h"
+#include "runner/sandbox/linux/owned_calls.h"
+
+/* Linux 6.6 has it, under one number everywhere; older headers do not. */
+#define FCHMODAT2 452
+
+const struct owned_call owned_calls[] = {
+	{ SYS_fchmod, A_MODE, 0, -1, 1, -1 },
+	{ SYS_fchmodat, A_MODE, 0, 1, 2, -1 },
+	{ FCHMODAT2, A_MODE, 0, 1, 2, 3 },
+	{ SYS_utimensat, TIMESPECS, 0, 1, 2, 3 },
+#ifdef SYS_chmod
+	{ SYS_chmod, A_MODE, -1, 0, 1, -1 },
+#endif
+#ifdef SYS_utime
+	{ SYS_utime, A_UTIMBUF, -1, 0, 1, -1 },
+	{ SYS_utimes, TIMEVALS, -1, 0, 1, -1 },
+	{ SYS_futimesat, TIMEVALS, 0, 1, 2, -1 },
+#endif
+};
+
+const size_t owned_call_count = COUNT(owned_calls);
