@@ -34,6 +34,7 @@ enum message_kind {
 	MSG_WITHHOLD,  /* the same by its ACL, keeping the mode that git sees */
 	MSG_READ_ONLY, /* let its person do no more than read it */
 	MSG_KEEP,      /* folder and name: copy it into that stand-in */
+	MSG_DISCARD,   /* the same with no file: empty that stand-in */
 	MSG_REGROUP,   /* give it the runner's own group */
 	MSG_HAND_DOWN, /* an enum access, for what is made in this folder */
 

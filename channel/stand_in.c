@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <limits.h>
@@ -32,9 +33,13 @@ stand_in_open(int folder, const char *name)
 }
 
 int
-stand_in_write(int fd, const char *data, size_t length)
+stand_in_write(int folder, const char *name, const char *data, size_t length)
 {
-	if (lseek(fd, 0, SEEK_SET) == -1 || write_all(fd, data, length) == -1)
+	AUTO_FREE char *start = format(STAND_IN_START, name);
+	AUTO_CLOSE int fd = stand_in_open(folder, name);
+
+	if (fd == -1 || (unlinkat(folder, start, 0) == -1 && errno != ENOENT) ||
+	    write_all(fd, data, length) == -1)
 		return -1;
 	return ftruncate(fd, (off_t)length);
 }

@@ -1,10 +1,12 @@
 /* The format is in gitformat-index(5). */
 #include <fcntl.h>
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/file.h"
 #include "base/path.h"
 #include "git/index.h"
+#include "git/scratch.h"
 
 #define HEADER_SIZE 12
 #define STAT_SIZE 40
@@ -14,6 +16,7 @@
 #define EXTENDED 0x4000
 #define SKIP_WORKTREE 0x4000
 #define NAME_SIZE 65536
+#define CONTENT_MAX ((size_t)1 << 20)
 
 struct reader {
 	const char *at, *end;
@@ -118,6 +121,7 @@ read_entry(struct reader *reader,
 		visit(&(struct git_entry){ reader->name,
 			  number(entry + STAT_SIZE, 7),
 			  (uint32_t)number(entry + MTIME_AT, 4),
+			  (uint32_t)number(entry + MTIME_AT + 4, 4),
 			  (uint32_t)number(entry + SIZE_AT, 4),
 			  (number(more, 2) & SKIP_WORKTREE) != 0 },
 		    context);
@@ -160,13 +164,14 @@ bool
 git_entry_matches(const struct git_entry *entry, const struct stat *st)
 {
 	return entry->mtime == (uint32_t)st->st_mtime &&
+	    (entry->nanoseconds == 0 ||
+		entry->nanoseconds == st->st_mtim.tv_nsec) &&
 	    entry->size == (uint32_t)st->st_size;
 }
 
 struct search {
 	const char *name;
-	const struct stat *st;
-	enum tracking found;
+	struct git_entry found; /* its name is NULL if there is none */
 };
 
 static void
@@ -174,27 +179,57 @@ compare_entry(const struct git_entry *entry, void *context)
 {
 	struct search *search = context;
 
-	if (equal(entry->name, search->name))
-		search->found = git_entry_matches(entry, search->st)
-		    ? TRACKED_AS_IS
-		    : TRACKED;
+	if (!equal(entry->name, search->name))
+		return;
+	search->found = *entry;
+	search->found.name = search->name;
+}
+
+/* Looks in the index of the nearest checkout above. */
+static struct git_entry
+entry_for(const struct node *node, struct git_folders *folders)
+{
+	AUTO_GIT_INDEX struct git_index index = { 0 };
+	const struct node *top = node->parent;
+	struct search search = { 0 };
+
+	while (top != NULL && !git_folders_find(top->path, folders))
+		top = top->parent;
+	if (top != NULL && git_index_read(&index, folders)) {
+		search.name = path_within(node->path, top->path);
+		git_index_each(&index, compare_entry, &search);
+	}
+	return search.found;
 }
 
 enum tracking
 git_tracking(const struct node *node)
 {
 	AUTO_GIT_FOLDERS struct git_folders folders = { 0 };
-	AUTO_GIT_INDEX struct git_index index = { 0 };
-	const struct node *top = node->parent;
+	const struct git_entry entry = entry_for(node, &folders);
 
-	while (top != NULL && !git_folders_find(top->path, &folders))
-		top = top->parent;
-	if (top == NULL || !git_index_read(&index, &folders))
+	if (entry.name == NULL)
 		return UNTRACKED;
+	return git_entry_matches(&entry, &node->st) ? TRACKED_AS_IS : TRACKED;
+}
 
-	struct search search = { path_within(node->path, top->path), &node->st,
-		UNTRACKED };
+bool
+git_has_content(const struct node *node)
+{
+	AUTO_GIT_FOLDERS struct git_folders folders = { 0 };
+	const struct git_entry entry = entry_for(node, &folders);
+	AUTO_FREE char *text = node_text(node, CONTENT_MAX);
 
-	git_index_each(&index, compare_entry, &search);
-	return search.found;
+	if (entry.name == NULL || text == NULL)
+		return false;
+
+	AUTO_SCRATCH struct scratch scratch =
+	    scratch_make(folders.common, false);
+	AUTO_FREE char *start = format("%014" PRIx64, entry.object);
+	AUTO_STRINGS struct strings hash = { 0 };
+
+	scratch_put(&scratch, "text", text, strlen(text));
+	return scratch_git(
+		   &scratch, WORDS("hash-object", "--stdin"), "text", &hash) &&
+	    hash.count == 1 && after(hash.items[0], start) != NULL;
 }

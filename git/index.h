@@ -18,9 +18,10 @@ struct git_index {
 
 struct git_entry {
 	const char *name;
-	uint64_t object;      /* how its name begins */
-	uint32_t mtime, size; /* the file's, when git last found it the same */
-	bool skipped;	      /* skip-worktree */
+	uint64_t object; /* how its name begins */
+	/* The file's, when git last found it the same. */
+	uint32_t mtime, nanoseconds, size;
+	bool skipped; /* skip-worktree */
 };
 
 bool git_index_read(struct git_index *, const struct git_folders *);
@@ -44,3 +45,5 @@ enum tracking {
 
 /* What the index of the nearest checkout above says of the file. */
 enum tracking git_tracking(const struct node *);
+/* The same for a small text, by its hash instead of its time. This runs git. */
+bool git_has_content(const struct node *);

@@ -1,9 +1,11 @@
+#include <errno.h>
 #include <fcntl.h>
 
 #include "access/grants/ancestors.h"
 #include "access/grants/grant.h"
 #include "access/grants/grantable.h"
 #include "access/guard/guard.h"
+#include "access/ownership/rpc.h"
 #include "access/reconcile/report.h"
 #include "access/reconcile/tree.h"
 #include "access/walk/walk.h"
@@ -143,9 +145,10 @@ note_denied_by_name(const struct result *seen, void *denied)
 {
 	const struct ruling *ruling = seen->ruling;
 
-	if (ruling->reason == BY_RULE && !ruling->inherited &&
-	    ruling->rule->origin != FROM_SYSTEM &&
-	    S_ISREG(seen->node->st.st_mode))
+	if (ruling->reason == BY_TOKEN ||
+	    (ruling->reason == BY_RULE && !ruling->inherited &&
+		ruling->rule->origin != FROM_SYSTEM &&
+		S_ISREG(seen->node->st.st_mode)))
 		strings_add(denied, seen->node->path);
 }
 
@@ -219,6 +222,16 @@ put_restriction(struct node *node, void *record)
 	    &(struct denial){ node->path, identity, (char *)"", true, NULL });
 }
 
+/* A stand-in may hold what you put into a file that a session had made. */
+static bool
+discard_stand_in(const char *path)
+{
+	if (!HAS_NAMESPACES || rpc_discard(path) == 0 || errno == ENOENT)
+		return true;
+	warning_errno("cannot empty the stand-in for %s", path);
+	return false;
+}
+
 bool
 restrict_path(const char *path, bool dry)
 {
@@ -229,6 +242,9 @@ restrict_path(const char *path, bool dry)
 	struct record *record = &judge.record;
 
 	open_for_change(&judge, path, dry);
+
+	const bool was_denied = denial_at(&record->denials, path) != NULL;
+
 	walk_to(path, put_restriction, record);
 	for (size_t i = 0; i < record->count; i++)
 		if (record->grants[i].kind != GRANT_TOOL &&
@@ -237,6 +253,8 @@ restrict_path(const char *path, bool dry)
 			    record->grants[i].path, put_restriction, record);
 	pass.doing = "restricting";
 	if (!carry_out(&pass, path, dry))
+		return false;
+	if (!dry && was_denied && !discard_stand_in(path))
 		return false;
 	if (!dry)
 		say("denied %s until it is granted by name", path);

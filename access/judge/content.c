@@ -1,4 +1,6 @@
 /* The files that are denied for what they hold, whatever their name. */
+#include <string.h>
+
 #include "access/judge/judge.h"
 #include "access/judge/package_settings.h"
 #include "access/judge/private_key.h"
@@ -20,45 +22,68 @@ is_in_package(const struct node *node, const struct grant *grant)
 	return grant->kind == GRANT_TOOL;
 }
 
-/* git shows what was committed anyway, and source code may quote a test key. */
-static bool
-is_fixture(const struct node *node, enum key_place place)
+bool
+is_named_as_test(const struct node *node, const struct grant *grant)
 {
-	const enum tracking tracking = git_tracking(node);
+	static const char *const words[] = { "test", "spec", "fixture",
+		"example", "sample", "mock" };
 
-	return tracking == TRACKED_AS_IS ||
-	    (tracking == TRACKED && place == KEY_QUOTED);
+	for (size_t i = 0; i < COUNT(words); i++)
+		if (strcasestr(
+			path_within(node->path, grant->path), words[i]) != NULL)
+			return true;
+	return false;
 }
 
 /*
- * A session can move a folder into a package, and can write git's index. So
- * neither is an excuse for a key that has once been denied.
+ * git shows what was committed anyway. A session can write git's index, though,
+ * and can move a folder into a package. So a key that has once been denied is
+ * excused only if git has its very content.
  */
 static bool
 is_secret_key(const struct node *node, const struct grant *grant,
     const struct rights *rights, bool briefly)
 {
-	const bool closed = rights != NULL
-	    ? rights_private(rights) ||
-		(rights_entry(rights) == ACCESS_DENY && !rights_sealed(rights))
+	const bool private = rights != NULL
+	    ? rights_private(rights)
 	    : (node->st.st_mode & (S_IRWXG | S_IRWXO)) == 0;
+	const bool was_denied = rights != NULL &&
+	    rights_entry(rights) == ACCESS_DENY && !rights_sealed(rights);
 
-	if (!closed && (briefly || is_in_package(node, grant)))
+	if (!private && !was_denied &&
+	    ((briefly && !is_named_as_test(node, grant)) ||
+		is_in_package(node, grant)))
 		return false;
 
 	const enum key_place place = key_in_file(node);
 
-	return place != KEY_ABSENT && (closed || !is_fixture(node, place));
+	if (place == KEY_ABSENT || private)
+		return place != KEY_ABSENT;
+	if (place == KEY_QUOTED && is_named_as_test(node, grant) && !was_denied)
+		return false;
+
+	const enum tracking tracking = git_tracking(node);
+
+	if (tracking == UNTRACKED)
+		return true;
+	if (!was_denied && (place == KEY_QUOTED || tracking == TRACKED_AS_IS))
+		return false;
+	return !git_has_content(node);
 }
 
+/* What the session has just checked out is no news to it. */
 static bool
-holds_token(const struct node *node)
+holds_token(const struct node *node, const struct grant *grant)
 {
 	AUTO_FREE char *text = is_package_settings(node->name)
 	    ? node_text(node, PACKAGE_SETTINGS_MAX)
 	    : NULL;
 
-	return text != NULL && has_token(text);
+	if (text == NULL || !has_token(text))
+		return false;
+	return !owned_by_runner(node) ||
+	    (!is_in_package(node, grant) &&
+		git_tracking(node) != TRACKED_AS_IS);
 }
 
 void
@@ -71,7 +96,7 @@ judge_content(struct ruling *ruling, const struct node *node,
 	if (ruling->access < ACCESS_READ || !S_ISREG(node->st.st_mode) ||
 	    equal(grant->path, node->path))
 		return;
-	if (holds_token(node))
+	if (holds_token(node, grant))
 		reason = BY_TOKEN;
 	else if (owned_by_you(node) &&
 	    is_secret_key(node, grant, rights, briefly))
@@ -83,8 +108,7 @@ judge_content(struct ruling *ruling, const struct node *node,
 	};
 }
 
-/* No list has a rule of those names, so each launch looks at such files anew.
- */
+/* No rule has those texts, so each launch judges such a file anew. */
 const char *
 denial_cause(const struct ruling *ruling)
 {

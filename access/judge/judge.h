@@ -64,10 +64,12 @@ struct ruling judge_node(
 bool judge_path(const struct judge *, const char *path, struct ruling *);
 /*
  * Turns a grant into a denial if the file holds a private key or a token. With
- * `briefly', it looks for a key only in a file that is closed to others.
+ * `briefly', it looks for a key only in a private file and among tests.
  */
 void judge_content(
     struct ruling *, const struct node *, const struct rights *, bool briefly);
+/* Whether its path in the grant has a word such as "test" or "fixture". */
+bool is_named_as_test(const struct node *, const struct grant *);
 /* The rule's text, the kind of content, or "" if you restricted the file. */
 const char *denial_cause(const struct ruling *);
 

@@ -5,10 +5,10 @@
 #include "base/text.h"
 
 #define BLANKS " \t"
-#define DIGITS "0123456789"
-#define LETTERS "abcdefghijklmnopqrstuvwxyz"
+#define WORD "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
 /* Some registries take a token as a part of their address. */
 #define TOKEN_LENGTH_MIN 16
+#define TOKEN_CHANGES_MIN 4
 
 /* Both are in lower case, and point into the line. */
 struct setting {
@@ -23,7 +23,7 @@ static const char *const harmless_keys[] = { "*registry", "*registryserver",
 	"*hoist*", "*dir", "*folder", "*path", "*cafile", "cert", "*prefix",
 	"*level", "*mode", "*version", "*strategy", "*timeout", "fetch-*",
 	"*concurrency", "*sockets", "*method", "*shell", "node-options",
-	"*release*age*", "access", "before", "cache", "include", "omit",
+	"*release*age*", "access", "before", "cache", "include", "name", "omit",
 	"runtime", "spec", "tag", "target", NULL };
 
 bool
@@ -71,34 +71,88 @@ is_switch(const char *value)
 static bool
 is_variable(const char *value)
 {
-	return words_match(WORDS("${*}", "$[a-z_]*"), value);
+	return words_match(WORDS("${*}", "$[a-zA-Z_]*"), value);
 }
 
-static bool
-has_login(const char *text)
+/* The "user:password@" in an address, or NULL. A proxy's may lack the scheme.
+ */
+static const char *
+find_login(const char *line, size_t *length)
 {
-	for (const char *host; (host = strstr(text, "://")) != NULL;
-	     text = host) {
-		host += strlen("://");
+	const char *at = strchr(line, '@');
 
-		const size_t length = strcspn(host, "@/" BLANKS);
+	for (; at != NULL; at = strchr(at + 1, '@')) {
+		const char *start = at;
 
-		if (host[length] == '@' && memchr(host, '$', length) == NULL)
-			return true;
+		while (start > line && strchr("/\"'" BLANKS, start[-1]) == NULL)
+			start--;
+		*length = (size_t)(at + 1 - start);
+		if (start - line >= 3 && after(start - 3, "://") != NULL)
+			return start;
+		if (strstr(line, "proxy") != NULL &&
+		    memchr(start, ':', *length) != NULL)
+			return start;
 	}
-	return false;
+	return NULL;
 }
 
+/* A name with no password is secret only if it is a token in its place. */
+static bool
+has_password(const char *line)
+{
+	size_t length;
+	const char *start = find_login(line, &length);
+	AUTO_FREE char *login = xstrndup(
+	    start != NULL ? start : "", start != NULL ? length - 1 : 0);
+	const char *colon = strchr(login, ':');
+
+	if (colon != NULL)
+		return !is_variable(colon + 1);
+	return !is_variable(login) && strlen(login) >= TOKEN_LENGTH_MIN &&
+	    !equal(login, "oauth2accesstoken");
+}
+
+/* A word that keeps changing between digits and letters, or to upper case. */
 static bool
 has_random_word(const char *text)
 {
 	for (size_t length; *text != '\0'; text += length > 0 ? length : 1) {
-		length = strspn(text, LETTERS DIGITS);
-		if (length >= TOKEN_LENGTH_MIN &&
-		    strcspn(text, DIGITS) < length)
+		size_t changes = 0;
+
+		length = strspn(text, WORD);
+		for (size_t i = 1; i < length; i++) {
+			const unsigned char a = (unsigned char)text[i - 1];
+			const unsigned char b = (unsigned char)text[i];
+
+			changes += (islower(a) && isupper(b)) ||
+			    (isalpha(a) && isdigit(b)) ||
+			    (isdigit(a) && isalpha(b));
+		}
+		if (length >= TOKEN_LENGTH_MIN && changes >= TOKEN_CHANGES_MIN)
 			return true;
 	}
 	return false;
+}
+
+/* As in bunfig.toml: scope = { token = "...", url = "..." } */
+static bool
+has_token_in_table(const char *value)
+{
+	for (const char *const *name = WORDS("token", "password");
+	     *name != NULL; name++) {
+		const char *at = *value == '{' ? strstr(value, *name) : NULL;
+
+		if (at != NULL && (at = strpbrk(at, "\"'")) != NULL &&
+		    at[1] != '$')
+			return true;
+	}
+	return false;
+}
+
+static bool
+is_comment(const char *line)
+{
+	return strchr("#;", line[strspn(line, BLANKS)]) != NULL;
 }
 
 static bool
@@ -108,15 +162,17 @@ gives_secret(const char *line)
 	const struct setting setting = parse(copy);
 	const char *value = setting.value;
 
-	if (has_login(line))
-		return true;
-	if (*value == '\0' || is_switch(value) || is_variable(value))
+	if (words_match(WORDS("*//localhost[:/]*", "*//127.0.0.1[:/]*"), line))
 		return false;
-	/* The last two are a table on one line, as in bunfig.toml. */
+	if (has_password(line))
+		return true;
+	if (*value == '\0' || is_switch(value) || is_variable(value) ||
+	    (is_comment(line) && strpbrk(line, "=:") == NULL))
+		return false;
 	return words_match(secret_keys, setting.key) ||
-	    (strstr(value, "://") != NULL && has_random_word(value)) ||
-	    words_match(
-		WORDS("{*token*[\"'][!$]*", "{*password*[\"'][!$]*"), value);
+	    has_token_in_table(value) ||
+	    (words_match(WORDS("*registry*", "*url"), setting.key) &&
+		has_random_word(line));
 }
 
 static bool
@@ -126,17 +182,27 @@ is_harmless(const char *line)
 	const struct setting setting = parse(copy);
 	const char *value = setting.value;
 
-	if (strchr("#;", line[strspn(line, BLANKS)]) != NULL ||
-	    gives_secret(line) || has_random_word(setting.key) ||
-	    has_random_word(value))
+	if (is_comment(line) || gives_secret(line) || has_random_word(line))
 		return false;
-	/* A heading: "[install]", or "npmScopes:". */
+	/* It is a heading, such as "[install]" or "npmScopes:". */
 	if (*value == '\0')
 		return *setting.key == '[' || ends_with(line, ":");
 	return is_switch(value) ||
-	    (words_match(harmless_keys, setting.key) &&
-		strpbrk(value, "?#;") == NULL &&
+	    (words_match(harmless_keys, setting.key) && !equal(value, "[") &&
+		strpbrk(value, "?#;{") == NULL &&
 		!words_match(WORDS("*://*@*"), value));
+}
+
+/* Without its registry, a tool would look for private names in a public one. */
+static char *
+without_login(const char *line)
+{
+	size_t length;
+	const char *start = find_login(line, &length);
+
+	return start == NULL
+	    ? xstrdup(line)
+	    : format("%.*s%s", (int)(start - line), line, start + length);
 }
 
 bool
@@ -158,8 +224,11 @@ harmless_lines(const char *text)
 	AUTO_STRINGS struct strings kept = { 0 };
 
 	strings_split(&lines, skip_bom(text), "\r\n");
-	for (size_t i = 0; i < lines.count; i++)
-		if (is_harmless(lines.items[i]))
-			strings_addf(&kept, "%s\n", lines.items[i]);
+	for (size_t i = 0; i < lines.count; i++) {
+		AUTO_FREE char *line = without_login(lines.items[i]);
+
+		if (is_harmless(line))
+			strings_addf(&kept, "%s\n", line);
+	}
 	return strings_join(&kept, "");
 }

@@ -9,21 +9,45 @@
 #define HEAD_SIZE 16384
 /* No key of any kind fits in less. */
 #define KEY_SIZE_MIN 32
+#define BASE64 \
+	"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+/* A key's body has a line of this length, this soon after its heading. */
+#define BODY_LENGTH_MIN 40
+#define BODY_WITHIN 400
 
-/* Only at the start of a line, or source code that names one would match. */
 static bool
-has_line(const char *text, const char *start, const char *pattern)
+has_body(const char *text)
 {
-	for (const char *at = text; (at = strstr(at, start)) != NULL; at++) {
-		if (at > text && at[-1] != '\n' && at[-1] != '\r')
-			continue;
-
-		AUTO_FREE char *line = xstrndup(at, strcspn(at, "\r\n"));
-
-		if (words_match(WORDS(pattern), line))
+	for (const char *at = text; *at != '\0' && at < text + BODY_WITHIN;
+	     at++)
+		if (strspn(at, BASE64) >= BODY_LENGTH_MIN &&
+		    strcspn(at, "0123456789") < BODY_LENGTH_MIN)
 			return true;
-	}
 	return false;
+}
+
+/* Without a body it is a placeholder, or source code that names the heading. */
+static bool
+quotes_key(const char *text, const char *heading)
+{
+	for (; (text = strstr(text, heading)) != NULL; text++)
+		if (has_body(text))
+			return true;
+	return false;
+}
+
+static bool
+starts_as_key(const char *text)
+{
+	if (*text == '{')
+		return strstr(text, "\"private_key\"") != NULL &&
+		    strstr(text, "PRIVATE KEY-----\\n") != NULL;
+	if (after(text, "----") != NULL)
+		return strstr(text, "PRIVATE KEY") != NULL && has_body(text);
+	return words_match(WORDS("PuTTY-User-Key-File-*", "AGE-SECRET-KEY-1*",
+			       "# created: *\nAGE-SECRET-KEY-1*",
+			       "Bag Attributes*PRIVATE KEY-----*"),
+	    text);
 }
 
 enum key_place
@@ -31,18 +55,13 @@ key_in_text(const char *text)
 {
 	text = skip_bom(text);
 	text += strspn(text, " \t\r\n");
-	if (*text == '{' && strstr(text, "\"private_key\"") != NULL &&
-	    strstr(text, "PRIVATE KEY-----\\n") != NULL)
+	if (starts_as_key(text))
 		return KEY_FIRST;
-	if (!has_line(text, "----", "----[- ]BEGIN *PRIVATE KEY*----*") &&
-	    !has_line(text, "PuTTY-User-Key-File-", "*") &&
-	    !has_line(text, "AGE-SECRET-KEY-1", "*"))
-		return KEY_ABSENT;
-	return words_match(WORDS("----*", "PuTTY-*", "AGE-*", "# created: *",
-			       "Bag Attributes*"),
-		   text)
-	    ? KEY_FIRST
-	    : KEY_QUOTED;
+	return quotes_key(text, "PRIVATE KEY-----") ||
+		quotes_key(text, "PRIVATE KEY BLOCK-----") ||
+		quotes_key(text, "AGE-SECRET-KEY-1")
+	    ? KEY_QUOTED
+	    : KEY_ABSENT;
 }
 
 static void

@@ -1,4 +1,3 @@
-#include <pthread.h>
 #include <unistd.h>
 
 #include "access/ownership/denied_copy.h"
@@ -13,10 +12,6 @@ struct pair {
 	bool stands_in;
 	struct node copy; /* as we last left it */
 };
-
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-static struct pair *pairs;
-static size_t count;
 
 static bool
 differs(const struct stat *a, const struct stat *b)
@@ -47,15 +42,11 @@ fill(struct node *copy, int original)
 }
 
 static void
-keep_pair(int original, const struct node *copy, bool stands_in)
+keep_pair(struct denied_copies *copies, struct pair pair)
 {
-	pthread_mutex_lock(&mutex);
-	pairs = xreallocarray(pairs, count + 1, sizeof(*pairs));
-	pairs[count++] = (struct pair){
-		original, stands_in,
-		{ .path = xstrdup(copy->path), .fd = copy->fd, .st = copy->st }
-	};
-	pthread_mutex_unlock(&mutex);
+	copies->pairs =
+	    xreallocarray(copies->pairs, copies->count + 1, sizeof(pair));
+	copies->pairs[copies->count++] = pair;
 }
 
 /* It has lost its name, so nobody can start writing it now. */
@@ -71,7 +62,7 @@ may_still_change(const struct node *original, const struct stat *copy)
 }
 
 int
-denied_copy(struct node *node, bool stands_in)
+denied_copy(struct denied_copies *copies, struct node *node, bool stands_in)
 {
 	const mode_t mode = node->st.st_mode & S_IRWXU;
 	const struct wish denied = { .self = ACCESS_DENY };
@@ -86,10 +77,12 @@ denied_copy(struct node *node, bool stands_in)
 	if (fill(&copy, original) == -1 ||
 	    draft_place(&draft, node->name, &node->st) == -1)
 		return -1;
-	if (may_still_change(node, &copy.st)) {
-		steal_fd(&draft.fd);
-		keep_pair(steal_fd(&original), &copy, stands_in);
-	}
+	if (copies != NULL && may_still_change(node, &copy.st))
+		keep_pair(copies,
+		    (struct pair){ steal_fd(&original), stands_in,
+			{ .path = xstrdup(node->path),
+			    .fd = steal_fd(&draft.fd),
+			    .st = copy.st } });
 	return node_reopen(node);
 }
 
@@ -105,10 +98,12 @@ update(struct pair *pair)
 		return false;
 	if (!differs(&original, &copy))
 		return true;
-	if (pair->stands_in)
-		rpc_keep(&(struct node){
-		    .path = pair->copy.path, .fd = pair->original });
-	if (fill(&pair->copy, pair->original) == 0)
+
+	const struct node source = { .path = pair->copy.path,
+		.fd = pair->original };
+
+	if (fill(&pair->copy, pair->original) == 0 &&
+	    (!pair->stands_in || rpc_keep(&source) == 0))
 		return true;
 	warning_errno(
 	    "cannot keep what the session wrote to %s", pair->copy.path);
@@ -116,16 +111,16 @@ update(struct pair *pair)
 }
 
 bool
-denied_copies_update(void)
+denied_copies_update(struct denied_copies *copies)
 {
-	for (size_t i = count; i > 0; i--) {
-		struct pair *pair = &pairs[i - 1];
+	for (size_t i = copies->count; i > 0; i--) {
+		struct pair *pair = &copies->pairs[i - 1];
 
 		if (update(pair))
 			continue;
 		close_fd(&pair->original);
 		node_close(&pair->copy);
-		*pair = pairs[--count];
+		*pair = copies->pairs[--copies->count];
 	}
-	return count > 0;
+	return copies->count > 0;
 }

@@ -8,10 +8,16 @@
 
 #include "access/walk/node.h"
 
+/* The copies whose originals may still change. It starts as { 0 }. */
+struct denied_copies {
+	struct pair *pairs;
+	size_t count;
+};
+
 /*
  * Puts the copy in the node's place, and takes it up. `stands_in' tells that
- * the original has become the stand-in. -1 with errno.
+ * the original has become the stand-in. The list may be NULL. -1 with errno.
  */
-int denied_copy(struct node *, bool stands_in);
+int denied_copy(struct denied_copies *, struct node *, bool stands_in);
 /* False if there is no copy left to keep up. */
-bool denied_copies_update(void);
+bool denied_copies_update(struct denied_copies *);

@@ -42,7 +42,7 @@ draft_link(struct draft *draft, const struct node *folder, const char *target)
 }
 
 int
-draft_place(const struct draft *draft, const char *name, const struct stat *old)
+draft_place(struct draft *draft, const char *name, const struct stat *old)
 {
 	const int dir = draft->folder->fd;
 	struct stat st;
@@ -54,10 +54,15 @@ draft_place(const struct draft *draft, const char *name, const struct stat *old)
 	if (fstatat(dir, draft->name, &st, AT_SYMLINK_NOFOLLOW) == 0 &&
 	    same_file(&st, old))
 		return 0;
-	/* If this fails, the session has removed the newcomer's place. */
-	if (swap_names(dir, draft->name, name) == -1 && errno != ENOENT)
-		die_errno("%s/%s is now called %s", draft->folder->path, name,
-		    draft->name);
+	/* Another file has come meanwhile, and has to get its name back. */
+	if (swap_names(dir, draft->name, name) == -1 && errno != ENOENT) {
+		warning_errno("%s/%s is now called %s", draft->folder->path,
+		    name, draft->name);
+		/* So draft_end() does not remove it. */
+		free_pointer(&draft->name);
+		draft->name = NULL;
+		return -1;
+	}
 	errno = ENOENT;
 	return -1;
 }

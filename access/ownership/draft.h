@@ -24,6 +24,6 @@ int draft_link(struct draft *, const struct node *folder, const char *target);
  * Gives it that name. Unless `old' is NULL, it replaces that very file only,
  * and fails with ENOENT if another has come.
  */
-int draft_place(const struct draft *, const char *name, const struct stat *old);
+int draft_place(struct draft *, const char *name, const struct stat *old);
 /* Removes the spare name, and whatever has it by now. */
 void draft_end(struct draft *);

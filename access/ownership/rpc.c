@@ -87,13 +87,25 @@ rpc_hand_down(const struct node *folder, enum access access)
 	return ask(MSG_HAND_DOWN, folder->fd, WORDS(number), NULL);
 }
 
+static int
+ask_about_stand_in(enum message_kind kind, int file, const char *path)
+{
+	AUTO_FREE char *folder = path_join(runner()->home, STAND_INS);
+	AUTO_FREE char *name = stand_in_name(path);
+
+	return ask(kind, file, WORDS(folder, name), NULL);
+}
+
 int
 rpc_keep(const struct node *node)
 {
-	AUTO_FREE char *folder = path_join(runner()->home, STAND_INS);
-	AUTO_FREE char *name = stand_in_name(node->path);
+	return ask_about_stand_in(MSG_KEEP, node->fd, node->path);
+}
 
-	return ask(MSG_KEEP, node->fd, WORDS(folder, name), NULL);
+int
+rpc_discard(const char *path)
+{
+	return ask_about_stand_in(MSG_DISCARD, -1, path);
 }
 
 int

@@ -20,5 +20,7 @@ int rpc_open_up(const struct node *folder);
 int rpc_hand_down(const struct node *folder, enum access);
 /* Makes what the file holds the stand-in for its path. */
 int rpc_keep(const struct node *);
+/* Has the stand-in for a path start afresh. ENOENT if there is none at all. */
+int rpc_discard(const char *path);
 /* A regular file, open for reading. `has_writer' may be NULL. */
 int rpc_read(const struct node *, bool *has_writer);

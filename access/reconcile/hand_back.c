@@ -18,6 +18,19 @@ take_in_place(struct node *node)
 	return node->fd != -1 ? fstat(node->fd, &node->st) : node_reopen(node);
 }
 
+static int
+copy_denied(const struct visit *visit, bool stands_in)
+{
+	struct pass *pass = visit->pass;
+
+	pthread_mutex_lock(&pass->mutex);
+
+	const int result = denied_copy(pass->copies, visit->node, stands_in);
+
+	pthread_mutex_unlock(&pass->mutex);
+	return result;
+}
+
 /* A running session may have a denied file open, so you get a copy of that. */
 static int
 take(struct visit *visit)
@@ -28,7 +41,7 @@ take(struct visit *visit)
 	const struct timespec written = node->st.st_mtim;
 
 	if (((!visit->pass->alone && secret) || take_in_place(node) == -1) &&
-	    (!secret || denied_copy(node, stands_in) == -1))
+	    (!secret || copy_denied(visit, stands_in) == -1))
 		return -1;
 	/* You may have written to it the moment that it became yours. */
 	visit->made &= !is_later(node->st.st_mtim, written);
@@ -83,6 +96,10 @@ hand_back(struct visit *visit)
 {
 	visit->taken = visit->above->taking && owned_by_you(visit->node);
 	visit->pass->tallies[HANDED_BACK] += visit->taken;
+	/* The session has made a key for its tests, and will want it again. */
+	visit->made = visit->taken && visit->ruling.reason == BY_KEY &&
+	    visit->pass->guards->in_session &&
+	    is_named_as_test(visit->node, visit->ruling.grant);
 	take_or_leave(visit, true);
 }
 

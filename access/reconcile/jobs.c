@@ -1,4 +1,5 @@
 #include "access/reconcile/jobs.h"
+#include "access/judge/package_settings.h"
 #include "access/reconcile/acl.h"
 #include "access/reconcile/descend.h"
 #include "access/reconcile/guarding.h"
@@ -8,19 +9,29 @@
 
 #define STEPS(...) ((step_fn *const[]){ __VA_ARGS__, NULL })
 
+/* git may be checking out the session's file, and records that only later. */
 static void
 look_inside(struct visit *visit)
 {
-	judge_content(&visit->ruling, visit->node, visit->rights, false);
+	struct pass *pass = visit->pass;
+	const struct node *node = visit->node;
+
+	if (!pass->alone && owned_by_runner(node) &&
+	    is_package_settings(node->name) && node_is_young(node))
+		pass_note(pass, &pass->later, node->path);
+	else
+		judge_content(&visit->ruling, node, visit->rights, false);
 }
 
-/* Reading every file is slow, so an open one is left to the next launch. */
+/* Reading every file is slow, so what a session can read anyway is left to the
+ * next launch. */
 static void
 glance_inside(struct visit *visit)
 {
 	judge_content(&visit->ruling, visit->node, visit->rights,
-	    visit->rights != NULL &&
-		rights_entry(visit->rights) == ACCESS_WRITE);
+	    visit->above->taking ||
+		(visit->rights != NULL &&
+		    rights_entry(visit->rights) == ACCESS_WRITE));
 }
 
 /* Only files of yours are searched for keys. */

@@ -17,12 +17,17 @@ record_of(const struct visit *visit)
 	    &visit->pass->judge->record.denials, visit->node->path);
 }
 
-/* Neither restricted by you, nor denied for its content or its folder. */
+/* Neither restricted by you, nor denied for a token or for its folder. */
 static bool
-is_by_rule(const struct ruling *ruling)
+is_by_rule(const struct visit *visit)
 {
-	return (ruling->reason == BY_RULE || ruling->reason == BY_RECORD) &&
-	    !ruling->inherited && *denial_cause(ruling) != '\0';
+	const struct ruling *ruling = &visit->ruling;
+	const bool by_rule = ruling->reason == BY_RULE ||
+	    ruling->reason == BY_RECORD || ruling->reason == BY_KEY;
+	const struct denial *known = by_rule ? record_of(visit) : NULL;
+
+	return by_rule && !ruling->inherited && *denial_cause(ruling) != '\0' &&
+	    (known == NULL || !known->named);
 }
 
 /* Not so if it is denied only now, because of what you have put in it. */
@@ -30,7 +35,7 @@ static bool
 holds_nothing_of_yours(const struct visit *visit)
 {
 	return S_ISREG(visit->node->st.st_mode) && visit->rights != NULL &&
-	    is_by_rule(&visit->ruling) &&
+	    is_by_rule(visit) &&
 	    (visit->pass->guards->in_session ||
 		rights_read_only(visit->rights));
 }
@@ -122,7 +127,7 @@ made_version(const struct visit *visit)
 	AUTO_FREE char *version = node_version(node);
 
 	if (!S_ISREG(node->st.st_mode) || visit->guard > GUARD_ACCEPTED ||
-	    !is_by_rule(&visit->ruling))
+	    !is_by_rule(visit))
 		return NULL;
 	if (owned_by_runner(node))
 		return before != NULL ? xstrdup(before) : NULL;
@@ -155,7 +160,7 @@ return_made(struct visit *visit)
 	struct node *node = visit->node;
 
 	if (!owned_by_you(node) || visit->guard != GUARD_NONE ||
-	    visit->rights == NULL || !is_by_rule(&visit->ruling) ||
+	    visit->rights == NULL || !is_by_rule(visit) ||
 	    visit->ruling.grant->kind != GRANT_WRITE)
 		return;
 

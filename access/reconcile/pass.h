@@ -9,6 +9,7 @@
 
 #include "access/guard/state.h"
 #include "access/judge/judge.h"
+#include "access/ownership/denied_copy.h"
 #include "access/watch/watch.h"
 #include "channel/pin.h"
 
@@ -57,7 +58,8 @@ struct pass {
 	bool patient; /* new files may be half saved: see node_is_young() */
 	time_t
 	    reconciled; /* unless 0, files not changed since then are right */
-	const char *doing; /* for a progress line */
+	struct denied_copies *copies; /* the monitor's, or NULL */
+	const char *doing;	      /* for a progress line */
 	/* Both are called in threads, under the mutex. */
 	enum watched (*watch)(const struct node *, void *);
 	void (*observe)(const struct result *, void *);

@@ -26,25 +26,31 @@ open_to_read(int handle, mode_t mode, int *fd)
 	return -1;
 }
 
+/* The words are the folder of stand-ins, and a name there. */
+static int
+put_stand_in(const struct strings *words, const char *data, size_t length)
+{
+	AUTO_CLOSE int folder = words->count == 2
+	    ? open(words->items[0], O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+	    : -1;
+
+	return folder == -1
+	    ? -1
+	    : stand_in_write(folder, words->items[1], data, length);
+}
+
 static int
 keep_as_stand_in(const struct message *request, int handle, mode_t mode)
 {
-	const struct strings *words = &request->words;
 	AUTO_CLOSE int file = -1;
 	size_t length;
 
-	if (words->count != 2 ||
-	    (open_to_read(handle, mode, &file) == -1 && errno != EBUSY))
+	if (open_to_read(handle, mode, &file) == -1 && errno != EBUSY)
 		return -1;
 
 	AUTO_FREE char *data = read_fd(file, STAND_IN_MAX, &length);
-	AUTO_CLOSE int folder = data != NULL
-	    ? open(words->items[0], O_RDONLY | O_DIRECTORY | O_CLOEXEC)
-	    : -1;
-	AUTO_CLOSE int fd =
-	    folder != -1 ? stand_in_open(folder, words->items[1]) : -1;
 
-	return fd == -1 ? -1 : stand_in_write(fd, data, length);
+	return data == NULL ? -1 : put_stand_in(&request->words, data, length);
 }
 
 static int
@@ -99,6 +105,8 @@ serve_file(const struct message *request, int file, int *answer)
 static int
 serve(const struct message *request, int *answer)
 {
+	if (request->kind == MSG_DISCARD)
+		return put_stand_in(&request->words, "", 0);
 	if (request->words.count == 0 || request->kind == MSG_HAND_DOWN ||
 	    request->kind == MSG_KEEP)
 		return serve_file(request, request->fd, answer);

@@ -6,8 +6,6 @@
 #include "channel/stand_in.h"
 #include "runner/helper/stand_ins.h"
 
-/* Beside a stand-in: the text that it started as, unless that was empty. */
-#define START "%s.start"
 #define START_MAX ((size_t)1 << 20)
 #define NAMES_SHOWN 4
 
@@ -56,7 +54,7 @@ stand_ins_add(struct stand_ins *stand_ins, int folder, const char *path)
 static char *
 unedited_text(int folder, const char *name)
 {
-	AUTO_FREE char *record = format(START, name);
+	AUTO_FREE char *record = format(STAND_IN_START, name);
 	AUTO_FREE char *start = read_beneath(folder, record, START_MAX, NULL);
 	size_t length;
 	AUTO_FREE char *text = read_beneath(folder, name, START_MAX, &length);
@@ -82,10 +80,9 @@ example_text(const char *path)
 static int
 fill(int folder, const char *name, const char *start)
 {
-	AUTO_FREE char *record = format(START, name);
-	AUTO_CLOSE int fd = stand_in_open(folder, name);
+	AUTO_FREE char *record = format(STAND_IN_START, name);
 
-	if (fd == -1 || stand_in_write(fd, start, strlen(start)) == -1)
+	if (stand_in_write(folder, name, start, strlen(start)) == -1)
 		return -1;
 	return replace_copy(folder, record, start, S_IRUSR | S_IWUSR);
 }

@@ -49,6 +49,12 @@ on_result(const struct result *seen, void *context)
 		table_set(&monitor->covered, seen->node->path, 0);
 		strings_add(&monitor->pins[PIN_LIFT], seen->node->path);
 	}
+	if (monitor->watch.launching && seen->outcome == RIGHTS_CHANGED &&
+	    (seen->ruling->reason == BY_KEY ||
+		seen->ruling->reason == BY_TOKEN))
+		say("%s holds a %s, so it is denied now; claude-safe-grant-access opens it",
+		    seen->node->path,
+		    seen->ruling->reason == BY_KEY ? "private key" : "token");
 	git_monitor_observe(&monitor->git, seen);
 }
 
@@ -61,6 +67,7 @@ monitor_job(const struct monitor *monitor, const struct job *job)
 void
 monitor_follow(struct monitor *monitor, struct pass *pass)
 {
+	pass->copies = &monitor->copies;
 	pass->watch = on_folder;
 	pass->observe = on_result;
 	pass->context = monitor;
@@ -195,7 +202,7 @@ monitor_may_rest(struct monitor *monitor)
 int
 monitor_sleep(struct monitor *monitor)
 {
-	const bool copying = denied_copies_update();
+	const bool copying = denied_copies_update(&monitor->copies);
 
 	if (monitor_has_news(monitor))
 		return 0;
@@ -257,9 +264,12 @@ monitor_attend(struct monitor *monitor)
 
 /* These are the only bytes of a denied file that ever reach a session. */
 static char *
-stand_in_text(const char *path)
+stand_in_text(const struct monitor *monitor, const char *path)
 {
-	AUTO_FREE char *text = is_package_settings(path_name(path))
+	const struct denial *denial =
+	    denial_at(&monitor->judge.record.denials, path);
+	AUTO_FREE char *text = is_package_settings(path_name(path)) &&
+		(denial == NULL || !denial->named)
 	    ? read_beneath(AT_FDCWD, path, PACKAGE_SETTINGS_MAX, NULL)
 	    : NULL;
 
@@ -272,8 +282,8 @@ add_pin(struct monitor *monitor, struct strings *words, enum pin pin,
 {
 	strings_addf(words, "%u", pin);
 	strings_add(words, path);
-	strings_take(
-	    words, pin >= PIN_COVER ? stand_in_text(path) : xstrdup(""));
+	strings_take(words,
+	    pin >= PIN_COVER ? stand_in_text(monitor, path) : xstrdup(""));
 	if (pin >= PIN_COVER)
 		table_set(&monitor->covered, path, 1);
 }
@@ -328,6 +338,7 @@ monitor_allows(struct monitor *monitor, const char *path, const struct stat *st,
 	    NEW_PASS(&update_job, &monitor->judge, &monitor->guards);
 	struct question question = { st, false };
 
+	pass.copies = &monitor->copies;
 	pass.patient = patient;
 	pass.observe = answer;
 	pass.context = &question;

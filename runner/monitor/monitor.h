@@ -1,6 +1,7 @@
 /* Keeping a session's trees as the judge wants them, from launch to exit. */
 #pragma once
 
+#include "access/ownership/denied_copy.h"
 #include "access/watch/watch.h"
 #include "git/session/monitor.h"
 #include "runner/plan/plan.h"
@@ -9,6 +10,7 @@ struct monitor {
 	const struct plan *plan;
 	struct judge judge;
 	struct guards guards;
+	struct denied_copies copies;
 	struct watch watch;
 	struct git_monitor git;
 	struct timespec started;

@@ -288,7 +288,7 @@ monitor_end(struct monitor *monitor, int *session)
 
 	monitor->touched |=
 	    monitor_has_news(monitor) || monitor->later.count > 0;
-	denied_copies_update();
+	denied_copies_update(&monitor->copies);
 	session_leave(session);
 	git_monitor_end(&monitor->git);
 	for (size_t i = 0; i < trees->count; i++)

@@ -52,6 +52,21 @@ KEY='openssl genpkey -algorithm ed25519'
 	eventually covered inside later
 }
 
+@test "a committed key opens again, even if git's record of it is out of date" {
+	you "$KEY >fixture; git add .; git commit -qm Fixture; cp fixture ~/fixture; $KEY >fixture"
+	grant .
+	covered session fixture
+	you 'cat ~/fixture >fixture; touch -d yesterday fixture'
+	session 'grep PRIVATE fixture'
+}
+
+@test "the session's own test key stays its own, and the launch names any other" {
+	grant .
+	session "mkdir tests; $KEY >tests/k; $KEY >signing; { echo k=; $KEY; } >tests/jwt.py"
+	run -0 session 'grep PRIVATE tests/k; grep PRIVATE tests/jwt.py; test ! -s signing; rm -r tests'
+	[[ $output == *"$P/signing holds a private key"* && $output != *"tests/k holds"* ]]
+}
+
 @test "a session cannot make a package's or a fixture of your key" {
 	you "mkdir certs; $KEY >certs/signing; chmod 664 certs/signing"
 	grant .

@@ -82,6 +82,16 @@ state() { you 'git rev-parse HEAD; git status --short; cat README .env.test'; }
 	inside 'grep B=1 .env.ci; git switch -q main; test ! -e .env.ci'
 }
 
+@test "so is a worktree's copy of a committed token" {
+	you 'echo //r.test/:_authToken=abc >.npmrc; git add .; git commit -qm Token'
+	grant .
+	open_session
+	covered inside .npmrc
+	inside 'git worktree add -q tree; touch .env'
+	eventually covered inside .env
+	inside 'git worktree remove tree'
+}
+
 @test "the marks need no git that knows the repository's kind of refs" {
 	grant .
 	you 'git config extensions.refstorage unheard-of'

@@ -93,3 +93,24 @@ read_only() { you "test -r $1 -a ! -w $1"; }
 	you 'mkdir -p ~/.config/claude-safe; echo ./settings >>~/.config/claude-safe/deny-paths.conf'
 	session 'cat settings; test ! -s settings'
 }
+
+@test "restrict takes a file from the session at once" {
+	open_session
+	inside 'mkdir app; echo one >app/.env'
+	eventually read_only app/.env
+	you 'claude-safe-restrict-access app/.env; echo TOPSECRET >>app/.env'
+	eventually covered inside app/.env
+}
+
+@test "restrict empties a stand-in that a secret of yours has got into" {
+	open_session
+	inside 'echo X=1 >draft'
+	eventually you 'echo KEY=TOPSECRET >>draft'
+	you 'mv draft .env'
+	eventually covered inside .env
+	inside 'grep TOPSECRET .env'
+	you 'claude-safe-restrict-access .env'
+	close_session
+	run -0 --separate-stderr session 'cat .env'
+	[ "$output" = KEY= ]
+}

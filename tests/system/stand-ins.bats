@@ -87,6 +87,8 @@ teardown() {
 		mkdir plain; echo fund=false >plain/.npmrc; echo {} >package.json'
 	run -0 --separate-stderr session 'cat .npmrc; npm config get registry; echo x=1 >new; mv new plain/.npmrc'
 	[ "$output" = $'registry=https://r.test/\nsave-exact=true\nhttps://r.test/' ]
+	you 'claude-safe-restrict-access .npmrc'
+	session 'test -r .npmrc -a ! -s .npmrc'
 }
 
 @test "so is one that you add to a session's .npmrc" {

@@ -58,24 +58,29 @@ TEST(only_known_settings_are_harmless)
 	assert_false(git_config_harmless("include.path", "x"));
 }
 
-TEST(keys_are_known_by_their_first_line)
+#define BODY "MC4CAQAwBQYDK2VwBCIEIAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"
+#define PEM(kind, newline) "-----BEGIN " kind "-----" newline BODY newline
+
+TEST(keys_are_known_by_their_heading_and_body)
 {
 	static const struct {
 		const char *text;
 		enum key_place place;
 	} cases[] = {
-		{ "-----BEGIN PRIVATE KEY-----\n", KEY_FIRST },
-		{ BOM "\r\n-----BEGIN ENCRYPTED PRIVATE KEY-----\r\n",
+		{ PEM("PRIVATE KEY", "\n"), KEY_FIRST },
+		{ BOM "\r\n" PEM("ENCRYPTED PRIVATE KEY", "\r\n"), KEY_FIRST },
+		{ "---- BEGIN SSH2 ENCRYPTED PRIVATE KEY ----\n" BODY,
 		    KEY_FIRST },
-		{ "---- BEGIN SSH2 ENCRYPTED PRIVATE KEY ----\n", KEY_FIRST },
-		{ "-----BEGIN PGP PRIVATE KEY BLOCK-----\n", KEY_FIRST },
-		{ "-----BEGIN CERTIFICATE-----\n-----BEGIN RSA PRIVATE KEY-----\n",
+		{ PEM("PGP PRIVATE KEY BLOCK", "\n\n"), KEY_FIRST },
+		{ PEM("CERTIFICATE", "\n") PEM("RSA PRIVATE KEY", "\n"),
 		    KEY_FIRST },
 		{ "# created: now\nAGE-SECRET-KEY-1X", KEY_FIRST },
-		{ "{\"private_key\": \"-----BEGIN PRIVATE KEY-----\\n\"}",
+		{ "{\"private_key\": \"" PEM("PRIVATE KEY", "\\n") "\"}",
 		    KEY_FIRST },
-		{ "notes\r\n-----BEGIN EC PRIVATE KEY-----\r\n", KEY_QUOTED },
-		{ "-----BEGIN PUBLIC KEY-----\n", KEY_ABSENT },
+		{ "key: |\n  " PEM("EC PRIVATE KEY", "\n  "), KEY_QUOTED },
+		{ "export K=\"" PEM("PRIVATE KEY", "\\n"), KEY_QUOTED },
+		{ PEM("PUBLIC KEY", "\n"), KEY_ABSENT },
+		{ "-----BEGIN PRIVATE KEY-----\n...\n", KEY_ABSENT },
 		{ "if (s == \"-----BEGIN PRIVATE KEY-----\")", KEY_ABSENT },
 	};
 
@@ -83,48 +88,65 @@ TEST(keys_are_known_by_their_first_line)
 		assert_int_equal(key_in_text(cases[i].text), cases[i].place);
 }
 
-TEST(lines_with_a_token_are_found_and_dropped)
-{
-	for (const char *const *line = WORDS("//r.test/:_authToken=abc",
-		 "_auth = \"YTpi\"", "//r.test/:_password=YTpi\r",
-		 "; _authToken=old", "\xef\xbb\xbf_AUTHTOKEN=x",
-		 "registry=https://me:pw@r.test/",
-		 "registry=https://r.test/a1b2c3d4e5f6a7b8c9/me/",
-		 "    npmAuthToken: abc", "npmAuthIdent: 'me:pw'",
-		 "\"//r.test/:_authToken\" \"abc\"",
-		 "acme = { token = \"abc\", url = \"https://r.test\" }",
-		 "index-url = https://abc@r.test/simple", "key=\"-----BEGIN\"");
-	     *line != NULL; line++) {
-		AUTO_FREE char *kept = harmless_lines(*line);
+/* `kept' is NULL if the line is kept as it is. */
+static const struct {
+	const char *line;
+	bool secret;
+	const char *kept;
+} settings[] = {
+	{ "//r.test/:_authToken=abc", true, "" },
+	{ "_auth = \"YTpi\"", true, "" },
+	{ "//r.test/:_password=YTpi\r", true, "" },
+	{ "; _authToken=old", true, "" },
+	{ BOM "_AUTHTOKEN=x", true, "" },
+	{ "    npmAuthToken: abc", true, "" },
+	{ "npmAuthIdent: 'me:pw'", true, "" },
+	{ "\"//r.test/:_authToken\" \"abc\"", true, "" },
+	{ "acme = { token = \"abc\", url = \"https://r.test\" }", true, "" },
+	{ "key=\"-----BEGIN\"", true, "" },
+	{ "proxy = me:pw@host:3128", true, "" },
+	{ "registry=https://r.test/1aB2cD-3eF4gH5iJ6/me/", true, "" },
+	{ "registry=https://r.test/auth/3f2a9c1e-7b4d-4e8a-9f21-c5d6e7a8b9c0/",
+	    true, "" },
+	{ "@a:registry=https://me:p$w@r.test/", true,
+	    "@a:registry=https://r.test/\n" },
+	{ "registry=https://me:p@ss@r.test/", true, "" },
+	{ "url = \"https://abcdefghijklmnopqrst@r.test\"", true,
+	    "url = \"https://r.test\"\n" },
+	{ "registry=https://me:${PW}@r.test/", false,
+	    "registry=https://r.test/\n" },
+	{ "url = https://oauth2accesstoken@r.test", false,
+	    "url = https://r.test\n" },
+	{ "//r.test/:_authToken=${NPM_TOKEN}", false, "" },
+	{ "//localhost:4873/:_authToken=fake", false, "" },
+	{ "acme = { token = \"$npm_token\", url = \"https://r.test\" }", false,
+	    "" },
+	{ "spec: https://r.test/3f2a9c1e7b4d4e8a9f21c5d6/p.js", false, "" },
+	{ "# Auth is in your ~/.npmrc", false, "" },
+	{ "registry=https://r.test/?t=hunter2", false, "" },
+	{ "tag=next # hunter2", false, "" },
+	{ "sonar-login=hunter2", false, "" },
+	{ "aHVudGVyMg==", false, "" },
+	{ "extra-index-url = [", false, "" },
+	{ "registry=https://r.test/npm-virtual-repo-2024/", false, NULL },
+	{ "always-auth=true", false, NULL },
+	{ "public-hoist-pattern[]=*eslint*", false, NULL },
+	{ "[install]", false, NULL },
+	{ "npmScopes:", false, NULL },
+	{ "    npmRegistryServer: \"https://r.test\"", false, NULL },
+};
 
-		assert_true(has_token(*line));
-		assert_string_equal(kept, "");
+TEST(tokens_are_found_and_only_known_settings_are_kept)
+{
+	for (size_t i = 0; i < COUNT(settings); i++) {
+		AUTO_FREE char *whole = format("%s\n", settings[i].line);
+		AUTO_FREE char *kept = harmless_lines(whole);
+
+		if (has_token(whole) != settings[i].secret)
+			fail_msg("%s", settings[i].line);
+		assert_string_equal(
+		    kept, settings[i].kept != NULL ? settings[i].kept : whole);
 	}
-}
-
-TEST(known_settings_are_kept_and_others_are_not)
-{
-	static const char known[] =
-	    "registry=https://r.test/npm/\n"
-	    "@acme:registry=https://r.test/\n"
-	    "always-auth=true\n"
-	    "public-hoist-pattern[]=*eslint*\n"
-	    "[install]\n"
-	    "npmScopes:\n"
-	    "  acme:\n"
-	    "    npmRegistryServer: \"https://r.test\"\n";
-	static const char others[] = "//r.test/:_authToken=${NPM_TOKEN}\n"
-				     "registry=https://me:${PW}@r.test/\n"
-				     "registry=https://r.test/?t=hunter2\n"
-				     "tag=next # hunter2\n"
-				     "# a comment\n"
-				     "sonar-login=hunter2\n"
-				     "aHVudGVyMg==\n";
-	AUTO_FREE char *text = format("%s%s", others, known);
-	AUTO_FREE char *kept = harmless_lines(text);
-
-	assert_false(has_token(text));
-	assert_string_equal(kept, known);
 }
 
 int
@@ -135,9 +157,9 @@ main(void)
 		cmocka_unit_test(config_that_git_rejects_is_rejected),
 		cmocka_unit_test(a_written_value_stays_one_value),
 		cmocka_unit_test(only_known_settings_are_harmless),
-		cmocka_unit_test(keys_are_known_by_their_first_line),
-		cmocka_unit_test(lines_with_a_token_are_found_and_dropped),
-		cmocka_unit_test(known_settings_are_kept_and_others_are_not),
+		cmocka_unit_test(keys_are_known_by_their_heading_and_body),
+		cmocka_unit_test(
+		    tokens_are_found_and_only_known_settings_are_kept),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
