@@ -8,11 +8,12 @@
 #include "base/path.h"
 #include "base/user.h"
 
+/* A grant that is in force, with the deny list that holds in it. */
 struct scope {
 	const struct grant *grant;
 	const struct policy *policy; /* NULL away from the judge's trees */
 	bool leaving; /* being revoked: only its guard rules still count */
-	bool lent;
+	bool for_session;
 };
 
 static const struct policy *
@@ -33,13 +34,13 @@ bears_on(const struct grant *grant, const struct strings *trees)
 }
 
 static void
-add_scope(struct judge *judge, const struct grant *grant, bool lent)
+add_scope(struct judge *judge, const struct grant *grant, bool for_session)
 {
 	if (grant_present(grant))
 		judge->scopes[judge->count++] = (struct scope){ grant,
 			bears_on(grant, &judge->trees) ? policy_of(grant)
 						       : NULL,
-			grant->phase == PHASE_REVOKING, lent };
+			grant->phase == PHASE_REVOKING, for_session };
 }
 
 void
@@ -195,6 +196,7 @@ rule_named(const struct judge *judge, const char *text)
 	return rule;
 }
 
+/* A recorded denial holds by path or by inode, while its rule is in force. */
 static const struct denial *
 recorded(const struct judge *judge, const struct node *node)
 {
@@ -216,6 +218,7 @@ recorded(const struct judge *judge, const struct node *node)
 	return NULL;
 }
 
+/* What lies in a folder that may only be passed through is denied. */
 static struct ruling
 inherit(const struct ruling *parent)
 {
@@ -242,10 +245,10 @@ grant_at(
 	for (size_t i = 0; i < judge->count; i++) {
 		const struct grant *grant = judge->scopes[i].grant;
 
-		if (judge->scopes[i].leaving || judge->scopes[i].lent ||
+		if (judge->scopes[i].leaving || judge->scopes[i].for_session ||
 		    !equal(grant->path, path))
 			continue;
-		/* A tool overrules nothing that the person has said. */
+		/* A tool's grant never overrules what you have said. */
 		if (grant->kind == GRANT_TOOL && ruling->reason != BY_DEFAULT &&
 		    ruling->reason != BY_SIBLING_DENY)
 			return NULL;
@@ -263,7 +266,7 @@ ruling_by(const struct grant *grant)
 		    grant->kind == GRANT_WRITE ? ACCESS_WRITE : ACCESS_READ };
 }
 
-/* A loan only adds to what is granted, and lifts no denial. */
+/* A session grant only adds to what is granted, and lifts no denial. */
 static void
 add_session_grants(
     const struct judge *judge, struct ruling *ruling, const char *path)
@@ -271,7 +274,8 @@ add_session_grants(
 	if (ruling->reason != BY_DEFAULT && ruling->reason != BY_SIBLING_DENY &&
 	    ruling->reason != BY_GRANT)
 		return;
-	for (size_t i = judge->count; i > 0 && judge->scopes[i - 1].lent; i--) {
+	for (size_t i = judge->count; i > 0 && judge->scopes[i - 1].for_session;
+	     i--) {
 		const struct scope *scope = &judge->scopes[i - 1];
 
 		if (!scope->leaving && equal(scope->grant->path, path) &&
@@ -306,6 +310,8 @@ deny(struct ruling *ruling, enum reason reason, const struct rule *rule)
 		NULL, false };
 }
 
+/* Applies each reason to deny. A grant `by_name' lifts your rules for the node.
+ */
 static void
 tighten(const struct judge *judge, struct ruling *ruling,
     const struct node *node, bool by_name)
@@ -327,6 +333,11 @@ tighten(const struct judge *judge, struct ruling *ruling,
 		deny(ruling, BY_DATA, NULL);
 }
 
+/*
+ * A node starts with what its folder has. A grant at its own path then opens
+ * it, and a rule or a recorded denial closes it. A closed folder that leads to
+ * a grant is opened just enough to pass through.
+ */
 struct ruling
 judge_node(const struct judge *judge, const struct ruling *parent,
     const struct node *node)

@@ -15,8 +15,7 @@
 enum reason {
 	BY_DEFAULT, /* no grant is near */
 	BY_GRANT,
-	BY_SIBLING_DENY, /* it is, or lies beside, a folder on the way to a
-			    grant */
+	BY_SIBLING_DENY, /* it is, or lies beside, an ancestor of a grant */
 	BY_RULE,
 	BY_RECORD, /* a denial that has stayed: see struct denial */
 	BY_KEY,	   /* it holds a private key */
@@ -43,9 +42,7 @@ struct judge {
 	struct denials unsaved; /* those that did not fit on the disk */
 	/* Keeps recorded denials whose rule this process does not know. */
 	bool cautious;
-	/*
-	 * With no account there is no record, only grants given to the judge.
-	 */
+	/* With no account, the record is only in memory. */
 	bool accountless;
 };
 
@@ -55,7 +52,7 @@ void judge_open(struct judge *, const char *tree);
 void judge_update(struct judge *);
 void judge_free(struct judge *);
 
-/* Whether we would look after this folder, were it on the way to a grant. */
+/* Whether we would set the ACLs in this folder if a grant lay below it. */
 bool is_managed_ancestor(const struct node *);
 
 struct ruling judge_node(

@@ -59,7 +59,7 @@ protect_new_key(struct visit *visit)
 
 /*
  * A second name may lie outside the project, where nothing must be gained.
- * With no session to move them about, finding every name settles it.
+ * If no session can move them about, it is enough to find every name inside.
  */
 static bool
 all_names_inside(const struct visit *visit, enum access wanted)
@@ -158,7 +158,7 @@ prepare_for_session(struct visit *visit)
 		visit->rights, group_is_yours_alone(st->st_gid));
 }
 
-/* Only a session starts that in a project, and its exit ends it. */
+/* A project has default ACLs from a launch until the exit removes them. */
 static bool
 hands_down(const struct visit *visit)
 {
@@ -275,7 +275,7 @@ write_rights(const struct visit *visit, bool keep, enum writing writing)
 
 	if (wish.self >= ACCESS_READ && withheld(visit, wish.self))
 		return RIGHTS_WAITING;
-	/* Its other name may be one that is granted. */
+	/* A file in a denied folder may have a second name that is granted. */
 	if (ruling->inherited && !is_folder(node) && node->st.st_nlink > 1 &&
 	    (ruling->grant != NULL ||
 		rights_entry(visit->rights) >= ACCESS_READ))
@@ -326,7 +326,8 @@ go_without_acl(struct visit *visit)
 	visit_report(visit, RIGHTS_FAILED);
 }
 
-/* On revoke, its mode may be all that keeps a secret inside from the runner. */
+/* During a revoke, a private folder's mode may be all that hides a secret in
+ * it. */
 static bool
 is_closing(const struct visit *visit)
 {

@@ -1,4 +1,4 @@
-/* Telling the person what a sweep left undone. */
+/* Telling you what a pass has left undone. */
 #pragma once
 
 #include "access/reconcile/pass.h"
@@ -9,8 +9,8 @@ size_t report_held(const char *const *paths);
 /* Names, once each, the folders in which 0.2.0 left files of yours. */
 void report_stranded(const struct pass *);
 /*
- * The last, and what stays the runner's. False if that is a failure; if the
- * host cannot do better, it is said only once.
+ * Does that, and names what stays the runner's. False if that is a failure; if
+ * the host cannot do better, it is said only once.
  */
 bool report_hand_back(const struct pass *);
 /* These two return false if there was anything to say. */

@@ -29,7 +29,7 @@ is_open(const struct node *node, const struct ruling *ruling)
 	    (mode & S_IRUSR) != 0 && ((mode >> 3) & ~mode & S_IRWXG) == 0;
 }
 
-/* The names of a hard link have to be counted, and the guards read theirs. */
+/* Hard links and guarded files always need a full visit. */
 static bool
 is_plain(const struct visit *folder, struct node *node)
 {

@@ -9,7 +9,8 @@
 #include "base/state.h"
 #include "git/leads.h"
 
-/* Each round follows from the one before; more than a few means a fight. */
+/* One round can give cause for another. So many mean that a session is at it.
+ */
 #define ROUNDS_MAX 32
 
 static void
@@ -64,7 +65,7 @@ next_round(struct pass *pass)
 	return paths;
 }
 
-/* A session's monitor comes back to them. Anyone else has failed. */
+/* A monitor looks at these paths again later. For a command it is a failure. */
 static void
 give_up(struct pass *pass, const struct strings *paths)
 {
@@ -78,7 +79,8 @@ give_up(struct pass *pass, const struct strings *paths)
 	    ROUNDS_MAX);
 }
 
-/* What waits for its original to be saved is done by a second walk. */
+/* An ACL that a revoke could not restore is saved first, by a walk of its own.
+ */
 static void
 walk_saving(struct pass *pass, const char *const *paths, unsigned levels)
 {
