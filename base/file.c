@@ -1,3 +1,5 @@
+#include <sys/random.h>
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -175,6 +177,16 @@ write_all(int fd, const void *data, size_t length)
 			done += (size_t)put;
 	}
 	return 0;
+}
+
+char *
+random_name(void)
+{
+	uint64_t bits[2];
+
+	if (getentropy(bits, sizeof(bits)) == -1)
+		die_errno("getentropy");
+	return format("%016" PRIx64 "%016" PRIx64, bits[0], bits[1]);
 }
 
 static char *

@@ -34,6 +34,8 @@ int list_folder(int dir, struct strings *names);
 /* The same by its path, through links. */
 int folder_names(const char *path, struct strings *names);
 
+/* 32 hexadecimal digits that nobody can guess. */
+NEVER_NULL char *random_name(void);
 int write_all(int fd, const void *, size_t);
 /* Afterwards `name' is the old file or the new one, whole, with this mode. */
 int replace_file(int dir, const char *name, const void *, size_t, mode_t);

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/say.h"
+#include "base/program.h"
 
 static void *
 checked(void *pointer)

@@ -1,7 +1,7 @@
 #include <string.h>
 
+#include "base/json.h"
 #include "base/overlay.h"
-#include "base/state.h"
 #include "base/text.h"
 
 #define BLANKS " \t\r\n"

@@ -11,22 +11,7 @@
 #include "base/say.h"
 #include "base/text.h"
 
-static const char *program = PACKAGE_NAME;
-static int failure = 1;
 static atomic_bool progress_shown;
-
-void
-say_as(const char *name, int failure_status)
-{
-	program = name;
-	failure = failure_status;
-}
-
-const char *
-program_name(void)
-{
-	return program;
-}
 
 static VPRINTF(1) char *line(const char *fmt, va_list args)
 {
@@ -51,7 +36,7 @@ static VPRINTF(4) void report(enum colour colour, const char *tag, int error,
 
 	progress_end();
 	fflush(stdout);
-	fprintf(stderr, "%s: %s%s%s%s\n", program, painted, text,
+	fprintf(stderr, "%s: %s%s%s%s\n", program_name(), painted, text,
 	    error != 0 ? ": " : "", error != 0 ? strerror(error) : "");
 }
 
@@ -118,7 +103,7 @@ die(const char *fmt, ...)
 	va_start(args, fmt);
 	report(RED, "error: ", 0, fmt, args);
 	va_end(args);
-	exit(failure);
+	exit_failure();
 }
 
 void
@@ -129,14 +114,7 @@ die_errno(const char *fmt, ...)
 	va_start(args, fmt);
 	report(RED, "error: ", errno, fmt, args);
 	va_end(args);
-	exit(failure);
-}
-
-void
-die_of_memory(void)
-{
-	fprintf(stderr, "%s: out of memory\n", program);
-	exit(failure);
+	exit_failure();
 }
 
 void
@@ -149,7 +127,7 @@ progress(const char *fmt, ...)
 	va_start(args, fmt);
 	AUTO_FREE char *text = line(fmt, args);
 	va_end(args);
-	fprintf(stderr, "\r%s: %s\033[K", program, text);
+	fprintf(stderr, "\r%s: %s\033[K", program_name(), text);
 	progress_shown = true;
 }
 

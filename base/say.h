@@ -8,16 +8,13 @@
 #include <stdio.h>
 
 #include "base/memory.h"
+#include "base/program.h"
 
 enum colour {
 	RED = 31,
 	GREEN = 32,
 	YELLOW = 33
 };
-
-/* Sets the prefix of messages, and the exit status of die(). */
-void say_as(const char *program, int failure_status);
-const char *program_name(void);
 
 /* To stdout, with no prefix. */
 PRINTF(1) void print(const char *, ...);
@@ -29,7 +26,6 @@ PRINTF(1) void warning(const char *, ...);
 PRINTF(1) void warning_errno(const char *, ...);
 PRINTF(1) _Noreturn void die(const char *, ...);
 PRINTF(1) _Noreturn void die_errno(const char *, ...);
-_Noreturn void die_of_memory(void);
 
 /* A line that the next message overwrites. Only shown on a terminal. */
 PRINTF(1) void progress(const char *, ...);

@@ -1,13 +1,7 @@
 #include "base/setup.h"
-#include "base/state.h"
+#include "base/json.h"
 #include "base/text.h"
 #include "base/user.h"
-
-char *
-setup_record_path(void)
-{
-	return format(SETUP_FOLDER "/%u.json", you()->uid);
-}
 
 const char *
 setup_unfinished(void)

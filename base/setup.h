@@ -3,17 +3,13 @@
 
 #include <stdbool.h>
 
-#include "base/memory.h"
+#include "base/user.h"
 
-#define SETUP_FOLDER LOCALSTATEDIR "/lib/claude-safe"
 /*
  * This rises when a host needs the installer again. The records of 0.2.0 have
  * none.
  */
 #define SETUP_GENERATION 1
-
-/* Your record: a state file, which only root may be able to write. */
-NEVER_NULL char *setup_record_path(void);
 
 /* "install" or "uninstall" if one has begun and not ended, otherwise NULL. */
 const char *setup_unfinished(void);

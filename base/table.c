@@ -1,5 +1,5 @@
 #include "base/table.h"
-#include "base/say.h"
+#include "base/program.h"
 
 int64_t
 table_get(const struct table *table, const char *key)

@@ -1,14 +1,10 @@
-#include <sys/random.h>
-
 #include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/say.h"
 #include "base/text.h"
 
 void
@@ -232,16 +228,6 @@ uint64_t
 hash_text(const char *text)
 {
 	return hash_bytes(text, strlen(text));
-}
-
-char *
-random_name(void)
-{
-	uint64_t bits[2];
-
-	if (getentropy(bits, sizeof(bits)) == -1)
-		die_errno("getentropy");
-	return format("%016" PRIx64 "%016" PRIx64, bits[0], bits[1]);
 }
 
 const char *

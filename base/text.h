@@ -55,7 +55,5 @@ bool parse_number(const char *, uint64_t max, uint64_t *);
 /* FNV-1a: stable, and not secret. */
 uint64_t hash_bytes(const void *, size_t);
 uint64_t hash_text(const char *);
-/* 32 hexadecimal digits that nobody can guess. */
-NEVER_NULL char *random_name(void);
 /* getenv(3), for which empty means unset. */
 const char *env(const char *name);

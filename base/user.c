@@ -4,10 +4,9 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/say.h"
-#include "base/setup.h"
-#include "base/state.h"
 #include "base/text.h"
 #include "base/user.h"
 
@@ -104,6 +103,12 @@ runner_named(const char *name)
 	const struct passwd *entry = getpwnam(name);
 
 	return entry != NULL && equal(entry->pw_gecos, comment) ? entry : NULL;
+}
+
+char *
+setup_record_path(void)
+{
+	return format(SETUP_FOLDER "/%u.json", you()->uid);
 }
 
 static void

@@ -9,6 +9,7 @@
 
 /* The runner's comment in the user database says whose it is. */
 #define RUNNER_COMMENT "claude-safe runner of uid %u"
+#define SETUP_FOLDER LOCALSTATEDIR "/lib/claude-safe"
 
 struct person {
 	uid_t uid;
@@ -41,6 +42,9 @@ void become_you(void);
 void set_your_variables(void);
 
 bool group_is_yours_alone(gid_t);
+
+/* The installer's record for you: a state file that only root can write. */
+NEVER_NULL char *setup_record_path(void);
 
 /* NULL until the installer has made it. */
 const struct runner *find_runner(void);

@@ -1,6 +1,7 @@
 /* The part of the view that is the host's system. */
 #include <sys/stat.h>
 
+#include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "runner/plan/expose.h"

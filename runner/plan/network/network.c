@@ -1,5 +1,6 @@
 /* The network wall's part of a plan. */
 #include "runner/plan/network/network.h"
+#include "base/file.h"
 #include "base/say.h"
 #include "network/settings.h"
 #include "network/tcp.h"
