@@ -316,17 +316,6 @@ now_ms(void)
 	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
-struct timespec
-time_soon(long nanoseconds)
-{
-	const long second = 1000000000;
-	const struct timespec now = time_now();
-	const int64_t sum = (int64_t)now.tv_nsec + nanoseconds + second;
-
-	return (struct timespec){ now.tv_sec + (time_t)(sum / second) - 1,
-		(long)(sum % second) };
-}
-
 bool
 is_later(struct timespec a, struct timespec b)
 {

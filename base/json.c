@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/json.h"
@@ -112,4 +113,13 @@ json_print(const json_t *value)
 		-1 ||
 	    putchar('\n') == EOF)
 		die_errno("cannot write the output");
+}
+
+const char *
+json_closing_quote(const char *at)
+{
+	at += 1 + strcspn(at + 1, "\"\\");
+	while (*at == '\\' && at[1] != '\0')
+		at += 2 + strcspn(at + 2, "\"\\");
+	return at;
 }

@@ -45,16 +45,6 @@ overlay(const char *saved, const char *before, const char *given)
 					  : json_text(result, JSON_INDENT(2));
 }
 
-/* From a string's opening quote to its closing one, or the end of the text. */
-static const char *
-string_end(const char *at)
-{
-	at += 1 + strcspn(at + 1, "\"\\");
-	while (*at == '\\' && at[1] != '\0')
-		at += 2 + strcspn(at + 2, "\"\\");
-	return at;
-}
-
 /* Notes where the value begins, if this string is a member's name. */
 static void
 note_member(struct members *members, const char *string, const char *end)
@@ -84,7 +74,7 @@ members_of(const char *object)
 
 		if (*at == '{' || *at == '}')
 			depth = *at == '{' ? depth + 1 : depth - 1;
-		else if (*at == '\0' || *(at = string_end(at)) != '"')
+		else if (*at == '\0' || *(at = json_closing_quote(at)) != '"')
 			break;
 		else if (depth == 1)
 			note_member(&members, start, at);

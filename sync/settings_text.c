@@ -1,8 +1,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "base/say.h"
-#include "base/state.h"
 #include "base/text.h"
 #include "sync/settings_text.h"
 
@@ -98,15 +98,9 @@ settings_parse(const char *name, const char *text, size_t length, char **error)
 static size_t
 token_length(const char *text)
 {
-	size_t length = 1;
-
 	if (*text == '-' || isdigit((unsigned char)*text))
 		return strspn(text, "0123456789+-.eE");
-	if (*text != '"')
-		return 1;
-	while (text[length] != '"')
-		length += text[length] == '\\' ? 2 : 1;
-	return length + 1;
+	return *text == '"' ? (size_t)(json_closing_quote(text) + 1 - text) : 1;
 }
 
 json_t *

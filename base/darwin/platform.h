@@ -2,6 +2,7 @@
 #pragma once
 
 #define RUNNER_NAME "_claude-runner"
+#define RUNNER_HOMES "/private/var"
 #define CLAUDE_POLICY_FOLDER "/Library/Application Support/ClaudeCode"
 
 #define HAS_NAMESPACES 0

@@ -2,6 +2,7 @@
 #pragma once
 
 #define RUNNER_NAME "claude-runner"
+#define RUNNER_HOMES "/var/lib"
 #define CLAUDE_POLICY_FOLDER "/etc/claude-code"
 
 /* Whether a session can have mounts and a loopback of its own. */
