@@ -57,12 +57,14 @@ editor_named(const char *name)
 static struct request
 read_request(int argc, char **argv)
 {
-	static const struct option options[] = { { "conf", required_argument,
-						     NULL, 'c' },
+	static const struct option options[] = {
+		{ "conf", required_argument, NULL, 'c' },
 		{ "dir", required_argument, NULL, 'd' },
 		{ "for", required_argument, NULL, 'f' },
 		{ "dry-run", no_argument, NULL, 'n' },
-		{ "check", no_argument, NULL, 'k' }, COMMON_OPTIONS };
+		{ "check", no_argument, NULL, 'k' },
+		COMMON_OPTIONS,
+	};
 	struct request request = { 0 };
 	int letter;
 

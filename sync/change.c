@@ -5,11 +5,9 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/run.h"
 #include "base/say.h"
 #include "sync/change.h"
-
-/* How far the diff looks for a line before it counts as removed. */
-#define LOOKAHEAD 4096
 
 bool
 change_needed(const struct change *change)
@@ -29,66 +27,41 @@ change_check_writable(const struct change *change)
 		    change->path);
 }
 
-static void
-split_lines(struct strings *lines, const char *text)
+/* The file has no name, since the text may hold keys. Children inherit it. */
+static FILE *
+file_holding(const char *text)
 {
-	while (text != NULL && *text != '\0') {
-		const size_t length = strcspn(text, "\r\n");
+	FILE *file = tmpfile();
 
-		strings_take(lines, xstrndup(text, length));
-		text += length;
-		text += *text == '\r';
-		text += *text == '\n';
-	}
-}
-
-static size_t
-distance(const struct strings *lines, size_t from, const char *line)
-{
-	for (size_t i = 0; i < LOOKAHEAD && from + i < lines->count; i++)
-		if (equal(lines->items[from + i], line))
-			return i;
-	return LOOKAHEAD;
-}
-
-static void
-print_hunk(const struct strings *old, size_t old_from, size_t old_to,
-    const struct strings *new, size_t new_from, size_t new_to)
-{
-	if (old_from == old_to && new_from == new_to)
-		return;
-	print("@@ -%zu,%zu +%zu,%zu @@", old_from + (old_to > old_from),
-	    old_to - old_from, new_from + (new_to > new_from),
-	    new_to - new_from);
-	for (size_t i = old_from; i < old_to; i++)
-		print("-%s", old->items[i]);
-	for (size_t i = new_from; i < new_to; i++)
-		print("+%s", new->items[i]);
+	if (file == NULL || fputs(text != NULL ? text : "", file) == EOF ||
+	    fseek(file, 0, SEEK_SET) == -1 ||
+	    fcntl(fileno(file), F_SETFD, 0) == -1)
+		die_errno("cannot write a temporary file");
+	return file;
 }
 
 void
 change_print(const struct change *change)
 {
-	AUTO_STRINGS struct strings old = { 0 };
-	AUTO_STRINGS struct strings new = { 0 };
-	size_t i = 0, j = 0, old_from = 0, new_from = 0;
+	const struct run_options how = { .environment = WORDS(NULL) };
+	FILE *old = file_holding(change->before);
+	FILE *new = file_holding(change->after);
+	AUTO_FREE char *old_name = format("/dev/fd/%d", fileno(old));
+	AUTO_FREE char *new_name = format("/dev/fd/%d", fileno(new));
+	AUTO_STRINGS struct strings lines = { 0 };
+	AUTO_FREE char *output = NULL;
 
-	split_lines(&old, change->before);
-	split_lines(&new, change->after);
+	if (capture(WORDS("diff", "-a", "-U0", old_name, new_name), &how,
+		&output, NULL) > 1)
+		die("diff failed on %s", change->path);
+	fclose(old);
+	fclose(new);
+	strings_split(&lines, output, "\r\n");
 	print("--- %s", change->before != NULL ? change->path : "/dev/null");
 	print("+++ %s", change->after != NULL ? change->path : "/dev/null");
-	while (i < old.count && j < new.count) {
-		if (equal(old.items[i], new.items[j])) {
-			print_hunk(&old, old_from, i, &new, new_from, j);
-			old_from = ++i;
-			new_from = ++j;
-		} else if (distance(&new, j, old.items[i]) <
-		    distance(&old, i, new.items[j]))
-			j++;
-		else
-			i++;
-	}
-	print_hunk(&old, old_from, old.count, &new, new_from, new.count);
+	/* The first two lines name the temporary files. */
+	for (size_t i = 2; i < lines.count; i++)
+		print("%s", lines.items[i]);
 }
 
 int

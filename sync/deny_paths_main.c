@@ -33,13 +33,15 @@ struct request {
 static struct request
 read_request(int argc, char **argv)
 {
-	static const struct option options[] = { { "conf", required_argument,
-						     NULL, 'c' },
+	static const struct option options[] = {
+		{ "conf", required_argument, NULL, 'c' },
 		{ "settings", required_argument, NULL, 's' },
 		{ "sandbox", no_argument, NULL, 'b' },
 		{ "dry-run", no_argument, NULL, 'n' },
 		{ "check", no_argument, NULL, 'k' },
-		{ "remove", no_argument, NULL, 'r' }, COMMON_OPTIONS };
+		{ "remove", no_argument, NULL, 'r' },
+		COMMON_OPTIONS,
+	};
 	struct request request = { 0 };
 	int letter;
 

@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
+#include "base/user.h"
 #include "policy/lines.h"
 #include "sync/ignore_block.h"
 #include "sync/ignore_file.h"
@@ -41,10 +42,7 @@ read_target(struct change *change)
 	size_t length;
 
 	if (fd == -1 && errno == ENOENT) {
-		const mode_t mask = umask(0);
-
-		umask(mask);
-		change->mode = 0666 & ~mask;
+		change->mode = 0666 & ~you()->umask;
 		return;
 	}
 	if (fd == -1 || fstat(fd, &st) == -1)

@@ -1,8 +1,7 @@
-#include <stdlib.h>
 
-#include "base/state.h"
-#include "policy/deny_glob.h"
 #include "sync/merge.h"
+#include "base/table.h"
+#include "policy/deny_glob.h"
 
 bool
 rule_is_relative(const struct rule *rule)
@@ -64,14 +63,13 @@ merge_lists(const struct policy *policy, const struct strings *above)
 void
 drop_repeats(struct strings *list)
 {
-	json_auto_t *last = json_object();
+	AUTO_TABLE struct table last = { 0 };
 	struct strings kept = { 0 };
 
 	for (size_t i = 0; i < list->count; i++)
-		json_put(last, list->items[i], json_integer((json_int_t)i));
+		table_set(&last, list->items[i], (int64_t)i);
 	for (size_t i = 0; i < list->count; i++)
-		if (json_integer_value(json_object_get(last, list->items[i])) ==
-		    (json_int_t)i)
+		if (table_get(&last, list->items[i]) == (int64_t)i)
 			strings_add(&kept, list->items[i]);
 	strings_free(list);
 	*list = kept;

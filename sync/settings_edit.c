@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "base/state.h"
+#include "base/json.h"
 #include "sync/settings_edit.h"
 #include "sync/settings_text.h"
 
