@@ -21,6 +21,7 @@ enum mode {
 };
 
 struct connection {
+	const struct control *control;
 	enum mode mode;
 	bool speaks_http;
 	bool unfinished; /* its turn ended with more to do */
@@ -32,22 +33,13 @@ struct connection {
 	int64_t expiry;
 };
 
-static const struct proxy_config *config;
-static on_refusal *report;
-
-void
-connections_prepare(const struct proxy_config *given, on_refusal *callback)
-{
-	config = given;
-	report = callback;
-}
-
 static struct connection *
-create(int client, enum mode mode)
+create(const struct control *control, int client, enum mode mode)
 {
 	struct connection *c = xcalloc(1, sizeof(*c));
 
-	*c = (struct connection){ .mode = mode,
+	*c = (struct connection){ .control = control,
+		.mode = mode,
 		.client = { .fd = client, .readable = true },
 		.server = NO_PEER,
 		.expiry = NEVER };
@@ -55,9 +47,9 @@ create(int client, enum mode mode)
 }
 
 struct connection *
-connection_serve(int client)
+connection_serve(const struct control *control, int client)
 {
-	struct connection *c = create(client, REQUESTS);
+	struct connection *c = create(control, client, REQUESTS);
 
 	c->speaks_http = true;
 	c->expiry = now_ms() + PATIENCE_MS;
@@ -65,19 +57,19 @@ connection_serve(int client)
 }
 
 struct connection *
-connection_forward(int client, uint16_t port)
+connection_forward(const struct control *control, int client, uint16_t port)
 {
-	struct connection *c = create(client, TUNNEL);
+	struct connection *c = create(control, client, TUNNEL);
 
 	c->route = (struct route){ { "localhost", port }, .chosen = true };
-	c->dial = dial_start(&c->route);
+	c->dial = dial_start(&c->control->config, &c->route);
 	return c;
 }
 
 struct connection *
-connection_join(int client, int server)
+connection_join(const struct control *control, int client, int server)
 {
-	struct connection *c = create(client, TUNNEL);
+	struct connection *c = create(control, client, TUNNEL);
 
 	c->server.fd = server;
 	if (tcp_tune(server) == -1)
@@ -108,7 +100,7 @@ finish_dial(struct connection *c, enum dial_state state)
 	if (state == DIAL_DONE)
 		c->server.fd = dial_socket(dial);
 	if (state == DIAL_LOCAL) {
-		report(target, dial_fault(dial));
+		control_report(c->control, target, dial_fault(dial));
 		turn_away(c, answer_local(target, dial_fault(dial)));
 	} else if (c->server.fd == -1 || tcp_tune(c->server.fd) == -1) {
 		turn_away(c, answer_unreachable(target, dial_fault(dial)));
@@ -134,11 +126,12 @@ begin_request(
 	if (head->form == FORM_TUNNEL) {
 		c->mode = TUNNEL;
 	} else {
-		buffer_set(&c->head, route_head(config, head, route));
+		buffer_set(
+		    &c->head, route_head(&c->control->config, head, route));
 		c->body = head->body;
 	}
 	if (c->server.fd == -1)
-		c->dial = dial_start(route);
+		c->dial = dial_start(&c->control->config, route);
 }
 
 /* False if more of the head has to come. */
@@ -154,8 +147,9 @@ take_head(struct connection *c)
 	if (parsed == PARSE_MORE)
 		return false;
 
-	const enum routing verdict =
-	    parsed == PARSED ? route_find(config, &head, &route) : ROUTE_UNSAFE;
+	const enum routing verdict = parsed == PARSED
+	    ? route_find(&c->control->config, &head, &route)
+	    : ROUTE_UNSAFE;
 
 	if (c->server.fd != -1 &&
 	    (verdict != ROUTE_OPEN || head.form == FORM_TUNNEL ||
@@ -167,7 +161,7 @@ take_head(struct connection *c)
 		turn_away(c, answer_malformed(head.fault));
 	} else if (verdict != ROUTE_OPEN) {
 		if (verdict == ROUTE_UNLISTED)
-			report(&route.target, NULL);
+			control_report(c->control, &route.target, NULL);
 		turn_away(c, answer_verdict(verdict, &route.target));
 	} else {
 		begin_request(c, &head, &route);

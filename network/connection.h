@@ -1,24 +1,22 @@
 /* One client of the proxy, from its first byte to its last. Never blocks. */
 #pragma once
 
+#include "network/control.h"
 #include "network/dial.h"
 
 #define CONNECTION_SOCKETS DIAL_SOCKETS
 
 struct connection;
 
-/* `address' is NULL unless that, and not the name, was the reason. */
-typedef void on_refusal(const struct target *, const char *address);
-
-/* Once. The configuration must stay, and may change. */
-void connections_prepare(const struct proxy_config *, on_refusal *);
-
 /* Each takes over its sockets. A client that speaks to the proxy: */
-NEVER_NULL struct connection *connection_serve(int client);
+NEVER_NULL struct connection *connection_serve(
+    const struct control *, int client);
 /* one that is joined to a port on this machine's loopback: */
-NEVER_NULL struct connection *connection_forward(int client, uint16_t port);
+NEVER_NULL struct connection *connection_forward(
+    const struct control *, int client, uint16_t port);
 /* and one that is joined to a socket. */
-NEVER_NULL struct connection *connection_join(int client, int server);
+NEVER_NULL struct connection *connection_join(
+    const struct control *, int client, int server);
 
 /* As dial_watch(). */
 size_t connection_watch(

@@ -21,6 +21,7 @@
  * CONNECT_ONLY connection for an idle one of its pool, and may close it.
  */
 struct dial {
+	const struct proxy_config *config;
 	CURLM *multi;
 	CURL *easy;
 	struct route route;
@@ -33,14 +34,12 @@ struct dial {
 	int64_t deadline;
 };
 
-static const struct proxy_config *config;
 static CURLSH *names;
 static CURLM *spare; /* empty; making one is a tenth of a connection's cost */
 
 void
-dial_prepare(const struct proxy_config *given)
+dial_prepare(const struct proxy_config *config)
 {
-	config = given;
 	if (curl_global_init(CURL_GLOBAL_DEFAULT) != CURLE_OK ||
 	    (names = curl_share_init()) == NULL ||
 	    curl_share_setopt(names, CURLSHOPT_SHARE, CURL_LOCK_DATA_DNS) != 0)
@@ -50,7 +49,7 @@ dial_prepare(const struct proxy_config *given)
 
 /* A laptop's addresses change, so they are read again when they are stale. */
 static bool
-may_reach(const struct route *route, const struct address *address)
+may_reach(const struct dial *dial, const struct address *address)
 {
 	static struct address *own;
 	static size_t count;
@@ -70,13 +69,13 @@ may_reach(const struct route *route, const struct address *address)
 		freeifaddrs(list);
 		stale = now_ms() + OWN_ADDRESSES_MS;
 	}
-	return route_may_reach(config, route, address, own, count);
+	return route_may_reach(dial->config, &dial->route, address, own, count);
 }
 
 static bool
 admit(struct dial *dial, const struct address *address)
 {
-	if (may_reach(&dial->route, address))
+	if (may_reach(dial, address))
 		return true;
 	if (dial->fault == NULL)
 		dial->fault = address_text(address);
@@ -143,7 +142,7 @@ set_options(struct dial *dial)
 	    !curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, CONNECT_SECONDS) &&
 	    !curl_easy_setopt(easy, CURLOPT_SHARE, names) &&
 	    !curl_easy_setopt(easy, CURLOPT_PROXY,
-		dial->indirect ? config->settings[PROXY_COMPANY] : "") &&
+		dial->indirect ? dial->config->settings[PROXY_COMPANY] : "") &&
 	    !curl_easy_setopt(easy, CURLOPT_NOPROXY, "") &&
 	    !curl_easy_setopt(easy, CURLOPT_HTTPPROXYTUNNEL, 1L) &&
 	    !curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, on_open) &&
@@ -153,15 +152,17 @@ set_options(struct dial *dial)
 	    !curl_multi_setopt(dial->multi, CURLMOPT_SOCKETDATA, dial) &&
 	    !curl_multi_setopt(dial->multi, CURLMOPT_TIMERFUNCTION, on_timer) &&
 	    !curl_multi_setopt(dial->multi, CURLMOPT_TIMERDATA, dial) &&
-	    (!dial_has_tls(dial) || trust_apply(easy, dial->route.chosen));
+	    (!dial_has_tls(dial) ||
+		trust_apply(easy, dial->config, dial->route.chosen));
 }
 
 struct dial *
-dial_start(const struct route *route)
+dial_start(const struct proxy_config *config, const struct route *route)
 {
 	struct dial *dial = xcalloc(1, sizeof(*dial));
 	struct address address;
 
+	dial->config = config;
 	dial->route = *route;
 	dial->indirect = route_is_indirect(config, route);
 	/* The company's proxy resolves names, but an address we can judge. */
@@ -274,7 +275,7 @@ dial_has_tls(const struct dial *dial)
 {
 	return dial->route.tls ||
 	    (dial->indirect &&
-		strncasecmp(config->settings[PROXY_COMPANY],
+		strncasecmp(dial->config->settings[PROXY_COMPANY],
 		    "https:", strlen("https:")) == 0);
 }
 

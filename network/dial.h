@@ -21,7 +21,8 @@ struct dial;
 /* Once, before the proxy is confined. The configuration must stay. */
 void dial_prepare(const struct proxy_config *);
 
-NEVER_NULL struct dial *dial_start(const struct route *);
+NEVER_NULL struct dial *dial_start(
+    const struct proxy_config *, const struct route *);
 /* Fills in what to wait for, and gives the count. May lower the deadline. */
 size_t dial_watch(const struct dial *, struct pollfd *, int64_t *deadline);
 enum dial_state dial_step(struct dial *, const struct pollfd *, size_t count);

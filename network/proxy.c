@@ -32,12 +32,6 @@ static size_t slot_count;
 static int64_t paused_until;
 
 static void
-report(const struct target *target, const char *address)
-{
-	control_report(&control, target, address);
-}
-
-static void
 drop(size_t i)
 {
 	connection_free(slots[i].connection);
@@ -88,9 +82,9 @@ admit(const struct listener *listener)
 		return false;
 	}
 	if (listener->door == DOOR_PROXY)
-		add(connection_serve(client));
+		add(connection_serve(&control, client));
 	else if (listener->door == DOOR_FORWARD)
-		add(connection_forward(client, listener->port));
+		add(connection_forward(&control, client, listener->port));
 	else
 		control_publish(&control, client, listener->port);
 	return slot_count < CONNECTIONS_MAX;
@@ -104,7 +98,7 @@ hear_session(void)
 	if (!control_hear_session(&control, pair))
 		return;
 	if (make_room()) {
-		add(connection_join(pair[0], pair[1]));
+		add(connection_join(&control, pair[0], pair[1]));
 	} else {
 		close_fd(&pair[0]);
 		close_fd(&pair[1]);
@@ -201,7 +195,6 @@ main(void)
 	if (!control_start(&control, STDIN_FILENO, STDOUT_FILENO))
 		return 0;
 	dial_prepare(&control.config);
-	connections_prepare(&control.config, report);
 	proxy_confine();
 	serve();
 	/* A resolver may still run, so libraries must not clean up. */

@@ -5,18 +5,17 @@
 
 #define BUNDLE_MAX ((size_t)16 << 20)
 
-static const struct proxy_config *config;
+/* trust_prepare() sets these, while files can still be read. */
 static char *authorities;
 static bool has_folder;
 
 void
-trust_prepare(const struct proxy_config *given)
+trust_prepare(const struct proxy_config *config)
 {
 	const curl_version_info_data *built =
 	    curl_version_info(CURLVERSION_NOW);
-	const char *extra = given->settings[PROXY_AUTHORITIES];
+	const char *extra = config->settings[PROXY_AUTHORITIES];
 
-	config = given;
 	has_folder = built->capath != NULL;
 	if (extra == NULL)
 		return;
@@ -41,7 +40,7 @@ set_pem(CURL *easy, CURLoption option, const char *pem)
 }
 
 bool
-trust_apply(CURL *easy, bool api)
+trust_apply(CURL *easy, const struct proxy_config *config, bool api)
 {
 	const char *const *settings = config->settings;
 
