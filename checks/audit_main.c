@@ -1,7 +1,7 @@
 /* claude-safe-audit: am I protected? */
 #include "base/command.h"
+#include "base/json.h"
 #include "base/say.h"
-#include "base/state.h"
 #include "base/user.h"
 #include "checks/checks.h"
 #include "checks/policy.h"

@@ -15,8 +15,8 @@
 
 struct canaries {
 	char *folder, *project, *home_file;
-	char
-	    *claude; /* a link to the probe, by which it is started as Claude */
+	/* A link to the probe, which the launcher starts as Claude. */
+	char *claude;
 	char *agent, *port;
 	int agent_socket, server;
 };

@@ -1,9 +1,12 @@
 /* What one check has found. */
 #pragma once
 
-#include "base/memory.h"
 #include <stdbool.h>
 
+#include "base/memory.h"
+
+/* The fix for most of what is found. */
+#define REPAIR "run claude-safe-install"
 #define AUTO_FINDING __attribute__((cleanup(finding_free)))
 
 enum verdict {

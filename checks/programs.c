@@ -51,8 +51,7 @@ check_programs(void)
 
 	AUTO_FREE char *list = strings_join(&missing, ", ");
 
-	return finding(
-	    WARN, "run claude-safe-install", "not installed: %s", list);
+	return finding(WARN, REPAIR, "not installed: %s", list);
 }
 
 /* Also if that cannot be told: the path is missing, or relative. */
@@ -125,7 +124,6 @@ check_claude(void)
 	AUTO_FREE char *path = find_claude();
 
 	if (path == NULL)
-		return finding(FAIL, "run claude-safe-install",
-		    "there is no claude on your PATH");
+		return finding(FAIL, REPAIR, "there is no claude on your PATH");
 	return finding(PASS, NULL, "Claude Code is %s", path);
 }

@@ -243,7 +243,7 @@ check_hand_back(void)
 	const char *obstacle = ownership_obstacle();
 
 	if (obstacle != NULL)
-		return finding(WARN, "run claude-safe-install",
+		return finding(WARN, REPAIR,
 		    "the files that %s makes cannot become yours: %s", name,
 		    obstacle);
 	return finding(

@@ -3,9 +3,9 @@
 
 #include "base/escape.h"
 #include "base/file.h"
+#include "base/json.h"
 #include "base/run.h"
 #include "base/say.h"
-#include "base/state.h"
 #include "checks/results.h"
 
 #define OUTPUT_MAX ((size_t)16 << 20)

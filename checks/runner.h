@@ -5,8 +5,6 @@
 
 #include "checks/finding.h"
 
-#define REPAIR "run claude-safe-install"
-
 struct ids {
 	uid_t uid;
 	gid_t gid;

@@ -97,9 +97,8 @@ check_local_groups(void)
 	for (size_t i = 0; i < names.count; i++)
 		if (words_have(
 			WORDS("admin", "staff", "wheel"), names.items[i]))
-			return finding(FAIL, "run claude-safe-install",
-			    "%s is in the group %s", runner()->name,
-			    names.items[i]);
+			return finding(FAIL, REPAIR, "%s is in the group %s",
+			    runner()->name, names.items[i]);
 	return finding(
 	    PASS, NULL, "the runner is not in admin, staff or wheel");
 }
@@ -115,8 +114,7 @@ check_runner_locked(void)
 		NULL) != 0)
 		return finding(WARN, NULL, "dscl cannot read %s", path);
 	if (!dscl_locked(record))
-		return finding(
-		    FAIL, "run claude-safe-install", "%s is not locked", name);
+		return finding(FAIL, REPAIR, "%s is not locked", name);
 	return finding(PASS, NULL, "%s is locked", name);
 }
 

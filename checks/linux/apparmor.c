@@ -152,7 +152,7 @@ struct finding
 check_apparmor(void)
 {
 	const char *fix = apparmor_available()
-	    ? "run claude-safe-install"
+	    ? REPAIR
 	    : "install apparmor, and run claude-safe-install";
 
 	if (apparmor_current())

@@ -29,7 +29,7 @@ check_ptrace_scope(void)
 		    "this kernel has no Yama, so a process can read the memory "
 		    "of others of the same account");
 	if (scope == 0)
-		return finding(WARN, "run claude-safe-install",
+		return finding(WARN, REPAIR,
 		    "kernel.yama.ptrace_scope is 0, so a process can read the "
 		    "memory of others of the same account");
 	return finding(PASS, NULL, "kernel.yama.ptrace_scope is %d", scope);
@@ -78,7 +78,7 @@ check_local_groups(void)
 				account->name);
 	fclose(file);
 	if (extra)
-		return finding(FAIL, "run claude-safe-install",
+		return finding(FAIL, REPAIR,
 		    "%s is in a group other than its own", account->name);
 	return finding(PASS, NULL, "the runner is in no other local group");
 }

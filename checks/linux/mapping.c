@@ -1,9 +1,9 @@
 #include "checks/linux/mapping.h"
 #include "base/linux/subids.h"
 #include "base/user.h"
-#include "checks/account.h"
 #include "checks/host.h"
 #include "checks/programs.h"
+#include "checks/runner.h"
 
 #define SO_FILES_STAY ", so the files that a session makes stay the runner's"
 
@@ -42,8 +42,8 @@ check_uidmap(void)
 	if (!needs_mapping())
 		return finding(PASS, NULL, "root needs no newuidmap");
 	if (!have_uidmap())
-		return finding(WARN, "run claude-safe-install",
-		    "newuidmap is not installed" SO_FILES_STAY);
+		return finding(
+		    WARN, REPAIR, "newuidmap is not installed" SO_FILES_STAY);
 	return finding(PASS, NULL, "newuidmap and newgidmap are installed");
 }
 
@@ -55,7 +55,7 @@ check_runner_ids(void)
 	if (!needs_mapping())
 		return finding(PASS, NULL, "root needs no subordinate ids");
 	if (!runner_in_range())
-		return finding(WARN, "run claude-safe-install",
+		return finding(WARN, REPAIR,
 		    "the ids of %s are not among yours in " SUBUID
 		    " and " SUBGID SO_FILES_STAY,
 		    runner()->name);
