@@ -1,9 +1,9 @@
 #include "installer/first_session.h"
 #include "base/run.h"
 #include "base/say.h"
+#include "channel/status.h"
 #include "policy/clouds.h"
 
-#define LAUNCHER_FAILED 125
 #define LOGIN "claude-safe --no-project auth login"
 /* The installer has just shown what the checks find. */
 #define SESSION(...) \
@@ -29,7 +29,7 @@ login_missing(void)
 	const int status =
 	    capture(SESSION("auth", "status"), &how, &output, NULL);
 
-	return status != 0 && status != LAUNCHER_FAILED;
+	return status != 0 && status != OUR_FAILURE;
 }
 
 void

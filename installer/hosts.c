@@ -7,6 +7,7 @@
 
 #define ID "hosts"
 
+/* The file gets exactly the hosts that the plan has shown you. */
 static struct strings hosts;
 
 /* A file that exists is yours, and says what you want. */

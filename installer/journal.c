@@ -1,10 +1,10 @@
 #include <errno.h>
 
 #include "base/file.h"
+#include "base/json.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "base/setup.h"
-#include "base/state.h"
 #include "installer/journal.h"
 #include "installer/root.h"
 

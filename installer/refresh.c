@@ -2,7 +2,7 @@
 #include "access/grants/revoke.h"
 #include "base/setup.h"
 #include "base/user.h"
-#include "checks/account.h"
+#include "checks/runner.h"
 #include "installer/journal.h"
 #include "installer/root.h"
 #include "installer/steps.h"

@@ -108,15 +108,15 @@ spawn_as_root(const char *const *argv, const struct run_options *how)
 	strings_take(&words, program);
 	strings_add_all(&words, argv + 1);
 
-	const bool lent = started_as_root && you()->uid != 0;
+	const bool dropped = started_as_root && you()->uid != 0;
 	const mode_t yours = umask(022);
 
-	if (lent)
+	if (dropped)
 		powers_up();
 
 	const pid_t pid = spawn(strings_words(&words), how);
 
-	if (lent)
+	if (dropped)
 		powers_down();
 	umask(yours);
 	return pid;

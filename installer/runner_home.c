@@ -7,6 +7,7 @@
 #include "base/say.h"
 #include "base/user.h"
 #include "checks/account.h"
+#include "installer/account.h"
 #include "installer/journal.h"
 #include "installer/root.h"
 #include "installer/steps.h"

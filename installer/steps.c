@@ -1,8 +1,8 @@
 #include <ctype.h>
 
+#include "base/json.h"
 #include "base/say.h"
 #include "base/setup.h"
-#include "base/state.h"
 #include "installer/journal.h"
 #include "installer/steps.h"
 

@@ -58,33 +58,34 @@ extern const struct step step_packages, step_claude, step_ptrace, step_folders,
 extern const struct step step_apparmor, step_environments, step_subids,
     step_former_account, step_move;
 
-/* Through the package manager, by the program's name. */
+/* What the steps share, each under the name of the file that defines it. */
+
+/* packages.c: installs the package that has this program. */
 bool install_program(const char *name);
-/* Those of the runner. */
+
+/* processes.c: kills every process of the runner's. */
 bool end_processes(void);
-/* Gives these ids its files in the folders. It goes on after a failure. */
+
+/* leftovers.c: gives these ids the runner's files, and goes on after a failure.
+ */
 bool give_files(const char *const *folders, uid_t, gid_t);
-/* Where it may have left files, beyond its home and your grants. */
+/* Where the runner may have left files, beyond its home and your grants. */
 extern const char *const temporary_folders[];
-/* Whether an install is going to change what a running session relies on. */
+
+/* refresh.c: whether an install will change what a session relies on. */
 bool upgrade_is_due(void);
-/* The part of that in which the runner gets other ids. */
+/* linux/move.c: whether an install will give the runner other ids. */
 bool move_is_due(void);
-/* A locked account in the group of its name. `options' are for useradd(8). */
-bool add_account(const char *name, const char *home, const char *comment,
-    const char *const *options);
-/* The name that your runner has, or is about to get. */
-NEVER_NULL char *runner_name(void);
-/* Where that account's home belongs. */
-NEVER_NULL char *runner_home(void);
-/* Makes that folder, private to this account and the group of its name. */
+
+/* runner_home.c: makes the runner's home, private to the named account. */
 bool give_home(const char *owner);
 bool history_exists(void);
-/* Has the undo of step_runner_home leave you a copy. */
+/* Makes the uninstall leave you a copy of that home. */
 void keep_history(void);
-/* Whether an earlier, interrupted uninstall was told to. */
+/* Whether this uninstall, or an interrupted one, was told to leave a copy. */
 bool keeping_history(void);
-/* Whether the undo of step_own_store has anything to remove. */
+
+/* own_store.c: whether sessions with --no-account have left any history. */
 bool own_history_exists(void);
-/* Has the undo of step_own_store leave it where it is. */
+/* Makes the uninstall leave that history where it is. */
 void keep_own_store(void);

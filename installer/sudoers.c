@@ -5,6 +5,7 @@
 
 #include "base/say.h"
 #include "base/user.h"
+#include "installer/account.h"
 #include "installer/journal.h"
 #include "installer/root.h"
 #include "installer/steps.h"

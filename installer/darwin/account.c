@@ -7,12 +7,12 @@
 #include "checks/account.h"
 #include "checks/darwin/groups.h"
 #include "checks/macos.h"
+#include "installer/account.h"
 #include "installer/directory.h"
 #include "installer/root.h"
 #include "installer/steps.h"
 
 #define ID "account"
-#define HOMES "/private/var"
 #define LOOKUPS 20
 #define LOOKUP_PAUSE_US 250000
 
@@ -26,10 +26,10 @@ execute(const char *const *argv, char **output)
 			      : wait_for(spawn_as_root(argv, &how));
 }
 
-static bool
-is_free(const char *name)
+bool
+name_is_free(const char *name)
 {
-	AUTO_FREE char *home = path_join(HOMES, name);
+	AUTO_FREE char *home = path_join(RUNNER_HOMES, name);
 	AUTO_FREE char *user = directory_read(execute, "/Users", name);
 	AUTO_FREE char *group = directory_read(execute, "/Groups", name);
 
@@ -50,8 +50,7 @@ your_group(const char *name)
 	return said != NULL && equal(said, comment) ? xstrdup(group) : NULL;
 }
 
-/* Also of an account that is half made or half removed. NULL if none. */
-static char *
+char *
 name_in_use(void)
 {
 	AUTO_FREE char *second = format(RUNNER_NAME "-%u", you()->uid);
@@ -66,30 +65,6 @@ name_in_use(void)
 			return xstrdup(names[i]);
 	}
 	return NULL;
-}
-
-char *
-runner_name(void)
-{
-	char *name = name_in_use();
-
-	if (name != NULL)
-		return name;
-	if (is_free(RUNNER_NAME))
-		return xstrdup(RUNNER_NAME);
-	if (!is_free(name = format(RUNNER_NAME "-%u", you()->uid)))
-		die("an account, group or folder in " HOMES " is called %s, "
-		    "and is not your runner's; remove or rename it",
-		    name);
-	return name;
-}
-
-char *
-runner_home(void)
-{
-	AUTO_FREE char *name = runner_name();
-
-	return path_join(HOMES, name);
 }
 
 static unsigned
@@ -112,7 +87,7 @@ static bool
 with_account(bool (*job)(directory_fn *, const struct account *))
 {
 	AUTO_FREE char *name = runner_name();
-	AUTO_FREE char *home = path_join(HOMES, name);
+	AUTO_FREE char *home = runner_home();
 	AUTO_FREE char *comment = format(RUNNER_COMMENT, you()->uid);
 
 	return job(

@@ -6,60 +6,33 @@
 #include "base/say.h"
 #include "base/user.h"
 #include "checks/account.h"
+#include "installer/account.h"
 #include "installer/journal.h"
 #include "installer/linux/ranges.h"
 #include "installer/root.h"
 #include "installer/steps.h"
 
 #define ID "account"
-#define HOMES "/var/lib"
 
-static bool
-is_free(const char *name)
+bool
+name_is_free(const char *name)
 {
-	AUTO_FREE char *home = path_join(HOMES, name);
+	AUTO_FREE char *home = path_join(RUNNER_HOMES, name);
 
 	return getpwnam(name) == NULL && getgrnam(name) == NULL &&
 	    !exists(home);
 }
 
-/* The name of an account that was being made or removed. NULL if none. */
-static const char *
-name_in_progress(void)
+char *
+name_in_use(void)
 {
 	const char *name = json_string_value(journal_note(ID, "name"));
 
+	if (find_runner() != NULL)
+		return xstrdup(runner()->name);
 	if (name == NULL || after(name, RUNNER_NAME) == NULL)
 		return NULL;
-	return getpwnam(name) == NULL ? name : NULL;
-}
-
-char *
-runner_name(void)
-{
-	const char *name =
-	    find_runner() != NULL ? runner()->name : name_in_progress();
-
-	if (name != NULL)
-		return xstrdup(name);
-	if (is_free(RUNNER_NAME))
-		return xstrdup(RUNNER_NAME);
-
-	char *second = format(RUNNER_NAME "-%u", you()->uid);
-
-	if (!is_free(second))
-		die("an account, group or folder in " HOMES " is called %s, "
-		    "and is not your runner's; remove or rename it",
-		    second);
-	return second;
-}
-
-char *
-runner_home(void)
-{
-	AUTO_FREE char *name = runner_name();
-
-	return path_join(HOMES, name);
+	return getpwnam(name) == NULL ? xstrdup(name) : NULL;
 }
 
 static char *
@@ -158,8 +131,7 @@ create(void)
 static char *
 delete_due(void)
 {
-	const char *name =
-	    find_runner() != NULL ? runner()->name : name_in_progress();
+	AUTO_FREE char *name = name_in_use();
 
 	return name != NULL ? format("delete the account %s", name) : NULL;
 }

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/user.h"
 #include "checks/programs.h"
+#include "installer/account.h"
 #include "installer/journal.h"
 #include "installer/linux/ranges.h"
 #include "installer/root.h"

@@ -1,9 +1,10 @@
 #include <grp.h>
 #include <pwd.h>
 
+#include "base/json.h"
 #include "base/say.h"
-#include "base/state.h"
 #include "base/user.h"
+#include "installer/account.h"
 #include "installer/journal.h"
 #include "installer/linux/former.h"
 #include "installer/root.h"

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "checks/account.h"
+#include "checks/runner.h"
 
 /* False if the runner has never been moved. */
 bool former_ids(struct ids *);

@@ -3,6 +3,7 @@
 #include "base/say.h"
 #include "base/user.h"
 #include "checks/linux/mapping.h"
+#include "installer/account.h"
 #include "installer/journal.h"
 #include "installer/linux/former.h"
 #include "installer/linux/ranges.h"

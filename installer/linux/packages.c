@@ -1,6 +1,6 @@
 /* Missing programs, from the system's package manager. */
+#include "base/json.h"
 #include "base/say.h"
-#include "base/state.h"
 #include "checks/programs.h"
 #include "installer/journal.h"
 #include "installer/root.h"
