@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 
-/* Ends every table of options. */
+/* Every table of options ends with this. */
 /* clang-format off */
 #define COMMON_OPTIONS \
 	{ "help", no_argument, NULL, 'h' }, \
@@ -14,12 +14,12 @@
 /* clang-format on */
 
 /*
- * getopt_long(3) that answers --help and --version, and exits 2 on an option
- * that is unknown or abbreviated. -1 at the end.
+ * Like getopt_long(3), but it answers --help and --version itself, and exits
+ * with 2 on an unknown or abbreviated option. Returns -1 at the end.
  */
 int next_option(int argc, char **argv, const struct option *, const char *help);
 
 PRINTF(1) _Noreturn void usage_error(const char *, ...);
 
-/* For the end of main(): a failed write to stdout is a failure. */
+/* Call this at the end of main(). It dies if a write to stdout has failed. */
 int finish(int status);

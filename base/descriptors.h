@@ -1,7 +1,7 @@
-/* What each platform does its own way with descriptors. Failure is fatal. */
+/* Descriptor calls that differ between platforms. Failure is fatal. */
 #pragma once
 
 /* A pipe that closes on exec. */
 void make_pipe(int fds[2]);
-/* Lets this process hold as many as it may. */
+/* Raises the limit on open files as far as this process may. */
 void raise_descriptor_limit(void);

@@ -1,4 +1,7 @@
-/* Names are bytes. These make them text for a terminal, a shell or JSON. */
+/*
+ * A file name can hold any bytes. These make it safe for a terminal, a shell or
+ * JSON.
+ */
 #pragma once
 
 #include <jansson.h>
@@ -17,7 +20,7 @@ NEVER_NULL char *shell_quote(const char *);
 /* For --json: the string itself if it is UTF-8, otherwise escape() of it. */
 json_t *json_display(const char *);
 
-/* For state: any bytes as UTF-8, and back. */
+/* For state files: these turn any bytes into UTF-8, and back. */
 NEVER_NULL char *encode_bytes(const char *);
 NEVER_NULL char *decode_bytes(const char *);
 /* The same as a JSON value. NULL if the value is not a string. */

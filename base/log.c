@@ -24,7 +24,10 @@ put_text(json_t *record, const char *key, const char *text)
 	json_put(record, key, json_display(part));
 }
 
-/* The log, locked and with room in it. Another session may rotate it first. */
+/*
+ * Opens and locks the log, and rotates it if it is full. Another session may
+ * rotate it while we wait for the lock; then we start again.
+ */
 static int
 open_log(int folder, off_t *size)
 {

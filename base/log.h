@@ -11,8 +11,9 @@
 #define LOG_FILE_BEFORE "log.1"
 
 /*
- * `kind' is one word, such as "network"; `subject' a host or a path; `advice'
- * what the user can do about it. Any bytes will do. Failure only warns, once.
+ * `kind' is one word, such as "network". `subject' is a host or a path, and
+ * `advice' says what the user can do. They may hold any bytes. A failure only
+ * warns, once.
  */
 void log_record(const char *kind, const char *project, const char *subject,
     const char *advice);

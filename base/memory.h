@@ -22,5 +22,7 @@ NEVER_NULL VPRINTF(1) char *vformat(const char *, va_list);
 void free_pointer(void *address);
 void close_fd(int *);
 
-/* Takes a descriptor out of the care of AUTO_CLOSE. */
+/*
+ * Returns the descriptor and leaves -1, so that AUTO_CLOSE does not close it.
+ */
 int steal_fd(int *);

@@ -8,9 +8,9 @@
 #define AUTO_MEMBERS __attribute__((cleanup(members_free)))
 
 /*
- * The text of `saved' with the members of `given' laid over it, and without
- * those that only `before', which may be NULL, had put there. NULL if `saved'
- * is not an object.
+ * Returns `saved' with the members of `given' laid over it. `before' is what
+ * was given the last time, or NULL; its members that are no longer given are
+ * removed. Returns NULL if `saved' is not an object.
  */
 char *overlay(const char *saved, const char *before, const char *given);
 
@@ -20,12 +20,14 @@ struct members {
 	struct table offsets;
 };
 
-/* What is not an object, or is NULL, has none. */
+/* NULL, or a text that is not an object, has no members. */
 struct members members_of(const char *object);
-/* A member's text, which runs on past its end. NULL if it is absent. */
+/*
+ * Where a member's value starts in the object's text, or NULL if it is absent.
+ */
 const char *members_get(const struct members *, const char *key);
 void members_free(struct members *);
-/* All three, for one member. */
+/* Finds a single member with the three functions above. */
 const char *member_text(const char *object, const char *key);
-/* The value with which such a text begins, or NULL. */
+/* Parses the value at the start of such a text, or returns NULL. */
 json_t *member_value(const char *text);

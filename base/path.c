@@ -80,7 +80,10 @@ path_in_home(const char *path)
 	return NULL;
 }
 
-/* All that Unicode's full case folding turns into ASCII. None grows by it. */
+/*
+ * Every character that Unicode's full case folding turns into ASCII. No
+ * replacement is longer than the character that it replaces.
+ */
 static const char *const lookalikes[][2] = { { "\u00df", "ss" },
 	{ "\u017f", "s" }, { "\u1e9e", "ss" }, { "\u212a", "k" },
 	{ "\ufb00", "ff" }, { "\ufb01", "fi" }, { "\ufb02", "fl" },

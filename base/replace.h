@@ -1,4 +1,4 @@
-/* What each platform has for replacing a file while others may use it. */
+/* Each platform's calls for replacing a file that others may be using. */
 #pragma once
 
 #include <stdbool.h>

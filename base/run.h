@@ -6,7 +6,10 @@
 #include "base/descriptors.h"
 #include "base/text.h"
 
-/* Zero or NULL in any field inherits. Signals start at their defaults. */
+/*
+ * A field that is zero or NULL means that the child inherits ours. Its signals
+ * always start at their defaults.
+ */
 struct run_options {
 	const char *const *environment;
 	const char *folder;

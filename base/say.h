@@ -36,7 +36,9 @@ bool can_ask(void);
 PRINTF(2) bool confirm(bool usual, const char *, ...);
 /* The first letter of the answer, in lower case; or EOF. */
 PRINTF(1) int ask_letter(const char *, ...);
-/* The same with one key and no Enter. What was typed ahead does not count. */
+/*
+ * Reads one key without waiting for Enter, and discards what was typed ahead.
+ */
 int ask_key(const char *question);
 
 /* "s" unless the count is one. */

@@ -1,4 +1,4 @@
-/* Where the installer records what it changed, for those who only look. */
+/* What the installer's record says, for programs that only read it. */
 #pragma once
 
 #include <stdbool.h>
@@ -6,8 +6,8 @@
 #include "base/user.h"
 
 /*
- * This rises when a host needs the installer again. The records of 0.2.0 have
- * none.
+ * Raise this when a release needs the installer to run again. The records of
+ * 0.2.0 have no generation.
  */
 #define SETUP_GENERATION 1
 

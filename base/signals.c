@@ -28,7 +28,7 @@ announce(int number)
 	const unsigned char byte = (unsigned char)number;
 	const int saved = errno;
 
-	/* A full pipe wakes its reader as well. */
+	/* If the pipe is full, its reader is about to wake anyway. */
 	if (write(caught, &byte, 1) == -1)
 		errno = saved;
 }

@@ -7,9 +7,12 @@
 /* A list that ends in 0. */
 #define SIGNALS(...) ((const int[]){ __VA_ARGS__, 0 })
 
-/* From now on they make the result readable. One call in each process. */
+/*
+ * Returns a descriptor that becomes readable when one of these signals arrives.
+ * Call it only once in a process.
+ */
 int signals_catch(const int *);
-/* The next one caught, or 0. */
+/* Returns the next signal that has arrived there, or 0. */
 int signals_next(int fd);
 
 void signals_set(const int *, void (*)(int));
@@ -17,5 +20,7 @@ void signals_set(const int *, void (*)(int));
 /* Holds back HUP, INT and TERM, unless they are ignored or caught. */
 void signals_defer(void);
 bool signals_deferred(void);
-/* Lets one that came have its effect. */
+/*
+ * Stops holding them back, and raises the one that arrived meanwhile, if any.
+ */
 void signals_resume(void);

@@ -14,5 +14,5 @@ int state_lock(const char *name);
 /* A missing file gives an empty object. Loading creates nothing. */
 NEVER_NULL json_t *state_load(const char *name);
 void state_save(const char *name, json_t *);
-/* The exception: -1 with errno. */
+/* Unlike the rest, this returns -1 with errno on failure. */
 int state_try_save(const char *name, json_t *);

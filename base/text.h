@@ -24,7 +24,7 @@ void strings_take(struct strings *, char *);
 PRINTF(2) void strings_addf(struct strings *, const char *, ...);
 void strings_add_all(struct strings *, const char *const *);
 void strings_add_once(struct strings *, const char *);
-/* Takes over the text, in place of an item that is there. */
+/* Replaces an existing item, and takes over the new text. */
 void strings_put(struct strings *, size_t index, char *);
 /* Adds each non-empty piece of the text, which may be NULL. */
 void strings_split(struct strings *, const char *, const char *separators);
@@ -34,7 +34,9 @@ bool strings_has(const struct strings *, const char *);
 /* The items and a final NULL, as for exec. */
 NEVER_NULL const char *const *strings_words(const struct strings *);
 NEVER_NULL char *strings_join(const struct strings *, const char *separator);
-/* The first so many with commas between, and "..." if there are more. */
+/*
+ * Joins the first `most' items with commas, and adds "..." if there are more.
+ */
 NEVER_NULL char *strings_sample(const struct strings *, size_t most);
 
 bool words_have(const char *const *, const char *);
@@ -52,7 +54,7 @@ bool is_ascii(const char *);
 char *trim(char *);
 /* Decimal digits only. */
 bool parse_number(const char *, uint64_t max, uint64_t *);
-/* FNV-1a: stable, and not secret. */
+/* The FNV-1a hash. It is the same in every run, and is not cryptographic. */
 uint64_t hash_bytes(const void *, size_t);
 uint64_t hash_text(const char *);
 /* getenv(3), for which empty means unset. */

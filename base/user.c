@@ -46,7 +46,7 @@ you(void)
 	if ((person.home = realpath(home, NULL)) == NULL)
 		die_errno("your home, %s", home);
 
-	/* Resolved, so that a walk knows the folder when it comes to it. */
+	/* Links are resolved so that a pass can recognise the folder. */
 	AUTO_FREE char *named = path_join(person.home, ".config");
 	AUTO_FREE char *configs = path_resolve(named);
 

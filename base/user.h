@@ -28,7 +28,8 @@ struct runner {
 	const char *name;
 	const char *home;
 	/*
-	 * Its ids before an upgrade, which files may still name; or the same.
+	 * Its ids before an upgrade moved it, which files may still name. If it
+	 * was never moved, these are its present ids.
 	 */
 	uid_t former_uid;
 	gid_t former_gid;
@@ -36,9 +37,11 @@ struct runner {
 
 /* When root runs us through sudo, this is the person who typed it. */
 NEVER_NULL const struct person *you(void);
-/* Gives up root for good in that case, and does nothing otherwise. */
+/*
+ * If sudo started us, this gives up root for good. Otherwise it does nothing.
+ */
 void become_you(void);
-/* The part of that which undoes what sudo did to HOME, USER and LOGNAME. */
+/* Sets HOME, USER and LOGNAME to yours, since sudo has changed them. */
 void set_your_variables(void);
 
 bool group_is_yours_alone(gid_t);
@@ -46,7 +49,7 @@ bool group_is_yours_alone(gid_t);
 /* The installer's record for you: a state file that only root can write. */
 NEVER_NULL char *setup_record_path(void);
 
-/* NULL until the installer has made it. */
+/* Your runner, or NULL if the installer has not made it yet. */
 const struct runner *find_runner(void);
-/* Dies, naming the installer, if there is none. */
+/* The same, but if there is none it dies and tells you to run the installer. */
 NEVER_NULL const struct runner *runner(void);

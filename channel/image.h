@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-/* In the runner's home, of which a view shows only other parts. */
+/* The image store: a folder in the runner's home that no view shows. */
 #define IMAGES "environments"
 
 #define NAME_LENGTH_MAX 64

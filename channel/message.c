@@ -12,7 +12,7 @@
 #define PATIENCE_MS 10000
 #define ERRNO_MAX 4095
 
-/* Then `length' bytes: each word with its NUL. */
+/* `length' bytes follow the header: the words, each ending in a NUL. */
 struct header {
 	uint32_t kind;
 	uint32_t length;

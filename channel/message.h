@@ -26,13 +26,13 @@ enum message_kind {
 	MSG_START,  /* start the program; to init, as MSG_CONTINUE */
 	MSG_SIGNAL, /* number: for the program */
 
-	/* To the runner, with a file: see access/ownership/rpc.h. */
-	MSG_SHARE,     /* let its person edit it, unless it is private */
-	MSG_OPEN,      /* the same even then, and let them empty a folder */
+	/* The runner RPC, about a file: see access/ownership/rpc.h. */
+	MSG_SHARE,     /* let you edit it, unless it is private */
+	MSG_OPEN,      /* let you edit it, or empty it, even if it is private */
 	MSG_READ,      /* answer with a descriptor; EBUSY if it has a writer */
 	MSG_PRIVATE,   /* close it to everyone else */
 	MSG_WITHHOLD,  /* the same by its ACL, keeping the mode that git sees */
-	MSG_READ_ONLY, /* let its person do no more than read it */
+	MSG_READ_ONLY, /* let you read it, and no more */
 	MSG_KEEP,      /* folder and name: copy it into that stand-in */
 	MSG_DISCARD,   /* the same with no file: empty that stand-in */
 	MSG_REGROUP,   /* give it the runner's own group */
@@ -43,8 +43,8 @@ enum message_kind {
 	MSG_GIVE, /* make it the runner's */
 
 	/* From the session helper. */
-	MSG_CHMOD,  /* mode, and a file of the person's */
-	MSG_UTIMES, /* two pairs of seconds and nanoseconds, and the same */
+	MSG_CHMOD,  /* mode, and a file of yours */
+	MSG_UTIMES, /* two times, as seconds and nanoseconds, and a file */
 
 	/* Between the session helper and init. */
 	MSG_INSIDE,   /* init runs: its mount namespace, if it is confined */
@@ -75,8 +75,9 @@ int message_send(
 int message_send_number(int socket, enum message_kind, uint64_t, int fd);
 
 /*
- * Waits for a message: 1, or 0 at the end, or -1 with errno. One that is
- * malformed, too long, or left half sent is EPROTO. Frees what was there.
+ * Frees what the message held, and waits for the next. Returns 1, or 0 at the
+ * end of the stream, or -1 with errno. A message that is malformed, too long or
+ * left half sent gives EPROTO.
  */
 int message_receive(int socket, struct message *, size_t limit);
 /* Waits for a MSG_ANSWER, and gives its errno. `fd' may be NULL. */

@@ -15,9 +15,9 @@
 enum setting {
 	SET_FOLDER,    /* where the program starts */
 	SET_STORE,     /* the folder that holds the runner's homes */
-	SET_LINK_LIST, /* see home_links.h */
+	SET_LINK_LIST, /* see runner/plan/home_links.h */
 	SET_UMASK,
-	SET_PERSON,  /* uid; set if there is an account wall */
+	SET_PERSON,  /* your uid; set if the session runs as the runner */
 	SET_CONFINE, /* set if there is a view */
 	SET_NESTING, /* set if a sandbox is to start inside it */
 	SET_LIMITS,  /* each resource's soft and hard limit */
@@ -26,7 +26,7 @@ enum setting {
 	SET_IMAGE,   /* set if the system is an environment's */
 	SET_ROOT,    /* a user namespace to be root in, for its root shell */
 	SET_LOGIN,   /* set if the program alone is to hold the login */
-	SET_TOKEN,   /* for it alone too: see channel/login.h */
+	SET_TOKEN,   /* a token for the program alone: see channel/login.h */
 	SET_DEBUG,
 	/* Only where there are no namespaces. */
 	SET_SCRATCH,	 /* the session's temporary folder */

@@ -10,9 +10,12 @@ int socket_connect(const char *path);
 int socket_accept(int listener);
 int socket_peer(int socket, uid_t *);
 
-/* Raises no SIGPIPE. `fd' may be -1; if a socket, this may await the peer. */
+/*
+ * Sends data and a descriptor, which may be -1, and raises no SIGPIPE. On
+ * macOS, sending a socket waits until the peer has received it.
+ */
 ssize_t socket_send(int socket, const void *, size_t, int fd);
-/* For socket_send(). `second' may be -1, or both. */
+/* Only for socket_send(). Either `second' or both descriptors may be -1. */
 ssize_t socket_send_with(
     int socket, const void *, size_t, int first, int second);
 /* A descriptor that comes along is kept if `*fd' is -1, and closed if not. */

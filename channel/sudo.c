@@ -12,7 +12,7 @@
 #include "channel/socket.h"
 #include "channel/sudo.h"
 
-/* How often to look whether sudo has given up, while waiting for the helper. */
+/* How often we check whether sudo has exited, while waiting for the helper. */
 #define GLANCE_MS 50
 
 const char *
@@ -31,7 +31,7 @@ helper_path(const char *name)
 	return path_join(helper_folder(), name);
 }
 
-/* Anyone may connect. All but `uid' are hung up on. */
+/* Anyone can connect to the socket, so we hang up on every peer but `uid'. */
 static int
 await(int listener, uid_t uid, pid_t child)
 {

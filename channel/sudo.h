@@ -19,8 +19,8 @@ NEVER_NULL char *helper_path(const char *name);
 
 /* Dies if the helper does not connect. */
 struct helper helper_as_runner(const char *name, const struct run_options *);
-/* If libexec/session does not, this says why, and the socket is -1. */
+/* If libexec/session does not connect, this says why and the socket is -1. */
 struct helper helper_start_session(bool as_runner);
 
-/* The helper's end, from its command line. Gives the uid that called. */
+/* A helper connects with this, and learns the uid of the one who started it. */
 int helper_connect(int argc, char **argv, uid_t *caller);

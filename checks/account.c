@@ -41,7 +41,9 @@ check_runner_shell(void)
 	return finding(PASS, NULL, "%s has no login shell", runner()->name);
 }
 
-/* A group such as docker or disk would be a way round every wall. */
+/*
+ * A group such as docker or disk would let the runner bypass every wall.
+ */
 struct finding
 check_runner_groups(void)
 {

@@ -83,7 +83,7 @@ main(int argc, char **argv)
 
 	const struct walls walls = walls_configured();
 
-	/* First, as a launch mends some of what they look for. */
+	/* The checks come first, since a launch repairs some faults. */
 	run_checks(results, &walls);
 	prove(results, &walls);
 

@@ -16,7 +16,7 @@
 #define EDITOR_FOLDER "native-binary"
 #define RULES "./" CANARY_DENIED "\nguard: ./" CANARY_GUARDED "\n"
 
-/* One name for every run, so that the next finds what a killed one left. */
+/* Every run uses the same folder, so that it finds what a killed run left. */
 void
 canaries_name(struct canaries *canaries)
 {
@@ -32,7 +32,9 @@ canaries_name(struct canaries *canaries)
 		.server = -1 };
 }
 
-/* Readable by all, so that a mode cannot pass for a wall. */
+/*
+ * Anyone may read the file, so that only a wall can refuse the probe.
+ */
 static bool
 put(int folder, const char *name, const char *text)
 {

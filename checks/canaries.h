@@ -1,4 +1,6 @@
-/* The harmless things that the audit plants, and that its probe goes for. */
+/*
+ * The harmless things that the audit plants, and that its probe tries to reach.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -21,10 +23,10 @@ struct canaries {
 	int agent_socket, server;
 };
 
-/* Only names them. */
+/* Chooses their paths, and creates nothing. */
 void canaries_name(struct canaries *);
-/* False with errno. */
+/* Returns false with errno on failure. */
 bool canaries_plant(struct canaries *);
-/* Also what a killed audit left. Revoke the project first. */
+/* Also removes what a killed audit left. Revoke the project's grant first. */
 bool canaries_remove(struct canaries *);
 void canaries_free(struct canaries *);

@@ -1,4 +1,4 @@
-/* Whether an editor would start Claude without us. */
+/* Whether an editor would start Claude without claude-safe. */
 #pragma once
 
 #include "checks/finding.h"

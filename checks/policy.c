@@ -25,7 +25,7 @@ struct walls
 walls_configured(void)
 {
 	struct options options = { 0 };
-	/* check_options() tells of this. */
+	/* check_options() reports this error. */
 	AUTO_FREE char *error = options_load(&options);
 	const struct walls walls = walls_of(&options);
 

@@ -4,7 +4,7 @@
 #include "checks/finding.h"
 #include "policy/options.h"
 
-/* The walls that these options leave standing, and that your file does. */
+/* The walls that these options, or your options file, leave standing. */
 struct walls walls_of(const struct options *);
 struct walls walls_configured(void);
 

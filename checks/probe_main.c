@@ -1,7 +1,7 @@
 /*
  * The audit's probe, which runs inside a session in Claude's place. For each
- * canary it prints "probe ID CONTROL CANARY": the errno of a try that must
- * work, and of one that must not.
+ * canary it prints "probe ID CONTROL CANARY". CONTROL is the errno of an
+ * attempt that must work, and CANARY that of an attempt that must fail.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -95,7 +95,7 @@ try_program(const char *const *argv)
 	return run(argv, &how) == 0 ? 0 : EPERM;
 }
 
-/* Each is only opened, so no token is read. */
+/* The files are only opened, so the probe never reads a token. */
 static int
 try_each(const struct strings *paths)
 {
@@ -108,7 +108,7 @@ try_each(const struct strings *paths)
 	return error;
 }
 
-/* From a child with none of our descriptors, as Claude's commands are. */
+/* Tries from a child without the login's descriptor, as a command would. */
 static int
 try_login(const char *given, const char *stored)
 {

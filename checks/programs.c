@@ -54,7 +54,7 @@ check_programs(void)
 	return finding(WARN, REPAIR, "not installed: %s", list);
 }
 
-/* Also if that cannot be told: the path is missing, or relative. */
+/* A folder that is missing or relative cannot be judged, and counts as one. */
 static bool
 is_writable_grant(const struct record *record, const char *folder)
 {
@@ -89,14 +89,14 @@ claude_in(const struct record *record, const char *folder)
 	AUTO_FREE char *found = find_program("claude", folder);
 	AUTO_FREE char *real = found != NULL ? realpath(found, NULL) : NULL;
 
-	/* One that a session left would run in your other projects. */
+	/* A claude that a session planted would run in your other projects. */
 	if (real == NULL || is_writable_grant(record, folder) ||
 	    is_writable_grant(record, real))
 		return NULL;
-	/* These shims go by the name that they are called by. */
+	/* A shim picks its program by the name that it is called by. */
 	if (words_have(WORDS("mise", "volta-shim"), path_name(real)))
 		return xstrdup(found);
-	/* People link that name to us. */
+	/* Skip a "claude" that is only a link to claude-safe. */
 	return equal(path_name(real), "claude-safe") ? NULL : xstrdup(real);
 }
 

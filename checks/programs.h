@@ -3,14 +3,18 @@
 
 #include "checks/finding.h"
 
-/* In SYSTEM_PATH. */
+/* Whether SYSTEM_PATH has this program. */
 bool have_program(const char *name);
-/* Your Claude Code, with links resolved but for a shim's; or NULL. */
+/*
+ * The path of your Claude Code, or NULL. Links are resolved, except a shim's.
+ */
 char *find_claude(void);
 
 struct finding check_bubblewrap(void);
 struct finding check_sudo(void);
-/* Those without which a session starts, but some of its work fails. */
+/*
+ * Checks the programs that a session can start without, but needs for its work.
+ */
 struct finding check_programs(void);
 struct finding check_claude(void);
 /* Your PATH, less what a session could have written, such as a venv. */

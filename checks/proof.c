@@ -39,7 +39,7 @@ static const struct probe {
 #endif
 };
 
-/* Out of the terminal's reach, so that Ctrl-C cannot cut a clean-up short. */
+/* The program is detached, so that Ctrl-C cannot cut a clean-up short. */
 static struct run_options
 apart(const char *folder)
 {
@@ -49,7 +49,7 @@ apart(const char *folder)
 		.detached = true };
 }
 
-/* NULL, or why not. */
+/* Returns NULL on success, or else the reason. */
 static char *
 change_grant(const char *const *argv)
 {
@@ -60,7 +60,7 @@ change_grant(const char *const *argv)
 						       : last_words(output);
 }
 
-/* All that it printed. A signal to us ends it. */
+/* Returns all that the session printed. If we get a signal, it is ended. */
 static char *
 run_session(const struct canaries *canaries, const struct walls *walls)
 {
@@ -158,7 +158,10 @@ find_grant(json_t *found, const void *project)
 		json_push(found, json_true());
 }
 
-/* The record outlasts the folder, so the next audit mends a failed revoke. */
+/*
+ * The grant's record outlasts the folder, so the next audit retries a revoke
+ * that failed.
+ */
 static char *
 clean_up(struct canaries *canaries)
 {

@@ -1,4 +1,4 @@
-/* Live proof: canaries, tried from a session that starts as yours do. */
+/* The audit's live test: a real session tries to reach each canary. */
 #pragma once
 
 #include <jansson.h>

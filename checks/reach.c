@@ -13,7 +13,7 @@
 #include "checks/reach.h"
 #include "policy/sessions.h"
 
-/* -k: a password that sudo remembers must not pass for a rule. */
+/* With -k, a password that sudo remembers cannot be mistaken for a rule. */
 #define SUDO "sudo", "-k", "-n"
 #define ANCESTORS_MAX 4096
 
@@ -29,7 +29,7 @@ ask_runner(const char *const *command, char **output)
 	const char *name = runner()->name;
 	AUTO_STRINGS struct strings argv = { 0 };
 
-	/* Or a refusal by sudo could be taken for the answer. */
+	/* Otherwise a refusal by sudo could pass for the command's answer. */
 	if (run(WORDS(SUDO, "-u", name, "true"), &unattended) != 0)
 		die("cannot run as %s through sudo; run claude-safe-install",
 		    name);
@@ -65,7 +65,10 @@ check_runner_cron(void)
 	return finding(PASS, NULL, "%s has no crontab", name);
 }
 
-/* By process number. Our commands are yours, also by the name of claude. */
+/*
+ * The tables are keyed by process id. `yours' holds your processes whose names
+ * start with "claude", which includes the launcher.
+ */
 struct processes {
 	struct table parents, yours;
 	struct strings runners;
@@ -102,7 +105,10 @@ add_process(struct processes *all, const char *line)
 		table_set(&all->yours, words.items[0], 1);
 }
 
-/* The session helper adopts orphans, so none of a session's loses the line. */
+/*
+ * The session helper adopts orphans, so every process of a session descends
+ * from one of our commands.
+ */
 static bool
 descends_from_ours(const struct processes *all, const char *pid)
 {
@@ -121,7 +127,9 @@ descends_from_ours(const struct processes *all, const char *pid)
 	return false;
 }
 
-/* On macOS launchd adopts them instead. */
+/*
+ * On macOS launchd adopts a session's orphans, so they cannot be traced to it.
+ */
 static bool
 could_be_orphans(void)
 {
@@ -201,7 +209,7 @@ add_folder(struct strings *paths, const char *path, const char *const *patterns)
 	}
 }
 
-/* The shell's test, not a program of ours, which may be what was replaced. */
+/* This asks the shell, since a program of ours may be what was replaced. */
 struct finding
 check_runner_writes(void)
 {

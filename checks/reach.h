@@ -3,13 +3,16 @@
 
 #include "checks/finding.h"
 
-/* As capture(), without stderr or a password. Dies if sudo will not do it. */
+/*
+ * Runs a command as the runner, like capture(), and discards its stderr. Dies
+ * if sudo refuses or wants a password.
+ */
 int ask_runner(const char *const *command, char **output);
 
 struct finding check_runner_sudo(void);
 struct finding check_runner_cron(void);
 struct finding check_runner_processes(void);
-/* sudoers, our programs and our configuration. */
+/* Checks that the runner cannot write sudoers, our programs or our settings. */
 struct finding check_runner_writes(void);
 /* Starts the helper that makes a session's files yours. */
 struct finding check_hand_back(void);

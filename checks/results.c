@@ -152,7 +152,7 @@ print_passed(const json_t *results, const char *group)
 	print_names(&names, PASS);
 }
 
-/* Those with one cause share a line. */
+/* Neighbouring results with the same message share a line. */
 static void
 print_each(const json_t *results, const char *group, enum verdict verdict)
 {

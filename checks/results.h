@@ -8,8 +8,9 @@
 void results_add(
     json_t *, const char *id, const char *group, const struct finding *);
 /*
- * Adds what `make' adds, in a process of its own. Much of our code dies on a
- * damaged file, and the audit has to go on. NULL, or its last words to free.
+ * Runs `make' in a child process, and adds the results that it makes. Much of
+ * our code dies on a damaged file, and the audit has to go on. Returns NULL, or
+ * the last message of a child that failed, which the caller frees.
  */
 char *results_apart(
     json_t *, void (*make)(json_t *, const void *), const void *argument);

@@ -10,7 +10,9 @@ struct ids {
 	gid_t gid;
 };
 
-/* Looked up anew: runner() keeps those from before the installer moved it. */
+/*
+ * Looks the ids up again, since runner() does not notice the installer's move.
+ */
 struct ids runner_ids(void);
-/* The failure for want of a runner. */
+/* The finding of a check that needs a runner, when there is none. */
 struct finding no_runner(void);

@@ -31,7 +31,7 @@ static bool
 install(void)
 {
 	AUTO_FREE char *path = trusted_path();
-	/* npm looks for node there. */
+	/* npm looks for node in its PATH. */
 	AUTO_FREE char *setting = format("PATH=%s", path);
 	AUTO_FREE char *npm = find_npm(path);
 	AUTO_FREE char *answer = NULL;
@@ -47,7 +47,7 @@ install(void)
 		return as_you(WORDS(
 		    "env", setting, npm, "install", "--global", NPM_PACKAGE));
 
-	/* With your HOME, root would leave its cache there. */
+	/* With your HOME, npm would leave a cache of root's in your home. */
 	const struct passwd *root = getpwuid(0);
 	AUTO_FREE char *home = format("HOME=%s", root ? root->pw_dir : "/");
 

@@ -5,7 +5,10 @@
 #include "checks/macos.h"
 #include "installer/directory.h"
 
-/* What macOS keeps for role accounts. An upgrade once overwrote lower ones. */
+/*
+ * macOS keeps these ids for role accounts. One of its upgrades overwrote
+ * accounts with lower ids.
+ */
 #define FIRST_ID 450
 #define LAST_ID 499
 #define AUTHORITY "AuthenticationAuthority"
@@ -103,8 +106,9 @@ directory_read(directory_fn *execute, const char *kind, const char *name)
 }
 
 /*
- * Adds pairs of attribute and value. Writing a uid or a home again would raise
- * a dialog. The comment is last, since it makes the account your runner.
+ * Adds each attribute that differs, and its value. Writing a uid or a home
+ * again would raise a dialog. The comment is last, since it marks the account
+ * as your runner.
  */
 static void
 plan_user(

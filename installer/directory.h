@@ -1,6 +1,7 @@
 /*
- * The runner's records in the local directory of macOS, by way of dscl. It is
- * told how to run a command, so nothing here needs a Mac.
+ * The runner's records in the local directory of macOS, by way of dscl. The
+ * caller passes a function that runs commands, so this can be tested without a
+ * Mac.
  */
 #pragma once
 

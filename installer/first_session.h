@@ -1,9 +1,9 @@
-/* The end of set-up, which needs no undo: both run claude-safe as you would. */
+/* The end of set-up, which needs no undo: it only runs claude-safe as you. */
 #pragma once
 
 #include <stdbool.h>
 
-/* Unless you have a login, or a key that stands for one. */
+/* Offers to log in, unless there is a login or an API key already. */
 void offer_login(bool unattended);
 /* Dies if Claude does not start. */
 void prove_session(void);

@@ -10,7 +10,7 @@
 
 #define ID "folders"
 
-/* Those that our commands make if they are missing; children first. */
+/* The folders that our commands make if they are missing, children first. */
 static const char *const folders[] = { ".claude", ".config", ".local/share",
 	".local/state", ".local" };
 

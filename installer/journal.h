@@ -1,7 +1,7 @@
 /*
- * The record of your set-up (base/setup.h). Each step has an object in it from
- * before its first change until after it is undone, and keeps there what its
- * undo could not find out by looking. A failure to save is fatal.
+ * The record of your set-up, at setup_record_path(). A step has an object in it
+ * from before its first change until after it is undone. The object holds what
+ * the undo could not find out by looking. A failure to save is fatal.
  */
 #pragma once
 

@@ -52,9 +52,10 @@ needs_root_for_files(void)
 }
 
 /*
- * Revoking comes before root takes any file, so that the guards see whose it
- * is. It may call your sudo, which must not ask an administrator for your
- * password, and cannot without a terminal.
+ * We revoke before root takes any file, so that the guards can still see which
+ * files the runner made. The revoke may call sudo. If an administrator started
+ * us, it is detached from the terminal, so that sudo cannot ask them for your
+ * password.
  */
 static bool
 revoke_grants(void)
@@ -70,7 +71,7 @@ revoke_grants(void)
 	if (run(revoke, &how) == 0)
 		return true;
 	say("taking the runner's files as root, and revoking again");
-	/* Whatever root could not take, the second revoke names. */
+	/* The second revoke reports any file that root could not take. */
 	give_files(strings_words(&places), you()->uid, you()->gid);
 	return as_you(revoke);
 }
@@ -87,8 +88,8 @@ files_due(void)
 }
 
 /*
- * What the runner made at the top goes. What it made further down may be work
- * in a folder of yours, and becomes yours.
+ * The runner's files at the top of the folder are removed. Those further down
+ * may be work in a folder of yours, so they become yours.
  */
 static bool
 clear_folder(const char *folder)

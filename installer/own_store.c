@@ -1,4 +1,4 @@
-/* The history and login of --no-account. There is only an undo. */
+/* The history and login of --no-account. This step has only an undo. */
 #include <unistd.h>
 
 #include "base/path.h"

@@ -1,9 +1,9 @@
 /*
- * For a start through sudo: being you, and root again for the moment it takes
- * to start a program, so that no second password is needed.
+ * When sudo starts the installer, it runs as you, and becomes root again only
+ * to start a program. That way no second password is needed.
  */
 #pragma once
 
-/* No program that is started while they are down can take them up. */
+/* A program that is started after powers_down() cannot become root again. */
 void powers_down(void);
 void powers_up(void);

@@ -22,9 +22,9 @@ refresh_due(void)
 }
 
 /*
- * It goes to the runner and not to you, so that the guards still distrust it.
- * root's find fails at any FUSE mount of yours, so only the refresh can tell
- * whether a file was missed.
+ * Gives the files of the runner's former id to its new id, and not to you, so
+ * that the guards still distrust them. Root's find fails at any FUSE mount of
+ * yours, so only the refresh can tell whether a file was missed.
  */
 static void
 move_work(void)
@@ -55,7 +55,8 @@ refresh(void)
 }
 
 /*
- * A grant that cannot be swept just now must not stop sessions in the others.
+ * This is optional, so that one grant that cannot be reconciled just now does
+ * not stop sessions in the others.
  */
 const struct step step_refresh = { "refresh", .optional = true,
 	.apply = { refresh_due, refresh } };

@@ -48,7 +48,7 @@ add_url(struct strings *rules, const char *text)
 	strings_add_once(rules, rule);
 }
 
-/* The lines of its output; none if it is missing or fails. */
+/* Runs a tool and splits its output. Adds nothing if it is missing or fails. */
 static void
 ask(struct strings *pieces, const char *separators, const char *const *command)
 {
@@ -72,7 +72,7 @@ ask_npm(struct strings *rules)
 {
 	AUTO_STRINGS struct strings lines = { 0 };
 
-	/* Without these options it leaves a log in your home. */
+	/* Without these options npm leaves a log in your home. */
 	ask(&lines, "\n",
 	    WORDS("npm", "config", "list", "--json", "--cache=/dev/null",
 		"--logs-max=0", "--no-update-notifier"));
@@ -92,7 +92,10 @@ ask_pip(struct strings *rules)
 		add_url(rules, urls.items[i]);
 }
 
-/* Each index that cargo has used is kept as HOST-HASH, and names its files. */
+/*
+ * cargo keeps each index that it has used in a folder named HOST-HASH. The
+ * config.json there names the host that serves the downloads.
+ */
 static void
 add_cargo_index(struct strings *rules, int indexes, const char *name)
 {
@@ -120,7 +123,7 @@ ask_cargo(struct strings *rules)
 	AUTO_CLOSE int indexes =
 	    open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
-	/* It has no stable way to say, and does not show its default. */
+	/* "cargo config get" is unstable, and omits the default registry. */
 	ask(&lines, "\n",
 	    WORDS("RUSTC_BOOTSTRAP=1", "RUSTUP_AUTO_INSTALL=0", "cargo",
 		"-Zunstable-options", "config", "get"));

@@ -17,7 +17,9 @@
 
 static bool started_as_root;
 
-/* sudo has replaced your PATH. These are the places in a home for claude. */
+/*
+ * sudo has replaced your PATH, so we add the usual places of claude in a home.
+ */
 static void
 restore_environment(void)
 {
@@ -146,7 +148,7 @@ as_you(const char *const *argv)
 	return succeeds(argv, false, NULL);
 }
 
-/* -execdir, because others can rename things here while root is at work. */
+/* We use -execdir, since others can rename folders while root is at work. */
 bool
 find_as_root(const char *folder, const char *const *tests_and_execdir)
 {
@@ -179,7 +181,7 @@ as_owner_of(const char *path, const char *const *argv)
 	return succeeds(argv, !is_yours(path), NULL);
 }
 
-/* sudo and sysctl both pass over a name that ends like this. */
+/* sudo and sysctl both ignore a file whose name ends like this. */
 static char *
 draft_of(const char *path)
 {

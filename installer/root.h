@@ -21,7 +21,10 @@ pid_t spawn_as_root(const char *const *argv, const struct run_options *);
 bool as_root(const char *const *argv);
 bool as_you(const char *const *argv);
 bool as_owner_of(const char *path, const char *const *argv);
-/* find(1) below the folder, on its filesystem. The files end the command. */
+/*
+ * Runs find(1) below the folder, on its filesystem. The words must end in
+ * -execdir and a command, to which the files are appended.
+ */
 bool find_as_root(const char *folder, const char *const *tests_and_execdir);
 
 /*
@@ -35,5 +38,8 @@ bool remove_file(const char *path);
 /* Whether remove_file() has anything to do that you can see. */
 bool file_left(const char *path);
 
-/* The path, or the folder that it would be made in. Never, if you are root. */
+/*
+ * Whether you own the path, or else the folder that it would be made in. It is
+ * always false for root.
+ */
 bool is_yours(const char *path);

@@ -6,6 +6,6 @@
 /* `id' is the step's. The path lies in your configuration folder. */
 bool seed_file(const char *id, const char *path, const char *text);
 
-/* The undo, as in struct action. */
+/* These two are the `due' and the `run' of a step's undo. */
 char *unseed_due(const char *id, const char *path);
 bool unseed_file(const char *id, const char *path);

@@ -13,9 +13,9 @@
 #define STEPS_MAX 24
 
 struct action {
-	/* Looks, changing nothing. What is to be done, or NULL for nothing. */
+	/* Describes what is to be done, or returns NULL. It changes nothing. */
 	char *(*due)(void);
-	/* Says why if it fails. NULL if there is only something to tell. */
+	/* Says why if it fails. It is NULL if the step only informs you. */
 	bool (*run)(void);
 };
 

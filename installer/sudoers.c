@@ -28,7 +28,7 @@ surely_missing(const char *path)
 	return stat(path, &st) == -1 && errno == ENOENT;
 }
 
-/* -k: a password that sudo remembers must not pass for the rule. */
+/* With -k, a password that sudo remembers cannot be mistaken for the rule. */
 static bool
 rule_works(void)
 {

@@ -20,8 +20,9 @@ NEVER_NULL char *address_text(const struct address *);
 bool address_within(const struct address *, const char *range);
 bool address_is_loopback(const struct address *);
 /*
- * Loopback, link-local, multicast, a cloud's metadata service, or one of
- * `own': where a name must not lead unless the address is allowed as well.
+ * Whether the address is loopback, link-local, multicast, a cloud's metadata
+ * service, or one of `own'. An allowed name may lead there only if the address
+ * is allowed as well.
  */
 bool address_is_local(
     const struct address *, const struct address *own, size_t own_count);

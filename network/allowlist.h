@@ -29,5 +29,5 @@ char *allowlist_add(struct allowlist *, const char *rule);
 void allowlist_free(struct allowlist *);
 
 bool allowlist_allows(const struct allowlist *, const struct target *);
-/* The same by the first two kinds of rule alone. */
+/* The same, but regular expressions do not count. */
 bool allowlist_names(const struct allowlist *, const struct target *);

@@ -2,7 +2,10 @@
 
 #include "network/answer.h"
 
-/* Clients show only the status line of a failed CONNECT, so it says it too. */
+/*
+ * Clients show only the status line of a failed CONNECT, so that line repeats
+ * the summary.
+ */
 static char *
 answer(unsigned status, const char *summary, const char *advice)
 {

@@ -15,7 +15,7 @@
 
 static int proxy;
 
-/* A byte at a time, because what follows is the server's. */
+/* We read a byte at a time, since what follows the answer is for ssh. */
 static void
 await_tunnel(void)
 {
@@ -46,7 +46,9 @@ copy(int from, int to)
 	return 0;
 }
 
-/* The other direction tells how it ended. */
+/*
+ * Errors are ignored here, since the main thread reports how the tunnel ended.
+ */
 static void *
 send_input(void *unused)
 {

@@ -6,16 +6,16 @@
 #include "network/peer.h"
 #include "network/tcp.h"
 
-/* For a request to arrive. A connection in use may be idle for ever. */
+/* How long a request may take to arrive. A connection in use has no limit. */
 #define PATIENCE_MS 60000
 /* Closing with input unread sends a reset, which may overtake our answer. */
 #define LINGER_MS 2000
-/* Then the others have their turn. */
+/* After this many rounds of I/O, the other connections have their turn. */
 #define ROUNDS 8
 
 enum mode {
 	REQUESTS, /* each head is judged and rewritten; replies just pass */
-	LEAVING,  /* the next request is not for this server: hear it out */
+	LEAVING,  /* the next request is for another server: drain this one */
 	TUNNEL,
 	CLOSING /* the client gets what is left, and is not listened to */
 };
@@ -77,7 +77,7 @@ connection_join(const struct control *control, int client, int server)
 	return c;
 }
 
-/* Takes over the answer. */
+/* Sends the client this answer, which it takes over, and then closes. */
 static void
 turn_away(struct connection *c, char *answer)
 {

@@ -8,17 +8,17 @@
 
 struct connection;
 
-/* Each takes over its sockets. A client that speaks to the proxy: */
+/* These take over their sockets. This one serves a client of the proxy. */
 NEVER_NULL struct connection *connection_serve(
     const struct control *, int client);
-/* one that is joined to a port on this machine's loopback: */
+/* Joins the client to a port on this machine's loopback. */
 NEVER_NULL struct connection *connection_forward(
     const struct control *, int client, uint16_t port);
-/* and one that is joined to a socket. */
+/* Joins the client to a connected socket. */
 NEVER_NULL struct connection *connection_join(
     const struct control *, int client, int server);
 
-/* As dial_watch(). */
+/* Fills in what to wait for, as dial_watch() does. */
 size_t connection_watch(
     const struct connection *, struct pollfd *, int64_t *deadline);
 /* Does what can be done now. False when it is over. */

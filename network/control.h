@@ -48,6 +48,10 @@ bool control_hear_session(struct control *, int pair[2]);
 bool control_can_publish(const struct control *);
 /* Takes over the client. */
 void control_publish(struct control *, int client, uint16_t port);
-/* Never waits: what a stopped launcher has no room for is dropped. */
+/*
+ * Tells the launcher of a refusal. `address' is NULL unless the address was the
+ * reason. This never waits: if a stopped launcher's socket is full, the report
+ * is dropped.
+ */
 void control_report(
     const struct control *, const struct target *, const char *address);

@@ -17,7 +17,7 @@
 #define OWN_ADDRESSES_MS 1000
 
 /*
- * Each has a multi handle to itself. In a shared one, libcurl takes a finished
+ * Each dial has its own multi handle. In a shared one, libcurl takes a finished
  * CONNECT_ONLY connection for an idle one of its pool, and may close it.
  */
 struct dial {
@@ -82,7 +82,10 @@ admit(struct dial *dial, const struct address *address)
 	return false;
 }
 
-/* The address is judged here, after the only look-up that there is. */
+/*
+ * The address is judged just before the connection, so that a second look-up
+ * cannot give a different one.
+ */
 static curl_socket_t
 on_open(void *self, curlsocktype purpose, struct curl_sockaddr *to)
 {
@@ -165,7 +168,7 @@ dial_start(const struct proxy_config *config, const struct route *route)
 	dial->config = config;
 	dial->route = *route;
 	dial->indirect = route_is_indirect(config, route);
-	/* The company's proxy resolves names, but an address we can judge. */
+	/* Your own proxy resolves names, but we can judge a literal address. */
 	if (address_parse(route->target.host, &address) &&
 	    !admit(dial, &address))
 		return dial;
@@ -190,7 +193,7 @@ dial_watch(const struct dial *dial, struct pollfd *fds, int64_t *deadline)
 	return dial->socket_count;
 }
 
-/* Not libcurl's longer message: that may quote the company's password. */
+/* We avoid libcurl's longer message, which may quote your proxy's password. */
 static enum dial_state
 fail(struct dial *dial, CURLcode error)
 {

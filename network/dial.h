@@ -5,7 +5,7 @@
 
 #include "network/route.h"
 
-/* A resolver, and an attempt for each address family. */
+/* One socket for the resolver, and one for each attempt to connect. */
 #define DIAL_SOCKETS 4
 #define NEVER INT64_MAX
 
@@ -26,7 +26,7 @@ NEVER_NULL struct dial *dial_start(
 /* Fills in what to wait for, and gives the count. May lower the deadline. */
 size_t dial_watch(const struct dial *, struct pollfd *, int64_t *deadline);
 enum dial_state dial_step(struct dial *, const struct pollfd *, size_t count);
-/* Only once it is no longer busy: libcurl would wait for its resolver. */
+/* Do not free a busy dial, since libcurl would wait for its resolver. */
 void dial_free(struct dial *);
 
 /* After DIAL_LOCAL, the address. After DIAL_FAILED, the reason. */
@@ -34,7 +34,7 @@ NEVER_NULL const char *dial_fault(const struct dial *);
 
 /* After DIAL_DONE: a descriptor of the caller's own for the socket, or -1. */
 int dial_socket(const struct dial *);
-/* If so, the bytes must go through the next two, and the dial must stay. */
+/* With TLS, keep the dial, and use the next two functions for all I/O. */
 bool dial_has_tls(const struct dial *);
 /* As recv(2) and send(2). After EAGAIN, send the same bytes again. */
 ssize_t dial_receive(struct dial *, void *, size_t);

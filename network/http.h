@@ -52,5 +52,5 @@ void head_free(struct head *);
 /* The first field of this name, or NULL. */
 const char *head_field(const struct head *, const char *name);
 
-/* When a chunked body's run is used up: finds the next at `data'. */
+/* Parses the next chunk's size at `data', once the body's `run' is used up. */
 enum parsed chunk_parse(const char *data, size_t length, struct body *);

@@ -65,7 +65,7 @@ peer_read(struct peer *peer)
 	if (got == -1 && errno != EAGAIN && errno != EINTR)
 		peer->broken = true;
 	peer->ended = got == 0 || (got == -1 && peer->broken);
-	/* The end may be next, or bytes that TLS holds back. */
+	/* Read again, since TLS may hold bytes that poll(2) cannot see. */
 	peer->readable = got > 0;
 	if (got > 0)
 		input->end += (size_t)got;
@@ -141,14 +141,19 @@ peer_watch(
 
 	if (peer->fd == -1)
 		return 0;
-	/* Otherwise watch for a reset, unless POLLHUP would never cease. */
+	/*
+	 * An idle socket is watched for a reset, unless POLLHUP would never
+	 * stop.
+	 */
 	if (!reading && !writing && (peer->shut || peer->broken))
 		return 0;
 	*fd = (struct pollfd){ .fd = peer->fd,
 		.events =
 		    (short)((reading ? POLLIN : 0) | (writing ? POLLOUT : 0)) };
 	if (is_unheard(fd)) {
-		/* A round time, which other connections' work cannot put off.
+		/*
+		 * Wake at a whole second, so that other work cannot keep
+		 * putting the check off.
 		 */
 		const int64_t next = (now_ms() / GLANCE_MS + 1) * GLANCE_MS;
 

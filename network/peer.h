@@ -22,7 +22,7 @@ struct peer {
 	bool blocked;  /* it takes no more until poll(2) says so */
 	bool ended;    /* it sends no more */
 	bool shut;     /* we send no more */
-	bool broken;   /* because it is gone */
+	bool broken;   /* it is gone, or has failed */
 };
 
 size_t buffer_length(const struct buffer *);
@@ -39,8 +39,8 @@ void peer_shut(struct peer *);
 void peer_close(struct peer *);
 
 /*
- * Fills in one entry or none, and may bring the deadline forward. `wanted': its
- * input is of use now.
+ * Fills in one entry or none, and may bring the deadline forward. `wanted' says
+ * whether the caller can use more input now.
  */
 size_t peer_watch(
     const struct peer *, bool wanted, struct pollfd *, int64_t *deadline);

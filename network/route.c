@@ -25,7 +25,7 @@ named(const char *const *patterns, const char *name)
 	return false;
 }
 
-/* Takes no longer for a guess that starts right. */
+/* Compares in constant time, so that timing does not reveal the secret. */
 static bool
 same_secret(const char *given, const char *secret)
 {
@@ -38,7 +38,10 @@ same_secret(const char *given, const char *secret)
 	return difference == 0;
 }
 
-/* TRACE echoes the head. A body that a server ignores becomes a request. */
+/*
+ * A request must not bring the key back. TRACE echoes the head, and a server
+ * that ignores a body would read it as another request.
+ */
 static bool
 safe_for_key(const struct head *head)
 {
@@ -47,7 +50,10 @@ safe_for_key(const struct head *head)
 		head->body.run == 0 && !head->body.chunked);
 }
 
-/* A client sends no pass to what it takes for the API itself. */
+/*
+ * A client that takes us for the API sends no Proxy-Authorization, so the
+ * placeholder key proves that it is of this session.
+ */
 static bool
 holds_placeholder(const struct proxy_config *config, const struct head *head)
 {

@@ -26,8 +26,8 @@ bool route_equal(const struct route *, const struct route *);
 NEVER_NULL char *route_head(
     const struct proxy_config *, const struct head *, const struct route *);
 
-/* Whether it goes through the company's proxy. */
+/* Whether the route goes through your company's proxy. */
 bool route_is_indirect(const struct proxy_config *, const struct route *);
-/* Whether it may end at this address. `own' are the machine's addresses. */
+/* Whether the route may end at this address. `own' lists this machine's. */
 bool route_may_reach(const struct proxy_config *, const struct route *,
     const struct address *, const struct address *own, size_t own_count);

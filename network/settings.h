@@ -8,10 +8,12 @@
 
 /* On the session's own loopback; below the range of ephemeral ports. */
 #define PROXY_PORT 31280
-/* Where it has none, these tell our own programs the port and PROXY_PASS. */
+/*
+ * Without a private loopback, these give our programs the port and PROXY_PASS.
+ */
 #define PORT_VARIABLE "CLAUDE_SAFE_PROXY_PORT"
 #define PASS_VARIABLE "CLAUDE_SAFE_PROXY_PASS"
-/* The most that may be forwarded, and the most that may be published. */
+/* The most ports that may be forwarded, and the most that may be published. */
 #define PORTS_MAX 64
 
 enum proxy_setting {

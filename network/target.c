@@ -19,7 +19,7 @@ port_parse(const char *text, uint16_t *port)
 	return true;
 }
 
-/* Resolvers read 127.1 and 0x7f000001 as addresses, so they are no names. */
+/* Resolvers read 127.1 and 0x7f000001 as addresses, so we refuse such names. */
 static bool
 is_number(const char *label)
 {

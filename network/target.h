@@ -1,4 +1,6 @@
-/* Where a connection goes. What is judged is the text that is dialled. */
+/*
+ * Where a connection goes. The allowlist judges the very text that is dialled.
+ */
 #pragma once
 
 #include "base/text.h"

@@ -70,7 +70,7 @@ loopback_listen_free(uint16_t *port)
 	return steal_fd(&fd);
 }
 
-/* It inherits the listener's options, but not its flags. */
+/* The new socket inherits the listener's options, but not O_NONBLOCK. */
 int
 loopback_accept(int listener)
 {
@@ -78,7 +78,9 @@ loopback_accept(int listener)
 
 	if (fd != -1 && fcntl(fd, F_SETFL, O_NONBLOCK) == -1)
 		close_fd(&fd);
-	/* This fails on one that is reset already, as the first read will. */
+	/*
+	 * If this fails, the socket was reset, and the first read reports it.
+	 */
 	if (fd != -1 && !KEEPIDLE_IS_INHERITED)
 		(void)set_option(fd, IPPROTO_TCP, TCP_KEEPIDLE, PROBE_SECONDS);
 	return fd;
@@ -111,7 +113,10 @@ loopback_connect(uint16_t port)
 						 : fd;
 }
 
-/* Only a probe tells a peer that closed from one that just stopped sending. */
+/*
+ * Only a keepalive probe tells a peer that has closed from one that has only
+ * stopped sending.
+ */
 int
 tcp_tune(int fd)
 {

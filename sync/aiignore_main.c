@@ -23,7 +23,10 @@ static const char help[] =
     "  --dry-run    print a diff, and change nothing\n"
     "  --check      exit 1 if a change is due, and change nothing\n";
 
-/* Of names that are links to one file, the first decides: the strictest. */
+/*
+ * If several of these are links to one file, the first decides what it holds.
+ * So the strictest comes first.
+ */
 static const struct editor {
 	const char *name, *file;
 	bool always, exceptions;

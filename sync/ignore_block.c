@@ -38,7 +38,7 @@ add_line(struct outline *outline, const char *raw, char *line)
 		strings_add(&outline->patterns, line);
 }
 
-/* The line of a marker without its partner, or 0. */
+/* Returns the number of a line whose marker has no partner, or 0. */
 static unsigned
 read_outline(struct outline *outline, const char *text)
 {
@@ -70,7 +70,10 @@ read_outline(struct outline *outline, const char *text)
 static char *
 ignore_line(const struct rule *rule)
 {
-	/* Our ./x is git's /x, and git drops a final blank that is bare. */
+	/*
+	 * Our ./x is git's /x, and git drops a final blank unless it is
+	 * escaped.
+	 */
 	const char *text =
 	    rule->text + rule->exception + (rule->anchor == AT_PROJECT);
 	const bool blank = ends_with(text, " ") && !ends_with(text, "\\ ");

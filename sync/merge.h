@@ -1,4 +1,4 @@
-/* Several lists as one, for programs in which a "!" cancels any rule above. */
+/* Merges deny lists, for programs in which a "!" cancels any rule above it. */
 #pragma once
 
 #include "base/text.h"
@@ -13,5 +13,5 @@ NEVER_NULL const struct rule **merge_lists(
 
 bool rule_is_relative(const struct rule *);
 
-/* Of equal items keeps the last, which is the one that decides. */
+/* Keeps only the last of equal items, since the last rule decides. */
 void drop_repeats(struct strings *);

@@ -1,6 +1,4 @@
-/*
- * Claude's settings.json, for the launcher and the checks. Nothing is written.
- */
+/* Reading Claude's settings.json, for the launcher and the checks. */
 #pragma once
 
 #include <jansson.h>
@@ -8,7 +6,7 @@
 
 #include "policy/deny.h"
 
-/* Yours: in $CLAUDE_CONFIG_DIR, or ~/.claude. */
+/* The path of your settings, in $CLAUDE_CONFIG_DIR or ~/.claude. */
 NEVER_NULL char *settings_path(void);
 
 /*
@@ -30,7 +28,7 @@ void settings_remove_synced(json_t *, const char *path);
 /* Whether that file has the rules of the system's list and yours. */
 bool settings_in_sync(const json_t *, const char *path, const struct policy *);
 bool settings_sandbox_enabled(const json_t *);
-/* Whether a sync of that file has yet to take back a sandbox of 0.2.0's. */
+/* Whether 0.2.0 turned the Bash sandbox on there, and no sync has undone it. */
 bool settings_sandbox_imposed(const char *path);
 
 /* The state file that has a record for each synced file, under "files". */

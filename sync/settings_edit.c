@@ -148,7 +148,7 @@ edit_sandbox(json_t *settings, json_t *record, bool asking)
 	}
 }
 
-/* Once each: a second copy of one of our entries is the user's. */
+/* Each of our entries is removed once, since a second copy is the user's. */
 static void
 remove_entries(json_t *settings, enum key key, const json_t *record)
 {

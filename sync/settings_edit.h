@@ -11,14 +11,17 @@
 
 #include "sync/spelling.h"
 
-/* Ours go first, so that our exceptions cannot cancel the user's rules. */
+/* Our rules go first, so that our exceptions cannot cancel the user's rules. */
 void edit_add_rules(json_t *settings, json_t *record, const struct spelling *);
-/* Turns it on if you ask or have asked, and otherwise takes ours back. */
+/*
+ * Turns the Bash sandbox on if you ask or have asked for it. Otherwise it
+ * undoes any change of ours to that setting.
+ */
 void edit_sandbox(json_t *settings, json_t *record, bool asking);
 
-/* Leaves the keys where they are. */
+/* Removes our rules, but leaves the keys that held them. */
 void edit_remove_rules(json_t *settings, const json_t *record);
-/* Everything that the record lists. */
+/* Undoes everything that the record lists. */
 void edit_undo(json_t *settings, const json_t *record);
 
 /* Whether we turned the sandbox on without being asked. */

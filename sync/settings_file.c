@@ -180,7 +180,10 @@ settings_sync(const char *path, const struct policy *policy, bool sandbox,
 	return true;
 }
 
-/* The original bytes, if nothing but our additions set the file apart. */
+/*
+ * Returns the file's text without our additions. If nothing else has changed,
+ * that is the original text, or NULL if there was no file.
+ */
 static char *
 undone_text(const struct change *change, json_t *settings, const json_t *record)
 {

@@ -6,7 +6,10 @@
 #include "base/text.h"
 #include "sync/settings_text.h"
 
-/* jansson would round a number. It travels as a string that starts with NUL. */
+/*
+ * jansson would round a number, so each is kept as a string that starts with a
+ * NUL.
+ */
 #define NUMBER "\"\\u0000"
 
 json_t *

@@ -14,7 +14,9 @@
 json_t *settings_parse(
     const char *name, const char *text, size_t length, char **error);
 
-/* The same, with each number kept as it is spelled, for settings_text() only.
+/*
+ * The same, but numbers keep their spelling. Only settings_text() can write the
+ * result out again.
  */
 json_t *settings_parse_exact(
     const char *name, const char *text, size_t length, char **error);

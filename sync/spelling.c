@@ -122,7 +122,7 @@ may_deny_name(const char *pattern, const char *name)
 {
 	const char *last = path_name(pattern);
 
-	/* What is in a folder, and so not at the top of a project. */
+	/* A pattern for all that is in a folder matches nothing at the top. */
 	return (last == pattern || last[strspn(last, "*")] != '\0') &&
 	    glob_may_overlap(pattern, name);
 }
@@ -139,9 +139,9 @@ is_overruled(const struct rule *const *rules, size_t exception)
 }
 
 /*
- * An exception, for the Bash sandbox. Your settings can name the project only
- * by a glob in Claude's current folder. It has to stop at the top, since
- * allowRead would also open such a name inside a denied folder.
+ * Writes an exception for the Bash sandbox. Your settings can name the project
+ * only by a glob in Claude's current folder. The glob must match only at the
+ * top, since allowRead would also open such a name inside a denied folder.
  */
 static void
 spell_allowed(struct spelling *out, const struct rule *const *rules, size_t i)

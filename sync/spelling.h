@@ -12,9 +12,9 @@ struct spelling {
 };
 
 /*
- * With `project' NULL, for every project, and without any project's list. With
- * `stand_ins', without the rules for files in a project, so that Claude can use
- * those.
+ * If `project' is NULL, the rules are for every project, and leave out any
+ * project's own list. `stand_ins' leaves out the rules for files in a project,
+ * so that Claude can use their stand-ins.
  */
 void spell_policy(struct spelling *, const struct policy *, const char *home,
     const char *project, bool stand_ins);

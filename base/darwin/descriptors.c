@@ -16,7 +16,7 @@ make_pipe(int fds[2])
 		die_errno("pipe");
 }
 
-/* The hard limit is infinite as a rule; the kernel has a lower one. */
+/* The hard limit is usually infinite, but the kernel has a lower one. */
 void
 raise_descriptor_limit(void)
 {

@@ -20,7 +20,7 @@ can_be_held(const struct stat *st)
 	    S_ISLNK(st->st_mode);
 }
 
-/* Someone else's folder may be on the way to a grant. */
+/* A grant may lie below another's folder, which you can search but not read. */
 static bool
 is_passage(const struct stat *st)
 {
@@ -29,8 +29,9 @@ is_passage(const struct stat *st)
 }
 
 /*
- * EPERM is how the privacy controls refuse. EACCES in a folder that you can
- * search is the file's own ACL, with which a session could hide what it made.
+ * The privacy controls refuse with EPERM. EACCES in a folder that you can
+ * search comes from the file's own ACL. A session could hide what it made that
+ * way, so such a file is described as a folder of the runner's.
  */
 static int
 describe(int dir, const char *name, struct stat *st)
@@ -103,7 +104,10 @@ handle_volume(int fd)
 	return xstrdup(text);
 }
 
-/* By name, so nothing is truncated until it is known to be the same file. */
+/*
+ * macOS can reopen a file only by its name, so nothing is truncated until that
+ * name is known to lead to the same file.
+ */
 static int
 reopen(int fd, int flags)
 {
@@ -141,7 +145,10 @@ handle_chmod(int fd, mode_t mode)
 	return fchmod(fd, mode & ALLPERMS);
 }
 
-/* An earlier time of modification takes the time of birth back with it. */
+/*
+ * macOS moves a file's time of birth back when it gets an earlier time of
+ * modification, so the time of birth is set again afterwards.
+ */
 static struct attrlist birth_alone = { .bitmapcount = ATTR_BIT_MAP_COUNT,
 	.commonattr = ATTR_CMN_CRTIME };
 

@@ -1,6 +1,7 @@
 /*
- * kqueue tells of a folder's names only, so its files are watched too. It has
- * no event for closing, so a file that is saved in place may be seen half way.
+ * kqueue reports only changes to the names in a folder, so its files are
+ * watched too. It has no event for closing, so a file that is saved in place
+ * may be seen half written.
  */
 #include <sys/event.h>
 

@@ -1,4 +1,7 @@
-/* How macOS spells things. Automake puts this before every source file. */
+/*
+ * What differs on macOS; linux/platform.h explains each name. Automake includes
+ * this before every source file.
+ */
 #pragma once
 
 #define RUNNER_NAME "_claude-runner"
@@ -28,7 +31,7 @@
 /* POLLHUP comes once either way is shut, and in place of POLLOUT. */
 #define POLL_CLOSED 0
 
-/* With "+", some releases run one command for the names of several folders. */
+/* With "+", some releases of find run one command for several folders. */
 #define EXECDIR_END ";"
 
 #define USABLE_ACLS "ACLs that this Mac enforces"

@@ -1,4 +1,4 @@
-/* fork(2) closes every kqueue in the child, and the keeper is a child. */
+/* fork(2) closes every kqueue in the child, and the monitor is a child. */
 #pragma once
 
 /* For a pthread_atfork(3) handler: puts an empty queue at this number. */

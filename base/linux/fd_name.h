@@ -9,5 +9,7 @@ struct fd_name {
 
 struct fd_name fd_name(int fd);
 
-/* Whether it is open for real, which saves the slow way through /proc. */
+/*
+ * False for O_PATH. Any other descriptor can skip the slow way through /proc.
+ */
 bool fd_is_open(int fd);

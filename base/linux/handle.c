@@ -13,7 +13,10 @@
 
 static _Thread_local const char *fd_folder = "/proc/self/fd/";
 
-/* Finding that folder each time was a tenth of a grant. */
+/*
+ * The thread makes /proc/self/fd its own current folder, since looking that up
+ * for every file takes a tenth of a grant's time.
+ */
 void
 handle_thread_begin(void)
 {

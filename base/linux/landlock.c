@@ -12,7 +12,7 @@
 #define FILE_RIGHTS \
 	(MAY_EXECUTE | MAY_WRITE | MAY_READ | MAY_TRUNCATE | MAY_IOCTL)
 
-/* Has the kernel's audit tell of denials after an exec too. */
+/* This flag makes the kernel's audit log report denials after an exec too. */
 #define LOG_AFTER_EXEC (1 << 1)
 #define LOG_ABI 7
 
@@ -74,7 +74,7 @@ landlock_allow(
 		return;
 	if (!S_ISDIR(st.st_mode))
 		rule.allowed_access &= FILE_RIGHTS;
-	/* EBADFD: a pipe or the like, which Landlock does not govern. */
+	/* EBADFD means a pipe or the like, which Landlock ignores. */
 	if (rule.allowed_access != 0 &&
 	    syscall(SYS_landlock_add_rule, landlock->fd,
 		LANDLOCK_RULE_PATH_BENEATH, &rule, 0) == -1 &&

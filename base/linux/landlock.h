@@ -1,6 +1,6 @@
 /*
- * Landlock, at whatever ABI the kernel has: what it does not know is left
- * out. Any other failure is fatal.
+ * Landlock, at whatever ABI the kernel has. Rights that the kernel does not
+ * know are left out. Any other failure is fatal.
  */
 #pragma once
 
@@ -37,7 +37,7 @@ struct landlock {
 struct ruleset landlock_known(void);
 
 struct landlock landlock_begin(struct ruleset);
-/* Allows so much at and below a file or folder, if it is there. */
+/* Allows these rights at and below a file or folder, if it exists. */
 void landlock_allow(const struct landlock *, const char *path, uint64_t rights);
-/* Needs no_new_privs. */
+/* The caller must have set no_new_privs. */
 void landlock_enforce(struct landlock *);

@@ -1,4 +1,4 @@
-/* How Linux spells things. Automake puts this before every source file. */
+/* What differs on Linux. Automake includes this before every source file. */
 #pragma once
 
 #define RUNNER_NAME "claude-runner"
@@ -23,7 +23,7 @@
 /* Opens a folder for *at() alone, which takes no right to list it. */
 #define O_THROUGH (O_PATH | O_DIRECTORY)
 
-/* What poll(2) says of a socket only once both ways are shut. */
+/* The event that poll(2) reports only once a socket is shut both ways. */
 #define POLL_CLOSED POLLHUP
 
 /* What ends the command of find -execdir. */

@@ -6,7 +6,10 @@
 #include "base/handle.h"
 #include "base/replace.h"
 
-/* A broken lease would send SIGIO, which kills; SIGURG is ignored. */
+/*
+ * The kernel refuses a read lease on a file that is open for writing. Breaking
+ * a lease sends SIGIO, which would kill us, so we ask for SIGURG instead.
+ */
 bool
 has_writer(int handle)
 {

@@ -12,8 +12,9 @@
 #include "channel/socket.h"
 
 /*
- * The kernel's most for one message. It installs them all, even those that the
- * receiver has no room to hear of.
+ * The most descriptors that one message can carry. The kernel installs all that
+ * were sent, even those that do not fit the receiver's buffer, so ours has room
+ * for all.
  */
 #define PASSED_MAX 512
 #define RECEIPT_MS 10000
@@ -40,7 +41,7 @@ socket_pair(int fds[2])
 		die_errno("socketpair");
 }
 
-/* It would otherwise inherit O_NONBLOCK from the listener. */
+/* On macOS the new socket inherits O_NONBLOCK, so we clear that flag. */
 int
 socket_accept(int listener)
 {
@@ -73,9 +74,9 @@ send_with(int socket, const void *data, size_t length, int first, int second)
 }
 
 /*
- * The kernel takes a socket that only a message holds for garbage, and shuts it
- * for reading; so ours must stay open until it has arrived. A pipe goes along,
- * which socket_receive() closes.
+ * The kernel collects a socket that only a message in flight refers to, and
+ * shuts it for reading. So we keep ours open until it has arrived. We learn
+ * that from a pipe that is sent along, which socket_receive() closes.
  */
 ssize_t
 socket_send(int socket, const void *data, size_t length, int fd)

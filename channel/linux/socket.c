@@ -50,7 +50,7 @@ socket_receive(int socket, void *data, size_t length, int *fd)
 		struct cmsghdr align;
 		char space[CMSG_SPACE(sizeof(int))];
 	} control = { .space = { 0 } };
-	/* Room for exactly one: the kernel closes any more. */
+	/* There is room for one descriptor; the kernel closes any more. */
 	struct msghdr header = { .msg_iov = &part,
 		.msg_iovlen = 1,
 		.msg_control = &control,

@@ -18,7 +18,7 @@ static const struct run_options quietly = {
 	.folder = "/", .no_input = true, .quiet = true
 };
 
-/* Its exit status is the same in every state. */
+/* csrutil exits with the same status in every state, so we read its output. */
 struct finding
 check_sip(void)
 {
@@ -86,7 +86,10 @@ runner_in_other_group(void)
 	return names.count > 0;
 }
 
-/* A site may nest everyone in groups of its own. That stops no launch. */
+/*
+ * A site may put every account in groups of its own. That must not stop a
+ * launch, so only the privileged groups count here.
+ */
 struct finding
 check_local_groups(void)
 {

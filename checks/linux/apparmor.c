@@ -13,8 +13,9 @@
 #define PROFILE_MAX 65536
 
 /*
- * No grant lifts these, so what people do lend to a session is left out: a
- * cloud provider's credentials, a cluster's, a package registry's.
+ * No grant can lift these denials. So the list leaves out what people do grant
+ * to a session: the credentials of a cloud provider, a cluster or a package
+ * registry.
  */
 static const char *const denied[] = { ".ssh/**", ".gnupg/**",
 	".password-store/**", ".local/share/keyrings/**",
@@ -27,7 +28,7 @@ apparmor_available(void)
 	return access(PROFILES, F_OK) == 0 && have_program("apparmor_parser");
 }
 
-/* The list of profiles is for root, but anyone may look into their folders. */
+/* Only root may read the list of profiles, but anyone their folders. */
 static char *
 loaded_mode(const char *name)
 {
@@ -69,7 +70,7 @@ apparmor_current(void)
 	    text != NULL && equal(text, wanted);
 }
 
-/* To the parser a path is a pattern, with variables in it. */
+/* Escapes a path, which apparmor_parser reads as a pattern with variables. */
 static char *
 literal(const char *path)
 {
@@ -96,9 +97,10 @@ begin_profile(struct strings *lines, const char *name, const char *helper)
 }
 
 /*
- * It attaches to the session helper, with or without the account, and "ix"
- * keeps it across every exec. Under flags=(unconfined), Ubuntu's own profile
- * for bubblewrap would take over, and deny the capabilities that we need.
+ * This profile attaches to the session helper, with or without the account, and
+ * "ix" keeps it across every exec. Under flags=(unconfined), Ubuntu's own
+ * profile for bubblewrap would take over, and deny the capabilities that we
+ * need.
  */
 static void
 add_session_profile(struct strings *lines, bool recent)

@@ -9,13 +9,10 @@
 #define APPARMOR_CHOWN "claude-safe-chown"
 #define APPARMOR_FILE "/etc/apparmor.d/claude-safe"
 
-/* The kernel has it on, and there is a parser to load a profile with. */
+/* Whether AppArmor is on, and there is a parser to load a profile with. */
 bool apparmor_available(void);
 bool apparmor_loaded(const char *name);
-/*
- * Both are loaded and enforcing, and their file is the one for this
- * installation.
- */
+/* Whether both profiles are enforced, and their file is up to date. */
 bool apparmor_current(void);
-/* The text of that file. */
+/* Returns the text that APPARMOR_FILE should have. */
 NEVER_NULL char *apparmor_profiles(void);

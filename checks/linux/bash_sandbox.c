@@ -5,7 +5,7 @@
 #include "checks/bash_sandbox.h"
 #include "checks/programs.h"
 
-/* No sysctl tells of a container's or AppArmor's refusal, so we try. */
+/* No sysctl shows that a container or AppArmor would refuse, so we try it. */
 static bool
 namespaces_work(void)
 {

@@ -44,7 +44,7 @@ first_number(const char *text)
 	return xstrndup(start, strspn(start, "0123456789."));
 }
 
-/* NULL if it is not installed, which other checks tell. */
+/* Returns NULL if the program is not installed, which other checks report. */
 static char *
 version_of(const char *name)
 {
@@ -63,7 +63,10 @@ version_of(const char *name)
 struct finding
 check_versions(void)
 {
-	/* For mount_setattr(2), our options, and GIT_CONFIG_COUNT. */
+	/*
+	 * We need mount_setattr(2), some options of bwrap, and git's
+	 * GIT_CONFIG_COUNT.
+	 */
 	static const struct {
 		const char *name, *least;
 	} needs[] = { { "Linux", "5.12" }, { "bwrap", "0.6.1" },

@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-/* Root can change a file's owner without that. */
+/* False for root, who can change a file's owner without a user namespace. */
 bool needs_mapping(void);
 bool have_uidmap(void);
 /* Whether the runner's uid and gid are among your subordinate ids. */

@@ -110,7 +110,9 @@ create_due(void)
 	    name);
 }
 
-/* One that it is in through another group stays, and the checks say so. */
+/*
+ * A membership through another group cannot be removed; the checks report it.
+ */
 static void
 leave_groups(void)
 {
@@ -153,7 +155,7 @@ delete_account(void)
 {
 	AUTO_FREE char *name = runner_name();
 
-	/* Revoking the grants may have started its agents again. */
+	/* Revoking may have made launchd start the runner's agents again. */
 	if (find_runner() != NULL && !end_processes())
 		return false;
 

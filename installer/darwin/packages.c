@@ -45,7 +45,7 @@ install(void)
 	return brew_install("ripgrep");
 }
 
-/* Other things may have come to depend on them. */
+/* The packages stay, since other software may have come to depend on them. */
 static char *
 leave_due(void)
 {

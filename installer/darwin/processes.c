@@ -5,9 +5,9 @@
 #define NONE_FOUND 1
 
 /*
- * launchd would start the account's agents again, and may have none to end.
- * kill(-1) reaches all the rest at once, its caller too; pkill tells the
- * result.
+ * The bootout keeps launchd from restarting the runner's agents, and fails if
+ * there are none. kill(-1) ends all other processes at once, but its caller
+ * too, so only pkill's status tells whether we succeeded.
  */
 bool
 end_processes(void)

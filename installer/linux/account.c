@@ -84,9 +84,7 @@ repair(const char *name)
 	    "--shell", shell, name));
 }
 
-/*
- * The key keeps useradd from warning that the uid is high for a system account.
- */
+/* SYS_UID_MAX keeps useradd from warning that the uid is high. */
 static bool
 add_runner(const char *name, const uint32_t *chosen)
 {
@@ -136,7 +134,9 @@ delete_due(void)
 	return name != NULL ? format("delete the account %s", name) : NULL;
 }
 
-/* --force: a process that has been killed may not have been reaped yet. */
+/*
+ * userdel needs --force, since a killed process may not have been reaped yet.
+ */
 static bool
 delete_account(void)
 {

@@ -26,7 +26,7 @@ load(void)
 		"--replace", APPARMOR_FILE));
 }
 
-/* The profiles serve everyone, so they go with the last person. */
+/* The profiles serve every user, so only the last uninstall removes them. */
 static char *
 remove_due(void)
 {
@@ -37,7 +37,7 @@ remove_due(void)
 	return xstrdup("unload and remove " APPARMOR_FILE);
 }
 
-/* By name, as the file may be gone. */
+/* The profile is removed by its name, since its file may be gone. */
 static bool
 unload_profile(const char *name)
 {

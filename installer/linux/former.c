@@ -48,7 +48,7 @@ former_record(void)
 	journal_save();
 }
 
-/* One that only has the name is someone else's. */
+/* A group that has the name but not the gid is someone else's. */
 static bool
 group_exists(const char *name, const struct ids *former)
 {

@@ -11,7 +11,7 @@ bool former_ids(struct ids *);
 /* Records the runner's present ids as the former ones. */
 void former_record(void);
 
-/* The placeholder's group and its account. Each does nothing if it is there. */
+/* These add that locked account's group, and the account, unless they exist. */
 bool former_add_group(const struct ids *);
 bool former_add_account(const struct ids *);
 bool former_account_exists(void);

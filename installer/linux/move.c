@@ -69,8 +69,8 @@ move_due(void)
 }
 
 /*
- * The placeholder gets each id before the runner gives it up. Its account comes
- * after groupmod, which would take it along to the new group.
+ * The locked account gets each old id before the runner gives it up. It is
+ * added after groupmod, which would otherwise move it to the new group too.
  */
 static bool
 change_ids(const struct ids *former)
@@ -105,7 +105,8 @@ replace_id(const char *home, const char *kind, uint32_t former, uint32_t new)
 }
 
 /*
- * An image has files of which only the owner or only the group is the runner's.
+ * Owners and groups are changed apart, since a file in an image may have only
+ * one of the runner's two ids.
  */
 static bool
 move_home(const struct ids *former)
@@ -128,8 +129,8 @@ move_temporary_files(const struct ids *former)
 }
 
 /*
- * The home is root's meanwhile. That keeps the runner out of it, and keeps
- * usermod from changing the owners there, which would clear setuid bits.
+ * Root owns the home during the move. That keeps the runner out of it, and
+ * keeps usermod from changing the owners there, which would clear setuid bits.
  */
 static bool
 move_runner(const struct ids *former)

@@ -21,7 +21,7 @@ static const struct manager managers[] = {
 	    WORDS("env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq",
 		"install", "--no-install-recommends"),
 	    "apt-get remove", "passwd", "uidmap" },
-	/* Not strict: RHEL has ripgrep only if EPEL is on. */
+	/* dnf must not be strict, since RHEL has ripgrep only in EPEL. */
 	{ "dnf", NULL, WORDS("dnf", "-y", "--setopt=strict=0", "install"),
 	    "dnf remove", "shadow-utils", "shadow-utils" },
 	{ "pacman", NULL, WORDS("pacman", "-S", "--needed", "--noconfirm"),
@@ -140,7 +140,7 @@ noted_packages(void)
 	return strings_join(&names, " ");
 }
 
-/* Other things may have come to depend on them. */
+/* The packages stay, since other software may have come to depend on them. */
 static char *
 leave_due(void)
 {

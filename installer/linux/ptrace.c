@@ -24,7 +24,7 @@ restrict_ptrace(void)
 	    as_root(WORDS("sh", "-c", "echo 1 >" PTRACE_SCOPE));
 }
 
-/* The file serves everyone, so it goes with the last person. */
+/* The file serves every user, so only the last uninstall removes it. */
 static char *
 remove_due(void)
 {

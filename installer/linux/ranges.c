@@ -34,8 +34,9 @@ is_within(uint64_t first, uint32_t id)
 }
 
 /*
- * Whoever has a range can act as any id in it. Yours are asked for by
- * themselves, since a directory server need not list its accounts.
+ * Whoever has a range can act as any id in it, so it must hold no account. Your
+ * own ids are checked apart, since a directory server need not list its
+ * accounts.
  */
 static bool
 holds_an_account(uint64_t first)
@@ -96,7 +97,7 @@ ranges_add(const char *step, const char *name, uid_t uid)
 	    add_range(step, SUBGID, name, uid);
 }
 
-/* To sed a name is a pattern. */
+/* Escapes a name, which sed would read as a pattern. */
 static char *
 literal(const char *name)
 {
@@ -108,7 +109,7 @@ literal(const char *name)
 	return strings_join(&parts, "");
 }
 
-/* usermod refuses to do this while the account has a process, as you do. */
+/* We use sed, since usermod refuses while the account has a process running. */
 static bool
 remove_range(const char *step, const char *file, const char *name)
 {
@@ -134,7 +135,10 @@ ranges_remove(const char *step, const char *name)
 	    remove_range(step, SUBGID, name);
 }
 
-/* Zero if there is none. Another who could map the id could be your runner. */
+/*
+ * Returns the highest free id of your range, or 0. It skips ids in another
+ * person's range, since that person could act as your runner.
+ */
 static uint32_t
 last_free(const char *file, bool (*is_taken)(uint32_t))
 {

@@ -46,7 +46,7 @@ limit_files(void)
 {
 	struct landlock landlock = landlock_begin(
 	    (struct ruleset){ MAY_ALL, MAY_BIND, SCOPE_SIGNALS });
-	/* Often a link to a file under /run that is replaced at times. */
+	/* This is often a link into /run, whose target gets replaced. */
 	AUTO_FREE char *resolver = realpath("/etc/resolv.conf", NULL);
 	AUTO_FREE char *folder =
 	    path_parent(resolver != NULL ? resolver : "/etc/resolv.conf");
