@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "base/run.h"
+#include "base/descriptors.h"
 #include "base/say.h"
 #include "base/signals.h"
 

@@ -4,7 +4,6 @@
 #include <pwd.h>
 
 #include "base/path.h"
-#include "base/say.h"
 #include "base/setup.h"
 #include "base/text.h"
 #include "base/user.h"

@@ -1,8 +1,7 @@
-#include <stdlib.h>
 
+#include "checks/checks.h"
 #include "base/say.h"
 #include "checks/account.h"
-#include "checks/checks.h"
 #include "checks/editors.h"
 #include "checks/host.h"
 #include "checks/policy.h"

@@ -10,7 +10,6 @@
 #include "base/signals.h"
 #include "base/state.h"
 #include "base/user.h"
-#include "channel/sudo.h"
 #include "checks/canaries.h"
 #include "checks/proof.h"
 #include "checks/results.h"

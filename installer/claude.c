@@ -1,7 +1,6 @@
 /* Claude Code from npm, for someone who has none. */
 #include <pwd.h>
 
-#include "base/say.h"
 #include "checks/programs.h"
 #include "installer/journal.h"
 #include "installer/root.h"

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/json.h"
-#include "base/say.h"
+#include "base/program.h"
 #include "base/text.h"
 #include "sync/settings_text.h"
 

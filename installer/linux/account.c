@@ -3,7 +3,6 @@
 #include <pwd.h>
 
 #include "base/path.h"
-#include "base/say.h"
 #include "base/user.h"
 #include "checks/account.h"
 #include "installer/account.h"

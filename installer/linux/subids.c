@@ -1,10 +1,10 @@
 /* What hand-back needs: newuidmap, and subordinate ids of your own. */
 #include "base/linux/subids.h"
+#include "base/file.h"
 #include "base/user.h"
 #include "checks/linux/mapping.h"
 #include "installer/journal.h"
 #include "installer/linux/ranges.h"
-#include "installer/root.h"
 #include "installer/steps.h"
 
 #define ID "subordinate-ids"
