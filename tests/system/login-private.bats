@@ -17,6 +17,7 @@ store_login() {
 
 setup_file() {
 	granted_project
+	echo '127.0.0.1 api.anthropic.com platform.claude.com' >>/etc/hosts
 	store_login claude-runner $STORED
 	store_login alice $OWN_STORED
 	# spy NAME: writes what it can reach to NAME.seen. README is its control.
@@ -119,6 +120,12 @@ saw_no_secret() {
 	safe "${CLAUDE_GO[@]}"
 	sent_token stored-secret
 	[[ $(call_result 0) == "kept ${CLAUDES%/*}" ]]
+}
+
+@test "with no ANTHROPIC_BASE_URL, what Claude starts gets the usual address, and not an empty one" {
+	safe --init-only --settings '{"hooks": {"SessionStart": [{"hooks":
+		[{"type": "command", "command": "echo $ANTHROPIC_BASE_URL >address.seen"}]}]}}'
+	[[ $(<"$P/address.seen") == https://api.anthropic.com ]]
 }
 
 @test "a wrapper script passes the login on, and commands get only your own LD_PRELOAD" {

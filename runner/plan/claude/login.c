@@ -8,10 +8,12 @@
 #include "policy/clouds.h"
 #include "policy/deny_glob.h"
 #include "runner/plan/claude/login.h"
+#include "runner/plan/network/hosts.h"
 
 /* The login is the one thing that every project shares. */
 #define FOLDER "login"
 #define FOLDER_VARIABLE "CLAUDE_SECURESTORAGE_CONFIG_DIR"
+#define ADDRESS_VARIABLE "ANTHROPIC_BASE_URL"
 #define TOKEN_VARIABLE "CLAUDE_CODE_OAUTH_TOKEN"
 #define NO_AGENT_VIEW "CLAUDE_CODE_DISABLE_AGENT_VIEW"
 
@@ -98,18 +100,18 @@ plan_login(struct plan *plan)
 		steps_add(&request->view, VIEW_WRITE, folder, NULL);
 }
 
-/* They choose where Claude keeps its login, and where it sends it. */
-static void
-pin_destinations(const struct request *request, json_t *variables)
+/* Claude's commands inherit the address, and the SDKs fail on an empty one. */
+static const char *
+or_default(const char *address)
 {
-	for (const char *const *name =
-		 WORDS(FOLDER_VARIABLE, "ANTHROPIC_BASE_URL");
-	     *name != NULL; name++) {
-		const char *value = request_getenv(request, *name);
+	return address != NULL && *address != '\0' ? address : DEFAULT_API;
+}
 
-		json_put(variables, *name,
-		    json_sprintf("%s", value != NULL ? value : ""));
-	}
+static void
+pin(json_t *settings, const char *name, const char *value)
+{
+	json_put(
+	    json_object_at(settings, "env"), name, json_sprintf("%s", value));
 }
 
 void
@@ -122,7 +124,10 @@ plan_login_settings(const struct plan *plan, json_t *settings)
 	json_push(
 	    json_array_at(json_object_at(settings, "permissions"), "deny"),
 	    json_sprintf("Read(/%s/**)", quoted));
-	if (private)
-		pin_destinations(
-		    &plan->request, json_object_at(settings, "env"));
+	if (!private)
+		return;
+	/* These choose where Claude keeps its login, and where it sends it. */
+	pin(settings, FOLDER_VARIABLE, LOGIN_PATH);
+	pin(settings, ADDRESS_VARIABLE,
+	    or_default(request_getenv(&plan->request, ADDRESS_VARIABLE)));
 }
