@@ -46,6 +46,14 @@ sent_token() {
 	[[ $(jq -rs 'map(select(.method == "POST"))[-1].headers.authorization' "$MOCK/requests") == "Bearer $1" ]]
 }
 
+# Starts the mock, and sets GATEWAY to settings that name it. Nothing exported does.
+gateway() {
+	start_mock
+	USER_ENV+=(ANTHROPIC_BASE_URL= ANTHROPIC_API_KEY= CLAUDE_CODE_MAX_RETRIES=0)
+	ADDRESS=http://127.0.0.1:$MOCK_PORT
+	GATEWAY=$(jq -nc --arg url "$ADDRESS" '{env: {ANTHROPIC_BASE_URL: $url, ANTHROPIC_AUTH_TOKEN: "of-the-gateway"}}')
+}
+
 saw_no_secret() {
 	local name
 
@@ -126,6 +134,27 @@ saw_no_secret() {
 	safe --init-only --settings '{"hooks": {"SessionStart": [{"hooks":
 		[{"type": "command", "command": "echo $ANTHROPIC_BASE_URL >address.seen"}]}]}}'
 	[[ $(<"$P/address.seen") == https://api.anthropic.com ]]
+}
+
+@test "your own --settings can name a gateway" {
+	gateway
+	safe --forward "$MOCK_PORT" "${CLAUDE_GO[@]}" --settings "$GATEWAY"
+	sent_token of-the-gateway
+}
+
+@test "a gateway that a file in the project names is refused until you export its address" {
+	gateway
+	put p/.claude/gateway.json "$GATEWAY"
+	run -125 safe "${CLAUDE_GO[@]}" --settings .claude/gateway.json
+	[[ $output == *"$P/.claude/gateway.json sets ANTHROPIC_BASE_URL"* ]]
+	for name in settings.json settings.local.json; do
+		put "p/.claude/$name" "$GATEWAY"
+		run -125 safe "${CLAUDE_GO[@]}"
+		[[ $output == *"$P/.claude/$name sets"*'export ANTHROPIC_BASE_URL'* ]]
+	done
+	USER_ENV+=("ANTHROPIC_BASE_URL=$ADDRESS")
+	safe "${CLAUDE_GO[@]}"
+	sent_token of-the-gateway
 }
 
 @test "a wrapper script passes the login on, and commands get only your own LD_PRELOAD" {

@@ -2,13 +2,16 @@
 #include <stdlib.h>
 
 #include "base/path.h"
+#include "base/say.h"
 #include "base/state.h"
 #include "channel/login.h"
 #include "channel/sudo.h"
 #include "policy/clouds.h"
 #include "policy/deny_glob.h"
 #include "runner/plan/claude/login.h"
+#include "runner/plan/expose.h"
 #include "runner/plan/network/hosts.h"
+#include "sync/settings.h"
 
 /* The login is the one thing that every project shares. */
 #define FOLDER "login"
@@ -130,4 +133,65 @@ plan_login_settings(const struct plan *plan, json_t *settings)
 	pin(settings, FOLDER_VARIABLE, LOGIN_PATH);
 	pin(settings, ADDRESS_VARIABLE,
 	    or_default(request_getenv(&plan->request, ADDRESS_VARIABLE)));
+}
+
+static const char *
+address_in(const json_t *settings)
+{
+	return json_string_value(json_object_get(
+	    json_object_get(settings, "env"), ADDRESS_VARIABLE));
+}
+
+/*
+ * The pin overrules the file's address but not a token beside it, which would
+ * then be sent, with the prompts, to a server that it is not meant for.
+ */
+static void
+refuse_other_address(const char *file, const char *address)
+{
+	if (!equal(or_default(address), or_default(env(ADDRESS_VARIABLE))))
+		die("%s sets " ADDRESS_VARIABLE
+		    ", but a file in a project may not choose where your login is sent; if you trust that address, export " ADDRESS_VARIABLE
+		    " with the same value",
+		    file);
+}
+
+/* The first of these files to name an address is the one that Claude obeys. */
+static void
+check_project_address(const struct plan *plan)
+{
+	const char *const folders[] = { plan->request.settings[SET_FOLDER],
+		plan->project };
+
+	for (const char *const *name =
+		 WORDS(".claude/settings.local.json", ".claude/settings.json");
+	     *name != NULL; name++)
+		for (size_t i = 0; i < COUNT(folders); i++) {
+			AUTO_FREE char *file = path_join(folders[i], *name);
+			AUTO_FREE char *error = NULL;
+			json_auto_t *settings = settings_read(file, &error);
+
+			if (address_in(settings) != NULL) {
+				refuse_other_address(
+				    file, address_in(settings));
+				return;
+			}
+		}
+}
+
+void
+plan_login_address(const struct plan *plan, json_t *settings,
+    const json_t *given, const char *file)
+{
+	const char *address = address_in(given);
+
+	if (plan->request.settings[SET_LOGIN] == NULL)
+		return;
+	if (address == NULL) {
+		if (plan->project != NULL)
+			check_project_address(plan);
+	} else if (file != NULL && project_holding(plan, file) != NULL)
+		refuse_other_address(file, address);
+	else
+		pin(settings, ADDRESS_VARIABLE, or_default(address));
 }

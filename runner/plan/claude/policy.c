@@ -41,9 +41,9 @@ site_variables(void)
 
 /* The launcher has acted on the site's, and may have put its own in place. */
 static void
-pin_site_variables(const struct request *request, json_t *settings)
+pin_site_variables(
+    const struct request *request, json_t *site, json_t *settings)
 {
-	json_auto_t *site = site_variables();
 	const char *name;
 	json_t *value;
 
@@ -216,21 +216,19 @@ load_given(const char *value)
 	return settings;
 }
 
-static json_t *
-read_given(const struct plan *plan, const char *value)
+static char *
+given_file(const struct plan *plan, const char *value)
 {
 	AUTO_FREE char *path =
 	    path_from(plan->request.settings[SET_FOLDER], value);
 	AUTO_TRAIL struct trail trail = { 0 };
 
-	if (is_inline(value))
-		return load_given(value);
 	if (!trail_follow(&trail, plan, path))
 		die("--settings %s: there is no such file", value);
 	if (trail.planted)
 		die("--settings %s: a session could have made a link on the way; name %s if you mean it",
 		    value, trail.real);
-	return load_given(trail.real);
+	return xstrdup(trail.real);
 }
 
 /* First, where it is not taken for an option of a subcommand. */
@@ -313,17 +311,24 @@ plan_claude_policy(struct plan *plan)
 	AUTO_FREE char *given = plan->options.bash
 	    ? NULL
 	    : take_settings_option(&plan->request.argv, &rest);
-	json_auto_t *yours =
-	    given != NULL ? read_given(plan, given) : json_object();
+	AUTO_FREE char *file =
+	    given != NULL && !is_inline(given) ? given_file(plan, given) : NULL;
+	json_auto_t *yours = given != NULL
+	    ? load_given(file != NULL ? file : given)
+	    : json_object();
 
 	if (plan_mounts(plan)) {
 		json_auto_t *managed = json_object();
+		json_auto_t *site = site_variables();
 
 		add_policy(plan, managed);
-		pin_site_variables(&plan->request, managed);
+		/* A site's address overrules yours and the project's. */
+		if (json_object_get(site, "ANTHROPIC_BASE_URL") == NULL)
+			plan_login_address(plan, managed, yours, file);
+		pin_site_variables(&plan->request, site, managed);
 		mount_policy(plan, managed);
 		/* The view may lack your file. */
-		if (given != NULL && !is_inline(given))
+		if (file != NULL)
 			pass_settings(plan, yours, &rest);
 	} else if (!plan->options.bash && !plan->options.check_profile) {
 		add_policy(plan, yours);
