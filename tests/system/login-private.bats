@@ -176,6 +176,17 @@ saw_no_secret() {
 	[[ $(session --pass-env CLAUDE_CODE_OAUTH_TOKEN 'echo $CLAUDE_CODE_OAUTH_TOKEN') == variable-secret ]]
 }
 
+@test "a refresh token in your environment is only for auth login, unless you pass it" {
+	local name=CLAUDE_CODE_OAUTH_REFRESH_TOKEN
+
+	USER_ENV+=("$name=refresh-secret")
+	run -0 safe --dry-run
+	[[ $output != *$name* ]]
+	[[ $(safe --dry-run auth login) == *$name* ]]
+	[[ $(session "echo \${$name-unset}") == unset ]]
+	[[ $(session --pass-env $name "echo \$$name") == refresh-secret ]]
+}
+
 @test "a login folder that has been closed is opened again" {
 	chmod 0 "${STORED%/*}"
 	safe auth status

@@ -18,6 +18,7 @@
 #define FOLDER_VARIABLE "CLAUDE_SECURESTORAGE_CONFIG_DIR"
 #define ADDRESS_VARIABLE "ANTHROPIC_BASE_URL"
 #define TOKEN_VARIABLE "CLAUDE_CODE_OAUTH_TOKEN"
+#define REFRESH_VARIABLE "CLAUDE_CODE_OAUTH_REFRESH_TOKEN"
 #define NO_AGENT_VIEW "CLAUDE_CODE_DISABLE_AGENT_VIEW"
 
 /* Claude's own sandbox runs no command if the login lies beyond /proc. */
@@ -53,6 +54,19 @@ give_token(struct plan *plan)
 		return;
 	request_set(&plan->request, SET_TOKEN, token);
 	request_setenv(&plan->request, TOKEN_VARIABLE "_FILE_DESCRIPTOR", fd);
+}
+
+/* Only `claude auth login' reads it, and Claude's commands would inherit it. */
+static void
+drop_refresh_token(struct plan *plan)
+{
+	const struct options *options = &plan->options;
+	const struct strings *words = &options->arguments;
+	const bool logs_in = !options->bash && words->count >= 2 &&
+	    equal(words->items[0], "auth") && equal(words->items[1], "login");
+
+	if (!logs_in && !strings_has(&options->pass_env, REFRESH_VARIABLE))
+		request_setenv(&plan->request, REFRESH_VARIABLE, NULL);
 }
 
 static void
@@ -93,6 +107,7 @@ plan_login(struct plan *plan)
 	plan_home_step(
 	    plan, STORE_LOGIN, ".claude.json", FOLDER "/console.json");
 	request_setenv(request, FOLDER_VARIABLE, folder);
+	drop_refresh_token(plan);
 	if (plan->options.bash)
 		free(take_token(plan));
 	else if (can_be_private(plan)) {
