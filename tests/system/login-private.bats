@@ -159,14 +159,21 @@ saw_no_secret() {
 
 @test "a wrapper script passes the login on, and commands get only your own LD_PRELOAD" {
 	put bin/claude $'#!/bin/sh\n/usr/local/bin/claude "$@"' 755
-	logged_in "$(call Bash command 'spy command; echo "[${LD_PRELOAD-unset}]"')"
+	logged_in "$(call Bash command 'spy command; echo "[$LD_PRELOAD]"')"
 	USER_ENV+=(PATH=/home/alice/bin:/usr/local/bin:/usr/bin LD_PRELOAD=libm.so.6)
 	safe "${CLAUDE_GO[@]}"
 	sent_token stored-secret
 	saw_no_secret command
-	[[ $(call_result 0) == '[unset]' ]]
+	[[ $(call_result 0) == '[]' ]]
 	safe --pass-env LD_PRELOAD "${CLAUDE_GO[@]}"
 	[[ $(call_result 0) == '[libm.so.6]' ]]
+}
+
+@test "a server that Claude starts is not preloaded with our library, at which ASan would abort" {
+	logged_in
+	safe "${CLAUDE_GO[@]}" --mcp-config '{"mcpServers": {"a": {"command": "cp", "args": ["/proc/self/maps", "maps.seen"]}}}'
+	grep -q libc "$P/maps.seen"
+	run -1 grep private.so "$P/maps.seen"
 }
 
 @test "--bash has no login, and the token only if you pass it" {

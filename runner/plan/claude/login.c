@@ -144,6 +144,13 @@ plan_login_settings(const struct plan *plan, json_t *settings)
 	    json_sprintf("Read(/%s/**)", quoted));
 	if (!private)
 		return;
+
+	const char *yours = after(
+	    request_getenv(&plan->request, "LD_PRELOAD"), LOGIN_LIBRARY ":");
+
+	/* A program built with ASan aborts if another library is loaded first.
+	 */
+	pin(settings, "LD_PRELOAD", yours != NULL ? yours : "");
 	/* These choose where Claude keeps its login, and where it sends it. */
 	pin(settings, FOLDER_VARIABLE, LOGIN_PATH);
 	pin(settings, ADDRESS_VARIABLE,
