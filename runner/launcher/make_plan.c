@@ -19,6 +19,7 @@
 #include "runner/plan/image/view.h"
 #include "runner/plan/network/network.h"
 #include "runner/plan/system.h"
+#include "runner/plan/toolchains/installs.h"
 #include "runner/plan/toolchains/toolchains.h"
 #include "runner/plan/variables.h"
 
@@ -104,12 +105,15 @@ plan_launch(struct plan *plan)
 	hide_other_grants(plan);
 	if (plan->project != NULL)
 		plan_tree(plan, plan->project, plan->writable);
-	plan_claude_variables(plan);
+
+	json_auto_t *your_settings = plan_claude_variables(plan);
+
 	plan_git_repository(plan);
 	plan_environment(plan);
 	plan_home(plan);
 	plan_login(plan);
 	plan_settings(plan);
+	installs_find(plan);
 	if (plan->options.env != NULL)
 		plan_image(plan);
 	else {
@@ -120,7 +124,7 @@ plan_launch(struct plan *plan)
 	plan_program(plan);
 	plan_git_settings(plan);
 	/* Last: these go by the environment as the session will have it. */
-	plan_claude_setup(plan);
+	plan_claude_setup(plan, your_settings);
 	plan_allowed(plan);
 	plan_claude_policy(plan);
 	if (plan->options.env != NULL)

@@ -14,7 +14,6 @@
 #include "channel/socket.h"
 #include "network/tcp.h"
 #include "runner/monitor/network.h"
-#include "runner/monitor/refusals.h"
 #include "runner/plan/network/rules.h"
 
 /* The launcher also guards the project, so a proxy must not hold it up. */
@@ -133,7 +132,7 @@ network_hear(struct network *network)
 
 	if (message_receive(network->proxy, &message, REPLY_MAX) == 1 &&
 	    message.kind == MSG_REFUSED)
-		refusal_note(&message, project_of(network));
+		refusal_note(&network->refusals, &message, project_of(network));
 	else
 		close_fd(&network->proxy);
 }
@@ -163,7 +162,7 @@ network_reload(struct network *network)
 	char *fault = options_again(&plan->options, &options);
 
 	if (fault == NULL)
-		fault = rules_from_options(&options, &rules, &files);
+		fault = rules_from_options(plan, &options, &rules, &files);
 	note_fault(network, fault);
 	watch_files(network, &options.files);
 	watch_files(network, &files);
@@ -183,7 +182,7 @@ network_end(struct network *network)
 	notices_stop(network->changes);
 	while (network->proxy != -1 && poll(&news, 1, 0) == 1)
 		network_hear(network);
-	refusals_list();
+	refusals_list(&network->refusals);
 	if (network->fault != NULL)
 		warning("%s", network->fault);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "network/settings.h"
+#include "runner/monitor/refusals.h"
 #include "runner/plan/plan.h"
 
 struct network {
@@ -10,6 +11,7 @@ struct network {
 	int changes; /* for poll(2): network_reload() */
 	int published[2 * PORTS_MAX];
 	size_t published_count;
+	struct refusals refusals;
 	char *fault; /* why the options cannot be used as they are now */
 };
 

@@ -7,11 +7,9 @@
 #define KEPT_MAX 500
 #define LISTED_MAX 10
 
-static struct strings subjects, remedies;
-static bool overflowed;
-
 void
-refusal_note(const struct message *message, const char *project)
+refusal_note(struct refusals *refusals, const struct message *message,
+    const char *project)
 {
 	char *const *words = message->words.items;
 	const bool local = message->words.count == 2;
@@ -28,23 +26,24 @@ refusal_note(const struct message *message, const char *project)
 	AUTO_FREE char *rule = target_rule(&missing);
 	AUTO_FREE char *remedy = format("--network-allow %s", rule);
 
-	if (strings_has(&subjects, subject))
+	if (strings_has(&refusals->subjects, subject))
 		return;
-	overflowed = subjects.count == KEPT_MAX;
-	if (overflowed)
+	refusals->overflowed = refusals->subjects.count == KEPT_MAX;
+	if (refusals->overflowed)
 		return;
-	strings_add(&subjects, subject);
-	strings_add(&remedies, remedy);
+	strings_add(&refusals->subjects, subject);
+	strings_add(&refusals->remedies, remedy);
 	log_record("network", project, subject, remedy);
 }
 
 void
-refusals_list(void)
+refusals_list(const struct refusals *refusals)
 {
-	for (size_t i = 0; i < subjects.count && i < LISTED_MAX; i++)
-		say("refused %s; to allow it: %s", subjects.items[i],
-		    remedies.items[i]);
-	if (subjects.count > LISTED_MAX)
+	for (size_t i = 0; i < refusals->subjects.count && i < LISTED_MAX; i++)
+		say("refused %s; to allow it: %s", refusals->subjects.items[i],
+		    refusals->remedies.items[i]);
+	if (refusals->subjects.count > LISTED_MAX)
 		say("refused %s%zu more; see claude-safe-log",
-		    overflowed ? "over " : "", subjects.count - LISTED_MAX);
+		    refusals->overflowed ? "over " : "",
+		    refusals->subjects.count - LISTED_MAX);
 }

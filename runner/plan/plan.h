@@ -28,7 +28,10 @@ struct plan {
 	struct strings trees; /* granted, and looked after while it runs */
 	struct strings tools; /* what the runner has to be able to read */
 	struct session_grants
-	    session_grants; /* those of the trees that are only allowed */
+	    session_grants;	  /* those of the trees that are only allowed */
+	struct install *installs; /* your toolchain managers */
+	size_t install_count;
+	struct image *image; /* for --env; held until the monitor is gone */
 	struct request request;
 	struct network_plan network;
 };

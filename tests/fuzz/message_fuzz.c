@@ -70,6 +70,8 @@ socket_holding(const uint8_t *data, size_t size)
 int
 LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+	static struct refusals refusals;
+
 	if (size > REPLY_MAX)
 		return 0;
 
@@ -81,7 +83,7 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		abort();
 	while (message_receive(stream, &message, REPLY_MAX) == 1)
 		if (message.kind == MSG_REFUSED)
-			refusal_note(&message, "/project");
+			refusal_note(&refusals, &message, "/project");
 		else if (message.kind == MSG_CHMOD ||
 		    message.kind == MSG_UTIMES)
 			relay_to_file(&message);

@@ -24,49 +24,53 @@ verdict_on(const struct strings *words, const char *line, const char *field,
 
 TEST(a_shared_proxy_serves_its_own_session_alone)
 {
-	static struct request request;
+	static struct plan plan;
 	static char *nothing[1];
-	AUTO_STRINGS struct strings ports = { 0 }, words = { 0 };
+	AUTO_STRINGS struct strings ports = { 0 };
+	struct request *request = &plan.request;
+	struct strings *words = &plan.network.settings;
 
 	environ = nothing;
-	request_setenv(&request, "ANTHROPIC_API_KEY", "real");
-	proxy_settings(&request, &ports, &words);
+	request_setenv(request, "ANTHROPIC_API_KEY", "real");
+	proxy_settings(&plan, &ports);
 
-	AUTO_FREE char *usual = xstrdup(words.items[PROXY_PLACEHOLDER]);
+	AUTO_FREE char *usual = xstrdup(words->items[PROXY_PLACEHOLDER]);
 
-	proxy_share(&request, &words, 50000, "0123456789abcdef");
+	proxy_share(request, words, 50000, "0123456789abcdef");
 
-	const char *key = request_getenv(&request, "ANTHROPIC_API_KEY");
+	const char *key = request_getenv(request, "ANTHROPIC_API_KEY");
 
-	assert_string_equal(request_getenv(&request, "HTTPS_PROXY"),
+	assert_string_equal(request_getenv(request, "HTTPS_PROXY"),
 	    "http://session:0123456789abcdef@127.0.0.1:50000");
-	assert_string_equal(request_getenv(&request, "ANTHROPIC_BASE_URL"),
+	assert_string_equal(request_getenv(request, "ANTHROPIC_BASE_URL"),
 	    "http://127.0.0.1:50000");
 	assert_true(ends_with(key, usual));
 	assert_int_equal(
-	    verdict_on(&words, "POST /", "X-Api-Key: ", key), ROUTE_OPEN);
+	    verdict_on(words, "POST /", "X-Api-Key: ", key), ROUTE_OPEN);
 	assert_int_equal(
-	    verdict_on(&words, "POST /", "X-Api-Key: ", usual), ROUTE_NO_PASS);
+	    verdict_on(words, "POST /", "X-Api-Key: ", usual), ROUTE_NO_PASS);
 	assert_int_equal(
-	    verdict_on(&words, "CONNECT a.test:443", "Proxy-Authorization: ",
+	    verdict_on(words, "CONNECT a.test:443", "Proxy-Authorization: ",
 		"Basic c2Vzc2lvbjowMTIzNDU2Nzg5YWJjZGVm"),
 	    ROUTE_UNLISTED);
-	assert_int_equal(verdict_on(&words, "CONNECT a.test:443", "A: ", "b"),
-	    ROUTE_NO_PASS);
+	assert_int_equal(
+	    verdict_on(words, "CONNECT a.test:443", "A: ", "b"), ROUTE_NO_PASS);
 }
 
 TEST(java_keeps_to_ipv4_and_your_options_come_last)
 {
-	static struct request request;
-	AUTO_STRINGS struct strings ports = { 0 }, words = { 0 };
+	static struct plan plan;
+	AUTO_STRINGS struct strings ports = { 0 };
+	struct request *request = &plan.request;
+	struct strings *words = &plan.network.settings;
 
-	proxy_settings(&request, &ports, &words);
-	proxy_share(&request, &words, 50000, "secret");
-	assert_string_equal(request_getenv(&request, "JAVA_TOOL_OPTIONS"),
+	proxy_settings(&plan, &ports);
+	proxy_share(request, words, 50000, "secret");
+	assert_string_equal(request_getenv(request, "JAVA_TOOL_OPTIONS"),
 	    "-Djava.net.preferIPv4Stack=true");
-	request_setenv(&request, "JAVA_TOOL_OPTIONS", "-Xmx1g");
-	proxy_share(&request, &words, 50000, "secret");
-	assert_string_equal(request_getenv(&request, "JAVA_TOOL_OPTIONS"),
+	request_setenv(request, "JAVA_TOOL_OPTIONS", "-Xmx1g");
+	proxy_share(request, words, 50000, "secret");
+	assert_string_equal(request_getenv(request, "JAVA_TOOL_OPTIONS"),
 	    "-Djava.net.preferIPv4Stack=true -Xmx1g");
 }
 

@@ -4,9 +4,7 @@
 #include "runner/plan/image/linux/contents.h"
 #include "runner/plan/image/linux/host.h"
 #include "runner/plan/limits.h"
-#include "runner/plan/network/files.h"
-#include "runner/plan/network/rules.h"
-#include "runner/plan/network/settings.h"
+#include "runner/plan/network/network.h"
 
 static void
 plan_wall(struct plan *plan, const struct image *image)
@@ -15,20 +13,13 @@ plan_wall(struct plan *plan, const struct image *image)
 	AUTO_STRINGS struct strings never_forwarded = { 0 };
 
 	network->walled = true;
-	files_prepare(plan);
 	image_sources(image, &network->needed);
-	strings_add_all(&network->rules, strings_words(&network->needed));
+	plan_proxy(plan, &never_forwarded);
 
 	AUTO_FREE char *hosts = strings_join(&network->needed, ", ");
-	AUTO_FREE char *fault = rules_from_options(
-	    &plan->options, &network->rules, &network->files);
 
-	if (fault != NULL)
-		die("%s", fault);
 	if (*hosts != '\0')
 		say("allowing the image's package sources: %s", hosts);
-	proxy_settings(&plan->request, &never_forwarded, &network->settings);
-	request_set(&plan->request, SET_NETWORK, "yes");
 }
 
 int

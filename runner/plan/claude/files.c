@@ -184,7 +184,8 @@ may_name(const struct plan *plan, const char *file, const char *path)
 }
 
 static void
-expose_imports(struct plan *plan, const char *file, unsigned hops)
+expose_imports(
+    struct plan *plan, const char *file, unsigned hops, struct strings *seen)
 {
 	AUTO_FREE char *text = read_file(file, TEXT_MAX, NULL);
 	AUTO_FREE char *real = path_resolve(file);
@@ -192,11 +193,10 @@ expose_imports(struct plan *plan, const char *file, unsigned hops)
 	AUTO_FREE char *real_folder = path_parent(real);
 	AUTO_STRINGS struct strings words = { 0 };
 	AUTO_STRINGS struct strings paths = { 0 };
-	static struct strings seen;
 
-	if (text == NULL || hops == 0 || strings_has(&seen, file))
+	if (text == NULL || hops == 0 || strings_has(seen, file))
 		return;
-	strings_add(&seen, file);
+	strings_add(seen, file);
 	strings_split(&words, text, " \t\r\n");
 	for (size_t i = 0; i < words.count; i++) {
 		const char *name = after(words.items[i], "@");
@@ -217,14 +217,14 @@ expose_imports(struct plan *plan, const char *file, unsigned hops)
 		if (may_name(plan, file, paths.items[i]) &&
 		    expose_readonly(plan, paths.items[i])) {
 			mirror(plan, paths.items[i]);
-			expose_imports(plan, paths.items[i], hops - 1);
+			expose_imports(plan, paths.items[i], hops - 1, seen);
 		}
 }
 
 void
 expose_claude_files(struct plan *plan)
 {
-	AUTO_STRINGS struct strings passed_over = { 0 };
+	AUTO_STRINGS struct strings passed_over = { 0 }, seen = { 0 };
 
 	for (const char *const *name = shared; *name != NULL; name++) {
 		AUTO_FREE char *path = claude_path(*name);
@@ -241,7 +241,7 @@ expose_claude_files(struct plan *plan)
 		    &(struct place){ real, *name, equal(*name, "skills"),
 			LEVELS, &passed_over });
 		if (equal(*name, "CLAUDE.md"))
-			expose_imports(plan, path, IMPORT_HOPS);
+			expose_imports(plan, path, IMPORT_HOPS, &seen);
 	}
 	report_passed_over(plan, &passed_over);
 }

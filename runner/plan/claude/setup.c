@@ -50,19 +50,15 @@ source_of(const struct plan *plan, const char *path)
 static json_t *
 your_settings(const struct plan *plan)
 {
-	static json_t *settings;
-
-	if (settings != NULL)
-		return settings;
-
 	AUTO_FREE char *path = claude_path("settings.json");
 	AUTO_FREE char *real = source_of(plan, path);
 	AUTO_FREE char *error = NULL;
+	json_t *settings = NULL;
 
 	if (real != NULL && (settings = settings_read(real, &error)) == NULL)
 		warning("%s; the session goes without these settings", error);
 	if (settings == NULL)
-		return settings = json_object();
+		return json_object();
 	settings_remove_synced(settings, path);
 	return settings;
 }
@@ -91,7 +87,7 @@ widens(const char *name)
 
 /* `suspect' names their file, if a session could have written it. */
 static void
-take_variables(json_t *variables, const char *input)
+take_variables(json_t *variables, const char *project_file)
 {
 	const char *name;
 	json_t *value;
@@ -104,26 +100,28 @@ take_variables(json_t *variables, const char *input)
 
 		if (!is_for_launcher(name))
 			continue;
-		if (input != NULL && widens(name))
+		if (project_file != NULL && widens(name))
 			warning(
 			    "%s is not taken from %s, which lies in a project; export it instead",
-			    name, input);
+			    name, project_file);
 		else if (text == NULL || setenv(name, text, 1) == -1)
 			die_errno("%s, under env in Claude's settings", name);
 		json_object_del(variables, name);
 	}
 }
 
-void
+json_t *
 plan_claude_variables(struct plan *plan)
 {
 	AUTO_FREE char *path = claude_path("settings.json");
 	AUTO_FREE char *real = path_resolve(path);
 	json_auto_t *site = site_variables();
+	json_t *settings = your_settings(plan);
 
-	take_variables(json_object_get(your_settings(plan), "env"),
+	take_variables(json_object_get(settings, "env"),
 	    project_holding(plan, real) != NULL ? real : NULL);
 	take_variables(site, NULL);
+	return settings;
 }
 
 static void
@@ -135,10 +133,9 @@ give(struct plan *plan, const char *name, const json_t *object)
 }
 
 static void
-give_settings(struct plan *plan)
+give_settings(struct plan *plan, json_t *settings)
 {
 	AUTO_FREE char *path = claude_path("settings.json");
-	json_t *settings = your_settings(plan);
 
 	protect_original(plan, path);
 	for (const char *const *key =
@@ -280,10 +277,10 @@ give_plugins(struct plan *plan)
 }
 
 void
-plan_claude_setup(struct plan *plan)
+plan_claude_setup(struct plan *plan, json_t *settings)
 {
 	expose_claude_files(plan);
 	give_plugins(plan);
-	give_settings(plan);
+	give_settings(plan, settings);
 	give_config(plan);
 }

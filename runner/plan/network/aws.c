@@ -13,12 +13,13 @@ struct profile {
 };
 
 static void
-read_lines(struct strings *lines, const char *variable, const char *usual)
+read_lines(const struct plan *plan, struct strings *lines, const char *variable,
+    const char *usual)
 {
 	AUTO_FREE char *path = env(variable) != NULL
 	    ? xstrdup(env(variable))
 	    : path_join(you()->home, usual);
-	AUTO_FREE char *text = read_if_there(path);
+	AUTO_FREE char *text = read_if_there(plan, path);
 
 	strings_split(lines, text, "\r\n");
 }
@@ -68,15 +69,15 @@ values_of(const struct strings *lines, const char *key, struct strings *values)
 }
 
 static void
-load(struct profile *profile)
+load(const struct plan *plan, struct profile *profile)
 {
 	AUTO_STRINGS struct strings config = { 0 }, credentials = { 0 },
 				    names = { 0 }, sessions = { 0 };
 	const char *selected = env("AWS_PROFILE");
 
-	read_lines(&config, "AWS_CONFIG_FILE", ".aws/config");
-	read_lines(
-	    &credentials, "AWS_SHARED_CREDENTIALS_FILE", ".aws/credentials");
+	read_lines(plan, &config, "AWS_CONFIG_FILE", ".aws/config");
+	read_lines(plan, &credentials, "AWS_SHARED_CREDENTIALS_FILE",
+	    ".aws/credentials");
 	strings_add(&names, selected != NULL ? selected : "default");
 	for (size_t i = 0; i < names.count; i++) {
 		copy_section(&profile->config, &config, NULL, names.items[i]);
@@ -101,12 +102,13 @@ profile_free(struct profile *profile)
 }
 
 void
-aws_regions(struct strings *regions, struct strings *logins)
+aws_regions(
+    const struct plan *plan, struct strings *regions, struct strings *logins)
 {
 	__attribute__((cleanup(profile_free))) struct profile profile = { 0 };
 	const char *small = env("ANTHROPIC_SMALL_FAST_MODEL_AWS_REGION");
 
-	load(&profile);
+	load(plan, &profile);
 	if (env("AWS_REGION") != NULL)
 		strings_add(regions, env("AWS_REGION"));
 	else if (env("AWS_DEFAULT_REGION") != NULL)
@@ -123,7 +125,7 @@ aws_regions(struct strings *regions, struct strings *logins)
 static void
 give_sign_on(struct plan *plan, const char *file, const struct strings *portals)
 {
-	AUTO_FREE char *text = read_if_there(file);
+	AUTO_FREE char *text = read_if_there(plan, file);
 	AUTO_FREE char *name = path_join(SSO_CACHE, path_name(file));
 	json_auto_t *token = text != NULL ? json_loads(text, 0, NULL) : NULL;
 	const char *portal =
@@ -168,7 +170,7 @@ aws_credentials(struct plan *plan)
 	if (env("AWS_BEARER_TOKEN_BEDROCK") != NULL ||
 	    (env("AWS_ACCESS_KEY_ID") != NULL && env("AWS_PROFILE") == NULL))
 		return;
-	load(&profile);
+	load(plan, &profile);
 	give_sign_ons(plan, &profile);
 	give_lines(plan, "AWS_CONFIG_FILE", "aws-config", &profile.config);
 	give_lines(plan, "AWS_SHARED_CREDENTIALS_FILE", "aws-credentials",

@@ -4,5 +4,6 @@
 #include "runner/plan/plan.h"
 
 /* Where Bedrock is called, and where the profile signs on. */
-void aws_regions(struct strings *regions, struct strings *logins);
+void aws_regions(
+    const struct plan *, struct strings *regions, struct strings *logins);
 void aws_credentials(struct plan *);

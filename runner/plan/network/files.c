@@ -10,25 +10,18 @@
 
 #define FILE_MAX ((size_t)4 << 20)
 
-static const struct plan *current;
-
-void
-files_prepare(const struct plan *plan)
-{
-	current = plan;
-}
-
 char *
-read_yours(const char *given, char **text, size_t *length)
+read_yours(
+    const struct plan *plan, const char *given, char **text, size_t *length)
 {
 	AUTO_FREE char *path =
-	    path_from(current->request.settings[SET_FOLDER], given);
+	    path_from(plan->request.settings[SET_FOLDER], given);
 	AUTO_TRAIL struct trail trail = { 0 };
 
 	*text = NULL;
-	if (!trail_follow(&trail, current, path))
+	if (!trail_follow(&trail, plan, path))
 		return format("%s: %s", given, strerror(errno));
-	if (trail.strayed || project_holding(current, trail.real) != NULL)
+	if (trail.strayed || project_holding(plan, trail.real) != NULL)
 		return format("%s: a session could change it; keep it outside "
 			      "your projects",
 		    given);
@@ -37,13 +30,13 @@ read_yours(const char *given, char **text, size_t *length)
 }
 
 char *
-read_if_there(const char *path)
+read_if_there(const struct plan *plan, const char *path)
 {
 	struct stat st;
 	char *text = NULL;
 	AUTO_FREE char *fault = stat(path, &st) == -1 && errno == ENOENT
 	    ? NULL
-	    : read_yours(path, &text, NULL);
+	    : read_yours(plan, path, &text, NULL);
 
 	if (fault != NULL)
 		warning("left out %s", fault);

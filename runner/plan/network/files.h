@@ -3,16 +3,14 @@
 
 #include "runner/plan/plan.h"
 
-/* Call first: notes the places that a session can write. */
-void files_prepare(const struct plan *);
-
 /*
  * A whole file, through links, unless the way to it passes where a session
  * could put a link of its own. Gives NULL, or a message to free.
  */
-char *read_yours(const char *path, char **text, size_t *length);
+char *read_yours(
+    const struct plan *, const char *path, char **text, size_t *length);
 /* NULL if it is missing, and with a warning if it cannot be used. */
-char *read_if_there(const char *path);
+char *read_if_there(const struct plan *, const char *path);
 /* Adds the paths of the regular files in a folder, if there is one. */
 void files_in(const char *folder, struct strings *paths);
 

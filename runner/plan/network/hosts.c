@@ -30,11 +30,11 @@ add_host(struct strings *rules, const char *before, const char *label,
 }
 
 static void
-bedrock_hosts(struct strings *rules)
+bedrock_hosts(const struct plan *plan, struct strings *rules)
 {
 	AUTO_STRINGS struct strings regions = { 0 }, logins = { 0 };
 
-	aws_regions(&regions, &logins);
+	aws_regions(plan, &regions, &logins);
 	for (size_t i = 0; i < regions.count; i++) {
 		const char *region = regions.items[i];
 
@@ -96,7 +96,7 @@ endpoint_host(struct strings *rules, const char *variable)
 }
 
 void
-claude_hosts(struct strings *rules)
+claude_hosts(const struct plan *plan, struct strings *rules)
 {
 	strings_add_all(rules,
 	    WORDS("api.anthropic.com:443", "platform.claude.com:443",
@@ -105,7 +105,7 @@ claude_hosts(struct strings *rules)
 	for (size_t i = 0; i < COUNT(endpoints); i++)
 		endpoint_host(rules, endpoints[i]);
 	if (uses_cloud(BEDROCK))
-		bedrock_hosts(rules);
+		bedrock_hosts(plan, rules);
 	if (uses_cloud(VERTEX))
 		vertex_hosts(rules);
 	if (uses_cloud(FOUNDRY))
@@ -132,7 +132,8 @@ google_credentials(struct plan *plan)
 	AUTO_FREE char *usual = folder != NULL
 	    ? path_join(folder, GOOGLE_LOGIN)
 	    : path_join(you()->home, ".config/gcloud/" GOOGLE_LOGIN);
-	AUTO_FREE char *text = read_if_there(named != NULL ? named : usual);
+	AUTO_FREE char *text =
+	    read_if_there(plan, named != NULL ? named : usual);
 
 	request_setenv(&plan->request, "GOOGLE_APPLICATION_CREDENTIALS", named);
 	if (text != NULL)

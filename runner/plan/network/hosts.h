@@ -6,7 +6,7 @@
 #define DEFAULT_API "https://api.anthropic.com"
 
 /* Adds rules for the API, the login, and the cloud provider if one is used. */
-void claude_hosts(struct strings *rules);
+void claude_hosts(const struct plan *, struct strings *rules);
 /* Gives the session read-only copies of what that provider logs in with. */
 void provider_credentials(struct plan *);
 /* The providers' endpoints that are on loopback, and so need forwarding. */

@@ -40,7 +40,7 @@ try_lock(struct plan *plan, struct strings *forwarded, const char *file)
 	if (!equal(name + strlen(port), ".lock") || !port_parse(port, &number))
 		return false;
 
-	AUTO_FREE char *text = read_if_there(file);
+	AUTO_FREE char *text = read_if_there(plan, file);
 	json_auto_t *lock = text != NULL ? json_loads(text, 0, NULL) : NULL;
 
 	if (!json_is_object(lock) ||

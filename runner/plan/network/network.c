@@ -53,20 +53,29 @@ share_loopback(struct plan *plan)
 	proxy_share(&plan->request, &plan->network.settings, port, secret);
 }
 
+void
+plan_proxy(struct plan *plan, struct strings *forwarded)
+{
+	struct network_plan *network = &plan->network;
+
+	strings_add_all(&network->rules, strings_words(&network->needed));
+
+	AUTO_FREE char *fault = rules_from_options(
+	    plan, &plan->options, &network->rules, &network->files);
+
+	if (fault != NULL)
+		die("%s", fault);
+	proxy_settings(plan, forwarded);
+	request_set(&plan->request, SET_NETWORK, "yes");
+}
+
 static void
 raise_wall(struct plan *plan, struct strings *wanted)
 {
 	struct network_plan *network = &plan->network;
 
-	claude_hosts(&network->needed);
-	strings_add_all(&network->rules, strings_words(&network->needed));
-
-	AUTO_FREE char *fault = rules_from_options(
-	    &plan->options, &network->rules, &network->files);
-
-	if (fault != NULL)
-		die("%s", fault);
-	proxy_settings(&plan->request, wanted, &network->settings);
+	claude_hosts(plan, &network->needed);
+	plan_proxy(plan, wanted);
 	take_ports(&network->forwarded, wanted, "forward");
 	take_ports(&network->published, &plan->options.publish, "publish");
 	for (size_t i = 0; i < network->published.count; i++)
@@ -74,8 +83,6 @@ raise_wall(struct plan *plan, struct strings *wanted)
 			&network->forwarded, network->published.items[i]))
 			die("port %s cannot be both published and forwarded",
 			    network->published.items[i]);
-
-	request_set(&plan->request, SET_NETWORK, "yes");
 	if (!HAS_NAMESPACES) {
 		share_loopback(plan);
 		return;
@@ -94,7 +101,6 @@ plan_network(struct plan *plan)
 
 	plan->network.walled =
 	    plan->walls.confinement && !plan->options.network_unrestricted;
-	files_prepare(plan);
 	provider_credentials(plan);
 	plan_ssh(plan);
 	strings_add_all(&wanted, strings_words(&plan->options.forward));

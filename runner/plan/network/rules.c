@@ -24,11 +24,11 @@ add_rule(struct strings *rules, const char *rule)
 }
 
 static char *
-add_whitelist(struct strings *rules, const char *path)
+add_whitelist(const struct plan *plan, struct strings *rules, const char *path)
 {
 	struct lines lines = { 0 };
 	AUTO_FREE char *text = NULL;
-	char *unreadable = read_yours(path, &text, &lines.left);
+	char *unreadable = read_yours(plan, path, &text, &lines.left);
 
 	if (unreadable != NULL)
 		return unreadable;
@@ -49,8 +49,8 @@ add_whitelist(struct strings *rules, const char *path)
 }
 
 char *
-rules_from_options(
-    const struct options *options, struct strings *rules, struct strings *files)
+rules_from_options(const struct plan *plan, const struct options *options,
+    struct strings *rules, struct strings *files)
 {
 	for (size_t i = 0; i < options->network_allow.count; i++) {
 		const char *rule = options->network_allow.items[i];
@@ -67,7 +67,7 @@ rules_from_options(
 		AUTO_FREE char *path = in_home != NULL
 		    ? path_join(you()->home, in_home)
 		    : xstrdup(given);
-		AUTO_FREE char *fault = add_whitelist(rules, path);
+		AUTO_FREE char *fault = add_whitelist(plan, rules, path);
 
 		strings_add_once(files, path);
 		if (fault != NULL)

@@ -75,10 +75,11 @@ withhold(struct request *request, struct strings *words,
 
 static void
 set_from_file(
-    struct strings *words, enum proxy_setting setting, const char *variable)
+    struct plan *plan, enum proxy_setting setting, const char *variable)
 {
+	struct strings *words = &plan->network.settings;
 	AUTO_FREE char *text =
-	    env(variable) != NULL ? read_if_there(env(variable)) : NULL;
+	    env(variable) != NULL ? read_if_there(plan, env(variable)) : NULL;
 	AUTO_FREE char *joined =
 	    format("%s%s\n", words->items[setting], text != NULL ? text : "");
 
@@ -87,9 +88,10 @@ set_from_file(
 }
 
 static void
-route_api(
-    struct request *request, struct strings *forwarded, struct strings *words)
+route_api(struct plan *plan, struct strings *forwarded)
 {
+	struct request *request = &plan->request;
+	struct strings *words = &plan->network.settings;
 	const bool key =
 	    withhold(request, words, PROXY_KEY, "ANTHROPIC_API_KEY");
 	const bool token =
@@ -117,22 +119,24 @@ route_api(
 			: "true");
 	set(words, PROXY_API, api);
 	set(words, PROXY_PLACEHOLDER, PLACEHOLDER);
-	set_from_file(words, PROXY_CERTIFICATE, "CLAUDE_CODE_CLIENT_CERT");
-	set_from_file(words, PROXY_CERTIFICATE_KEY, "CLAUDE_CODE_CLIENT_KEY");
+	set_from_file(plan, PROXY_CERTIFICATE, "CLAUDE_CODE_CLIENT_CERT");
+	set_from_file(plan, PROXY_CERTIFICATE_KEY, "CLAUDE_CODE_CLIENT_KEY");
 	set(words, PROXY_CERTIFICATE_PHRASE,
 	    env("CLAUDE_CODE_CLIENT_KEY_PASSPHRASE"));
 }
 
 void
-proxy_settings(
-    struct request *request, struct strings *forwarded, struct strings *words)
+proxy_settings(struct plan *plan, struct strings *forwarded)
 {
+	struct request *request = &plan->request;
+	struct strings *words = &plan->network.settings;
+
 	for (size_t i = 0; i < PROXY_SETTINGS; i++)
 		strings_add(words, "");
 	replace_company_proxy(request, words);
-	route_api(request, forwarded, words);
+	route_api(plan, forwarded);
 	provider_ports(forwarded);
-	set_from_file(words, PROXY_AUTHORITIES, "NODE_EXTRA_CA_CERTS");
-	set_from_file(words, PROXY_AUTHORITIES, "SSL_CERT_FILE");
-	set_from_file(words, PROXY_AUTHORITIES, "CURL_CA_BUNDLE");
+	set_from_file(plan, PROXY_AUTHORITIES, "NODE_EXTRA_CA_CERTS");
+	set_from_file(plan, PROXY_AUTHORITIES, "SSL_CERT_FILE");
+	set_from_file(plan, PROXY_AUTHORITIES, "CURL_CA_BUNDLE");
 }

@@ -27,7 +27,7 @@ give_keys(struct plan *plan)
 
 	files_in(folder, &files);
 	for (size_t i = 0; i < files.count; i++) {
-		AUTO_FREE char *text = read_if_there(files.items[i]);
+		AUTO_FREE char *text = read_if_there(plan, files.items[i]);
 		AUTO_FREE char *name =
 		    path_join(".ssh", path_name(files.items[i]));
 
@@ -97,7 +97,7 @@ give_command(struct plan *plan)
 	files_in(folder, &files);
 	for (size_t i = 0; i < files.count; i++) {
 		const char *name = path_name(files.items[i]);
-		AUTO_FREE char *text = read_if_there(files.items[i]);
+		AUTO_FREE char *text = read_if_there(plan, files.items[i]);
 		AUTO_FREE char *copy = format("ssh-%zu", i);
 		AUTO_FREE char *path =
 		    text != NULL ? plan_scratch_file(plan, copy, text) : NULL;

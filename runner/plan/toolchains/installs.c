@@ -18,12 +18,8 @@ struct install {
 	bool used;
 };
 
-static struct install *installs;
-static size_t count;
-
 static void
-add_install(
-    const struct plan *plan, const struct manager *manager, const char *root)
+add_install(struct plan *plan, const struct manager *manager, const char *root)
 {
 	AUTO_FREE char *named = path_from(you()->home, root);
 	AUTO_TRAIL struct trail trail = { 0 };
@@ -32,17 +28,16 @@ add_install(
 	    trail.strayed || path_within(you()->home, trail.real) ||
 	    project_holding(plan, trail.real) != NULL)
 		return;
-	installs = xreallocarray(installs, count + 1, sizeof(struct install));
-	installs[count++] = (struct install){ manager, xstrdup(named),
-		xstrdup(trail.real), false };
+	plan->installs = xreallocarray(
+	    plan->installs, plan->install_count + 1, sizeof(struct install));
+	plan->installs[plan->install_count++] = (struct install){ manager,
+		xstrdup(named), xstrdup(trail.real), false };
 }
 
-static void
-find_installs(const struct plan *plan)
+void
+installs_find(struct plan *plan)
 {
-	static bool done;
-
-	for (const struct manager *m = managers; !done && m->roots; m++) {
+	for (const struct manager *m = managers; m->roots != NULL; m++) {
 		AUTO_STRINGS struct strings roots = { 0 };
 
 		if (m->variable != NULL && env(m->variable) != NULL)
@@ -53,7 +48,6 @@ find_installs(const struct plan *plan)
 		for (size_t i = 0; i < roots.count; i++)
 			add_install(plan, m, roots.items[i]);
 	}
-	done = true;
 }
 
 static void
@@ -165,12 +159,12 @@ expose_within(struct plan *plan, struct install *install, const char *rest)
 bool
 install_expose(struct plan *plan, const char *real, bool python)
 {
-	find_installs(plan);
-	for (size_t i = 0; i < count; i++) {
-		const char *rest = path_within(real, installs[i].root);
+	for (size_t i = 0; i < plan->install_count; i++) {
+		struct install *install = &plan->installs[i];
+		const char *rest = path_within(real, install->root);
 
-		if (rest != NULL && (installs[i].manager->python || !python) &&
-		    expose_within(plan, &installs[i], rest))
+		if (rest != NULL && (install->manager->python || !python) &&
+		    expose_within(plan, install, rest))
 			return true;
 	}
 	return false;
@@ -179,14 +173,14 @@ install_expose(struct plan *plan, const char *real, bool python)
 void
 installs_expose_by_program(struct plan *plan, const char *path)
 {
-	find_installs(plan);
-	for (size_t i = 0; i < count; i++) {
-		const char *name = installs[i].manager->program;
-		AUTO_FREE char *program = name != NULL && !installs[i].used
+	for (size_t i = 0; i < plan->install_count; i++) {
+		struct install *install = &plan->installs[i];
+		const char *name = install->manager->program;
+		AUTO_FREE char *program = name != NULL && !install->used
 		    ? find_program(name, path)
 		    : NULL;
 
 		if (program != NULL)
-			use(plan, &installs[i]);
+			use(plan, install);
 	}
 }

@@ -3,6 +3,8 @@
 
 #include "runner/plan/plan.h"
 
+/* Notes in the plan which managers you have. Call it before the others. */
+void installs_find(struct plan *);
 /*
  * Shows the toolchain to which a resolved path belongs. False if it belongs
  * to none, or with `python' to none that a virtual environment could use.

@@ -15,14 +15,12 @@
 #define WHOLE "/.image"
 #define STEPS_MAX 2500
 
-/* Held until the launcher and its keeper are gone. */
-static struct image image;
-
 void
 plan_image(struct plan *plan)
 {
-	image_open(&image, plan->options.env);
-	image_variables(&image, &plan->request);
+	plan->image = xcalloc(1, sizeof(*plan->image));
+	image_open(plan->image, plan->options.env);
+	image_variables(plan->image, &plan->request);
 	host_show_helpers(plan);
 }
 
@@ -49,10 +47,11 @@ claim_on(const struct steps *view, size_t count, const char *path)
 }
 
 static void
-add_entry(struct steps *view, int folder, const char *path, bool is_folder)
+add_entry(const struct image *image, struct steps *view, int folder,
+    const char *path, bool is_folder)
 {
 	AUTO_FREE char *target = read_link(folder, path_name(path));
-	AUTO_FREE char *source = format("%s%s", image.tree, path);
+	AUTO_FREE char *source = format("%s%s", image->tree, path);
 	AUTO_FREE char *within = format(WHOLE "%s", path);
 
 	if (is_folder && !path_below(path, "/etc"))
@@ -70,10 +69,11 @@ add_entry(struct steps *view, int folder, const char *path, bool is_folder)
  * to pass through it.
  */
 static void
-fill(struct steps *view, size_t count, const char *path)
+fill(const struct image *image, struct steps *view, size_t count,
+    const char *path)
 {
 	AUTO_CLOSE int folder =
-	    open_beneath(image.root, path + 1, O_RDONLY | O_DIRECTORY);
+	    open_beneath(image->root, path + 1, O_RDONLY | O_DIRECTORY);
 	AUTO_STRINGS struct strings names = { 0 };
 	struct stat st;
 
@@ -84,22 +84,24 @@ fill(struct steps *view, size_t count, const char *path)
 		const enum claim claim = claim_on(view, count, entry);
 
 		if (claim == SHARED)
-			fill(view, count, entry);
+			fill(image, view, count, entry);
 		else if (claim == FREE &&
 		    fstatat(folder, names.items[i], &st, AT_SYMLINK_NOFOLLOW) ==
 			0)
-			add_entry(view, folder, entry, S_ISDIR(st.st_mode));
+			add_entry(
+			    image, view, folder, entry, S_ISDIR(st.st_mode));
 	}
 }
 
 /* First, since the image may have given the same number to another. */
 static void
-add_account(struct steps *view, const char *path, char *line)
+add_account(
+    const struct image *image, struct steps *view, const char *path, char *line)
 {
 	AUTO_STRINGS struct strings lines = { 0 };
 
 	strings_take(&lines, line);
-	image_lines(&image, path + 1, &lines);
+	image_lines(image, path + 1, &lines);
 	strings_add(&lines, "");
 
 	AUTO_FREE char *text = strings_join(&lines, "\n");
@@ -108,14 +110,15 @@ add_account(struct steps *view, const char *path, char *line)
 }
 
 static void
-add_etc(struct steps *view)
+add_etc(const struct image *image, struct steps *view)
 {
 	const struct runner *me = runner();
 
-	add_account(view, "/etc/passwd",
+	add_account(image, view, "/etc/passwd",
 	    format("%s:x:%u:%u::%s:%s", me->name, me->uid, me->gid, me->home,
-		image_shell(&image)));
-	add_account(view, "/etc/group", format("%s:x:%u:", me->name, me->gid));
+		image_shell(image)));
+	add_account(
+	    image, view, "/etc/group", format("%s:x:%u:", me->name, me->gid));
 	for (const char *const *path =
 		 WORDS("/etc/hosts", "/etc/resolv.conf", "/etc/localtime");
 	     *path != NULL; path++) {
@@ -131,12 +134,13 @@ add_etc(struct steps *view)
 void
 plan_image_view(struct plan *plan)
 {
+	const struct image *image = plan->image;
 	struct request *request = &plan->request;
 
 	if (plan->options.bash)
-		strings_put(&request->argv, 0, xstrdup(image_shell(&image)));
-	host_show_libc(plan, &image);
-	add_etc(&request->view);
-	steps_add(&request->view, VIEW_READ, WHOLE, image.tree);
-	fill(&request->view, request->view.count, "/");
+		strings_put(&request->argv, 0, xstrdup(image_shell(image)));
+	host_show_libc(plan, image);
+	add_etc(image, &request->view);
+	steps_add(&request->view, VIEW_READ, WHOLE, image->tree);
+	fill(image, &request->view, request->view.count, "/");
 }
