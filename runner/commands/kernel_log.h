@@ -3,9 +3,19 @@
 
 #include <jansson.h>
 #include <stdbool.h>
+#include <stdio.h>
 
-/*
- * Adds entries like those of base/log.h, oldest first, that no earlier call
- * gave. False if there is no log that you may read.
- */
-bool kernel_log_read(json_t *entries);
+#include "base/table.h"
+#include "base/text.h"
+
+/* Starts with an empty array of entries, and otherwise as { 0 }. */
+struct kernel_log {
+	json_t *entries; /* like those of base/log.h, oldest first */
+	FILE *file;
+	struct table ours; /* the Landlock domains of your sessions */
+	struct strings
+	    early; /* denials in a domain whose maker is not known yet */
+};
+
+/* Adds the entries that are new. False if there is no log that you may read. */
+bool kernel_log_read(struct kernel_log *);

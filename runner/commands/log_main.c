@@ -25,16 +25,21 @@ static const char help[] =
     "  --json    one JSON object to a line\n"
     "  --follow  keep running, and print each new entry\n";
 
-static bool as_json;
-static size_t shown;
-static json_t *from_kernel;
+/* Our log and the kernel's, which are merged by time as they are printed. */
+struct listing {
+	bool as_json;
+	size_t shown;
+	struct kernel_log kernel;
+	size_t next; /* the first of the kernel's entries that is yet to be
+			shown */
+};
 
 static void
-print_entry(const json_t *entry)
+print_entry(struct listing *listing, const json_t *entry)
 {
 	const char *project = json_text_at(entry, "project");
 
-	if (!as_json)
+	if (!listing->as_json)
 		print("%s  %s  %s%s%s  (%s)", json_text_at(entry, "time"),
 		    json_text_at(entry, "kind"), json_text_at(entry, "subject"),
 		    *project != '\0' ? "  in " : "", project,
@@ -42,26 +47,26 @@ print_entry(const json_t *entry)
 	else if (json_dumpf(entry, stdout, JSON_ENSURE_ASCII) == -1 ||
 	    putchar('\n') == EOF)
 		die_errno("cannot write the output");
-	shown++;
+	listing->shown++;
 }
 
 /* Those up to a time, or all that are left if it is NULL. */
 static void
-show_kernel(const char *until)
+show_kernel(struct listing *listing, const char *until)
 {
-	static size_t next;
 	const json_t *entry;
 
-	while ((entry = json_array_get(from_kernel, next)) != NULL &&
+	while ((entry = json_array_get(
+		    listing->kernel.entries, listing->next)) != NULL &&
 	    (until == NULL ||
 		strcmp(json_text_at(entry, "time"), until) <= 0)) {
-		print_entry(entry);
-		next++;
+		print_entry(listing, entry);
+		listing->next++;
 	}
 }
 
 static void
-show(const char *line)
+show(struct listing *listing, const char *line)
 {
 	json_auto_t *entry = json_loads(line, 0, NULL);
 
@@ -69,13 +74,13 @@ show(const char *line)
 		warning("skipped a damaged entry");
 		return;
 	}
-	show_kernel(json_text_at(entry, "time"));
-	print_entry(entry);
+	show_kernel(listing, json_text_at(entry, "time"));
+	print_entry(listing, entry);
 }
 
 /* Up to a line that is still being written. */
 static void
-show_rest(FILE *file)
+show_rest(struct listing *listing, FILE *file)
 {
 	AUTO_FREE char *line = NULL;
 	size_t room = 0;
@@ -86,7 +91,7 @@ show_rest(FILE *file)
 	clearerr(file);
 	while ((length = getline(&line, &room, file)) > 0 &&
 	    line[length - 1] == '\n')
-		show(line);
+		show(listing, line);
 	if (ferror(file) ||
 	    (length > 0 && fseeko(file, -length, SEEK_CUR) == -1))
 		die_errno("cannot read the log");
@@ -94,7 +99,7 @@ show_rest(FILE *file)
 
 /* Finishes with the file, and goes on to the one of this name if it is new. */
 static FILE *
-catch_up(FILE *file, const char *name)
+catch_up(struct listing *listing, FILE *file, const char *name)
 {
 	AUTO_FREE char *path = path_join(you()->state, name);
 	FILE *next = fopen(path, "re");
@@ -102,7 +107,7 @@ catch_up(FILE *file, const char *name)
 
 	if (next == NULL && errno != ENOENT)
 		die_errno("%s", path);
-	show_rest(file);
+	show_rest(listing, file);
 	if (next == NULL)
 		return file;
 	if (file != NULL && fstat(fileno(file), &a) == 0 &&
@@ -112,12 +117,12 @@ catch_up(FILE *file, const char *name)
 	}
 	if (file != NULL)
 		fclose(file);
-	show_rest(next);
+	show_rest(listing, next);
 	return next;
 }
 
 static _Noreturn void
-follow(FILE *file)
+follow(struct listing *listing, FILE *file)
 {
 	struct pollfd news = { .fd = notices_open(), .events = POLLIN };
 
@@ -125,11 +130,11 @@ follow(FILE *file)
 	if (news.fd == -1 || notices_watch(news.fd, you()->state) == -1)
 		die_errno("cannot watch %s", you()->state);
 	for (;;) {
-		const bool kernel = kernel_log_read(from_kernel);
+		const bool kernel = kernel_log_read(&listing->kernel);
 
 		notices_clear(news.fd);
-		file = catch_up(file, LOG_FILE);
-		show_kernel(NULL);
+		file = catch_up(listing, file, LOG_FILE);
+		show_kernel(listing, NULL);
 		(void)finish(0);
 		if (poll(&news, 1, kernel ? GLANCE_MS : -1) == -1 &&
 		    errno != EINTR)
@@ -145,28 +150,30 @@ main(int argc, char **argv)
 		{ "follow", no_argument, NULL, 'f' },
 		COMMON_OPTIONS,
 	};
+	static struct listing listing;
 	bool following = false;
 	int letter;
 
 	say_as("claude-safe-log", 1);
 	while ((letter = next_option(argc, argv, options, help)) != -1) {
-		as_json |= letter == 'j';
+		listing.as_json |= letter == 'j';
 		following |= letter == 'f';
 	}
 	if (optind < argc)
 		usage_error("unexpected argument %s", argv[optind]);
 	become_you();
-	from_kernel = json_array();
-	(void)kernel_log_read(from_kernel);
+	listing.kernel.entries = json_array();
+	(void)kernel_log_read(&listing.kernel);
 
-	FILE *file = catch_up(catch_up(NULL, LOG_FILE_BEFORE), LOG_FILE);
+	FILE *file = catch_up(
+	    &listing, catch_up(&listing, NULL, LOG_FILE_BEFORE), LOG_FILE);
 
-	show_kernel(NULL);
+	show_kernel(&listing, NULL);
 	if (following)
-		follow(file);
+		follow(&listing, file);
 	if (file != NULL)
 		fclose(file);
-	if (shown == 0 && !as_json)
+	if (listing.shown == 0 && !listing.as_json)
 		say("nothing has been refused");
 	return finish(0);
 }

@@ -15,36 +15,33 @@
 /* podman keeps sockets in there, and their paths have to be short. */
 #define ID_LENGTH 12
 
-static char *image_store_path;
-static int image_store = -1;
-
 static void
-must(bool worked)
+must(const struct folder *store, bool worked)
 {
 	if (!worked)
-		refuse("%s: %s", image_store_path, strerror(errno));
+		refuse("%s: %s", store->path, strerror(errno));
 }
 
 void
-image_store_open(void)
+image_store_open(struct folder *store)
 {
 	const struct passwd *me = getpwuid(getuid());
 
 	if (me == NULL)
 		refuse("the runner has no home; run claude-safe-install");
-	image_store_path = path_join(me->pw_dir, IMAGES);
-	must(mkdir(image_store_path, S_IRWXU) == 0 || errno == EEXIST);
-	image_store = open(
-	    image_store_path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-	must(image_store != -1);
+	store->path = path_join(me->pw_dir, IMAGES);
+	must(store, mkdir(store->path, S_IRWXU) == 0 || errno == EEXIST);
+	store->fd =
+	    open(store->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	must(store, store->fd != -1);
 }
 
 void
-image_store_names(struct strings *names)
+image_store_names(const struct folder *store, struct strings *names)
 {
 	AUTO_STRINGS struct strings all = { 0 };
 
-	must(list_folder(image_store, &all) == 0);
+	must(store, list_folder(store->fd, &all) == 0);
 	for (size_t i = 0; i < all.count; i++)
 		if (is_image_name(all.items[i]))
 			strings_add(names, all.items[i]);
@@ -52,55 +49,57 @@ image_store_names(struct strings *names)
 }
 
 bool
-image_store_has(const char *name)
+image_store_has(const struct folder *store, const char *name)
 {
-	return faccessat(image_store, name, F_OK, 0) == 0;
+	return faccessat(store->fd, name, F_OK, 0) == 0;
 }
 
 /* Called with the shelf locked, so that it is not taken for rubbish. */
 static struct folder
-hold_and_unlock(const char *id)
+hold_and_unlock(const struct folder *store, const char *id)
 {
-	const int fd = open_beneath(image_store, id, O_RDONLY | O_DIRECTORY);
+	const int fd = open_beneath(store->fd, id, O_RDONLY | O_DIRECTORY);
 
-	must(fd != -1 && flock(fd, LOCK_SH) == 0 &&
-	    flock(image_store, LOCK_UN) == 0);
-	return (struct folder){ path_join(image_store_path, id), fd };
+	must(store,
+	    fd != -1 && flock(fd, LOCK_SH) == 0 &&
+		flock(store->fd, LOCK_UN) == 0);
+	return (struct folder){ path_join(store->path, id), fd };
 }
 
 struct folder
-image_store_find(const char *name)
+image_store_find(const struct folder *store, const char *name)
 {
-	must(flock(image_store, LOCK_SH) == 0);
+	must(store, flock(store->fd, LOCK_SH) == 0);
 
-	AUTO_FREE char *id = read_link(image_store, name);
+	AUTO_FREE char *id = read_link(store->fd, name);
 
 	if (id == NULL)
 		refuse("there is no environment %s; see claude-safe-env list",
 		    name);
-	return hold_and_unlock(id);
+	return hold_and_unlock(store, id);
 }
 
 struct folder
-image_store_new(void)
+image_store_new(const struct folder *store)
 {
 	AUTO_FREE char *random = random_name();
 	AUTO_FREE char *id = format(".%.*s", ID_LENGTH, random);
 
-	must(flock(image_store, LOCK_SH) == 0 &&
-	    mkdirat(image_store, id, 0755) == 0);
-	return hold_and_unlock(id);
+	must(store,
+	    flock(store->fd, LOCK_SH) == 0 &&
+		mkdirat(store->fd, id, 0755) == 0);
+	return hold_and_unlock(store, id);
 }
 
 void
-image_store_move(
-    const char *name, const struct folder *from, const struct folder *to)
+image_store_move(const struct folder *store, const char *name,
+    const struct folder *from, const struct folder *to)
 {
 	/* The files reach the disk before the name does. */
-	must(to == NULL || syncfs(to->fd) == 0);
-	must(flock(image_store, LOCK_EX) == 0);
+	must(store, to == NULL || syncfs(to->fd) == 0);
+	must(store, flock(store->fd, LOCK_EX) == 0);
 
-	AUTO_FREE char *id = read_link(image_store, name);
+	AUTO_FREE char *id = read_link(store->fd, name);
 
 	if (!equal(id != NULL ? id : "",
 		from != NULL ? path_name(from->path) : ""))
@@ -108,26 +107,27 @@ image_store_move(
 		       "meanwhile",
 		    name);
 	if (to == NULL)
-		must(unlinkat(image_store, name, 0) == 0);
+		must(store, unlinkat(store->fd, name, 0) == 0);
 	else
-		must(symlinkat(path_name(to->path), to->fd, "link") == 0 &&
-		    renameat(to->fd, "link", image_store, name) == 0);
-	must(fsync(image_store) == 0 && flock(image_store, LOCK_UN) == 0);
+		must(store,
+		    symlinkat(path_name(to->path), to->fd, "link") == 0 &&
+			renameat(to->fd, "link", store->fd, name) == 0);
+	must(store, fsync(store->fd) == 0 && flock(store->fd, LOCK_UN) == 0);
 }
 
 void
-image_store_rubbish(struct strings *paths)
+image_store_rubbish(const struct folder *store, struct strings *paths)
 {
 	AUTO_STRINGS struct strings all = { 0 }, named = { 0 };
 
-	if (flock(image_store, LOCK_EX) == -1 ||
-	    list_folder(image_store, &all) == -1)
+	if (flock(store->fd, LOCK_EX) == -1 ||
+	    list_folder(store->fd, &all) == -1)
 		return;
 	for (size_t i = 0; i < all.count; i++) {
 		if (*all.items[i] == '.')
 			continue;
 
-		char *id = read_link(image_store, all.items[i]);
+		char *id = read_link(store->fd, all.items[i]);
 
 		/* It might have led to any of them. */
 		if (id == NULL && errno != EINVAL)
@@ -139,13 +139,13 @@ image_store_rubbish(struct strings *paths)
 		if (*all.items[i] != '.' || strings_has(&named, all.items[i]))
 			continue;
 
-		int fd = open_beneath(image_store, all.items[i], O_RDONLY);
+		int fd = open_beneath(store->fd, all.items[i], O_RDONLY);
 
 		if (fd != -1 && flock(fd, LOCK_EX | LOCK_NB) == 0)
 			strings_take(
-			    paths, path_join(image_store_path, all.items[i]));
+			    paths, path_join(store->path, all.items[i]));
 		else
 			close_fd(&fd);
 	}
-	flock(image_store, LOCK_UN);
+	flock(store->fd, LOCK_UN);
 }

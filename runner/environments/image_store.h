@@ -9,19 +9,19 @@
 
 struct folder {
 	char *path;
-	int fd; /* holds a shared lock */
+	int fd; /* an image's holds a shared lock */
 };
 
 /* Tells the caller why, and exits. In helper_main.c. */
 PRINTF(1) _Noreturn void refuse(const char *, ...);
 
-void image_store_open(void);
-void image_store_names(struct strings *);
-bool image_store_has(const char *name);
-struct folder image_store_find(const char *name);
-struct folder image_store_new(void);
+void image_store_open(struct folder *store);
+void image_store_names(const struct folder *store, struct strings *);
+bool image_store_has(const struct folder *store, const char *name);
+struct folder image_store_find(const struct folder *store, const char *name);
+struct folder image_store_new(const struct folder *store);
 /* Moves the name from one folder to another, at once. Either may be NULL. */
-void image_store_move(
-    const char *name, const struct folder *from, const struct folder *to);
+void image_store_move(const struct folder *store, const char *name,
+    const struct folder *from, const struct folder *to);
 /* Gives the paths of the rubbish, which stays locked until we exit. */
-void image_store_rubbish(struct strings *);
+void image_store_rubbish(const struct folder *store, struct strings *);

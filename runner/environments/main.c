@@ -19,19 +19,22 @@
 #include "channel/sudo.h"
 #include "runner/environments/image_store.h"
 #include "runner/environments/podman.h"
+#include "runner/sandbox/linux/children.h"
 
 #define ABOUT "about.json"
 #define VARIABLES_MAX ((size_t)1 << 20)
 
+/* The one request that we serve. refuse() has to find these to clear up. */
 static int caller = -1;
-static struct folder old = { .fd = -1 }, draft = { .fd = -1 };
+static struct folder store, old = { .fd = -1 }, draft = { .fd = -1 };
+static struct podman podman = { .store = &store, .scratch.fd = -1 };
 
 static _Noreturn void
 leave(int status)
 {
 	close_fd(&old.fd);
 	close_fd(&draft.fd);
-	podman_clear_up();
+	podman_clear_up(&podman);
 	exit(status);
 }
 
@@ -58,7 +61,8 @@ hand_over(const struct folder *folder)
 {
 	AUTO_FREE char *root = path_join(folder->path, "root");
 
-	answer(WORDS(root, namespace_path()), folder->fd);
+	answer(WORDS(root, podman.namespace != NULL ? podman.namespace : ""),
+	    folder->fd);
 }
 
 static json_t *
@@ -93,7 +97,8 @@ make_safe(void)
 				     "etc/ld.so.preload";
 	AUTO_CLOSE int etc = open_etc();
 
-	free(namespace_run(WORDS("sh", "-ec", script, "sh", draft.path)));
+	free(namespace_run(
+	    &podman, WORDS("sh", "-ec", script, "sh", draft.path)));
 }
 
 static void
@@ -113,7 +118,8 @@ add_variables(const char *lines)
 static void
 describe_draft(const char *origin)
 {
-	AUTO_FREE char *size = namespace_run(WORDS("du", "-sk", draft.path));
+	AUTO_FREE char *size =
+	    namespace_run(&podman, WORDS("du", "-sk", draft.path));
 	json_auto_t *facts = old.fd != -1 ? about(&old) : json_object();
 	AUTO_FREE char *date = time_text(time(NULL));
 
@@ -130,7 +136,7 @@ describe_draft(const char *origin)
 
 /* A caller that hangs up has dropped it. */
 static void
-lend_draft(const char *name)
+await_save(const char *name)
 {
 	AUTO_MESSAGE struct message save = NO_MESSAGE;
 
@@ -140,7 +146,7 @@ lend_draft(const char *name)
 		return;
 	make_safe();
 	describe_draft(strings_words(&save.words)[0]);
-	image_store_move(name, old.fd != -1 ? &old : NULL, &draft);
+	image_store_move(&store, name, old.fd != -1 ? &old : NULL, &draft);
 	answer(NULL, -1);
 }
 
@@ -148,38 +154,39 @@ lend_draft(const char *name)
 static void
 create(const char *const *words, int tarball)
 {
-	if (image_store_has(words[0]))
+	if (image_store_has(&store, words[0]))
 		refuse("%s exists; to start afresh: claude-safe-env remove %s",
 		    words[0], words[0]);
-	podman_begin(caller, words + 2);
-	draft = image_store_new();
+	podman_begin(&podman, words + 2);
+	draft = image_store_new(&store);
 
 	AUTO_FREE char *root = path_join(draft.path, "root");
-	AUTO_FREE char *variables = podman_unpack(words[1], tarball, root);
+	AUTO_FREE char *variables =
+	    podman_unpack(&podman, words[1], tarball, root);
 
-	podman_end();
+	children_end();
 	make_safe();
 	add_variables(variables);
-	lend_draft(words[0]);
+	await_save(words[0]);
 }
 
 static void
 copy(const char *name)
 {
-	old = image_store_find(name);
+	old = image_store_find(&store, name);
 
 	AUTO_CLOSE int turn = open_beneath(old.fd, ABOUT, O_RDONLY);
 	AUTO_FREE char *root = path_join(old.path, "root");
 
 	if (flock(turn, LOCK_EX | LOCK_NB) == -1)
 		refuse("%s has a root shell open; leave that one first", name);
-	podman_begin(caller, WORDS(NULL));
-	podman_end();
-	draft = image_store_new();
+	podman_begin(&podman, WORDS(NULL));
+	children_end();
+	draft = image_store_new(&store);
 	free(namespace_run(
-	    WORDS("cp", "-a", "--reflink=auto", root, draft.path)));
+	    &podman, WORDS("cp", "-a", "--reflink=auto", root, draft.path)));
 	make_safe();
-	lend_draft(name);
+	await_save(name);
 }
 
 static void
@@ -187,9 +194,9 @@ list(void)
 {
 	AUTO_STRINGS struct strings names = { 0 };
 
-	image_store_names(&names);
+	image_store_names(&store, &names);
 	for (size_t i = 0; i < names.count; i++) {
-		struct folder folder = image_store_find(names.items[i]);
+		struct folder folder = image_store_find(&store, names.items[i]);
 		json_auto_t *facts = about(&folder);
 
 		json_object_del(facts, "version");
@@ -207,9 +214,9 @@ list(void)
 static void
 remove_image(const char *name)
 {
-	old = image_store_find(name);
-	podman_begin(caller, WORDS(NULL));
-	image_store_move(name, &old, NULL);
+	old = image_store_find(&store, name);
+	podman_begin(&podman, WORDS(NULL));
+	image_store_move(&store, name, &old, NULL);
 	answer(NULL, -1);
 }
 
@@ -220,7 +227,7 @@ main(int argc, char **argv)
 	uid_t person;
 
 	say_as("claude-safe-env", 1);
-	caller = helper_connect(argc, argv, &person);
+	podman.caller = caller = helper_connect(argc, argv, &person);
 	signals_set(SIGNALS(SIGPIPE), SIG_IGN);
 	umask(022);
 	if (message_receive(caller, &request, REQUEST_MAX) != 1)
@@ -229,13 +236,13 @@ main(int argc, char **argv)
 	const char *const *words = strings_words(&request.words);
 	const size_t count = request.words.count;
 
-	image_store_open();
+	image_store_open(&store);
 	if (count == 1 && equal(words[0], "list"))
 		list();
 	else if (count < 2 || !is_image_name(words[1]))
 		refuse("malformed request");
 	else if (equal(words[0], "open")) {
-		old = image_store_find(words[1]);
+		old = image_store_find(&store, words[1]);
 		hand_over(&old);
 	} else if (equal(words[0], "create") && count > 2)
 		create(words + 1, request.fd);

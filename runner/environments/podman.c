@@ -31,37 +31,36 @@ static const char unpack[] =
     "\"$image\"; mv \"$tree\" \"$to\"";
 static const char enter[] = "exec " PODMAN "unshare sh -ec \"$@\"";
 
-static struct strings environment;
-static struct folder scratch = { .fd = -1 };
-static char *namespace;
-static int caller = -1;
-
 static pid_t
-start(const char *const *before, const char *const *rest, int input, int output)
+start(const struct podman *podman, const char *const *before,
+    const char *const *rest, int input, int output)
 {
 	AUTO_STRINGS struct strings argv = { 0 };
 
 	strings_add_all(&argv, before);
 	strings_add_all(&argv, rest);
 	return spawn(strings_words(&argv),
-	    &(struct run_options){ .environment = strings_words(&environment),
+	    &(struct run_options){
+		.environment = strings_words(&podman->environment),
 		.input = input != -1 ? input : 0,
 		.output = output });
 }
 
 static pid_t
-start_podman(const char *const *script, int input, int output)
+start_podman(const struct podman *podman, const char *const *script, int input,
+    int output)
 {
-	return start(WORDS("sh", "-c", enter, "sh"), script, input, output);
+	return start(
+	    podman, WORDS("sh", "-c", enter, "sh"), script, input, output);
 }
 
 static pid_t
-start_inside(const char *const *argv, int output)
+start_inside(const struct podman *podman, const char *const *argv, int output)
 {
-	AUTO_FREE char *option = format("--user=%s", namespace);
+	AUTO_FREE char *option = format("--user=%s", podman->namespace);
 
-	return start(WORDS("nsenter", option, "--preserve-credentials"), argv,
-	    -1, output);
+	return start(podman, WORDS("nsenter", option, "--preserve-credentials"),
+	    argv, -1, output);
 }
 
 static int
@@ -75,9 +74,9 @@ new_output(void)
 }
 
 static char *
-await(pid_t pid, const char *name, int output)
+await(const struct podman *podman, pid_t pid, const char *name, int output)
 {
-	struct pollfd gone = { .fd = caller, .events = POLLRDHUP };
+	struct pollfd gone = { .fd = podman->caller, .events = POLLRDHUP };
 	int status = -1;
 
 	while (pid != -1 && waitpid(pid, &status, WNOHANG) == 0)
@@ -94,13 +93,13 @@ await(pid_t pid, const char *name, int output)
 }
 
 static void
-open_namespace(void)
+open_namespace(struct podman *podman)
 {
 	char pid[16] = "";
 	int ends[2];
 
 	make_pipe(ends);
-	start_podman(WORDS("echo $$; exec sleep 600"), -1, ends[1]);
+	start_podman(podman, WORDS("echo $$; exec sleep 600"), -1, ends[1]);
 	close_fd(&ends[1]);
 
 	const bool started = read(ends[0], pid, sizeof(pid) - 1) > 0;
@@ -111,74 +110,65 @@ open_namespace(void)
 	if (fd == -1)
 		refuse("podman cannot make a user namespace; run "
 		       "claude-safe-install --environments");
-	namespace = format("/proc/%d/fd/%d", getpid(), fd);
+	podman->namespace = format("/proc/%d/fd/%d", getpid(), fd);
 }
 
 void
-podman_begin(int socket, const char *const *variables)
+podman_begin(struct podman *podman, const char *const *variables)
 {
 	/* podman's pause process leaves its parent, and so comes to us. */
 	if (prctl(PR_SET_CHILD_SUBREAPER, 1) == -1)
 		refuse("prctl: %s", strerror(errno));
-	caller = socket;
-	scratch = image_store_new();
-	if (fchmod(scratch.fd, S_IRWXU) == -1)
-		refuse("%s: %s", scratch.path, strerror(errno));
-	strings_add(&environment, "PATH=" SYSTEM_PATH);
-	strings_addf(&environment, "HOME=%s", scratch.path);
-	strings_addf(&environment, "TMPDIR=%s", scratch.path);
-	strings_addf(&environment, "XDG_RUNTIME_DIR=%s", scratch.path);
-	strings_add_all(&environment, variables);
-	open_namespace();
+	podman->scratch = image_store_new(podman->store);
+	if (fchmod(podman->scratch.fd, S_IRWXU) == -1)
+		refuse("%s: %s", podman->scratch.path, strerror(errno));
+	strings_add(&podman->environment, "PATH=" SYSTEM_PATH);
+	strings_addf(&podman->environment, "HOME=%s", podman->scratch.path);
+	strings_addf(&podman->environment, "TMPDIR=%s", podman->scratch.path);
+	strings_addf(
+	    &podman->environment, "XDG_RUNTIME_DIR=%s", podman->scratch.path);
+	strings_add_all(&podman->environment, variables);
+	open_namespace(podman);
 }
 
 char *
-podman_unpack(const char *origin, int tarball, const char *to)
+podman_unpack(const struct podman *podman, const char *origin, int tarball,
+    const char *to)
 {
 	AUTO_CLOSE int output = new_output();
 	/* By its other transports, podman would read the runner's files. */
 	AUTO_FREE char *remote =
 	    format("%s%s", after(origin, REMOTE) != NULL ? "" : REMOTE, origin);
-	const pid_t pid = start_podman(tarball != -1
-		? WORDS(unpack, "sh", to, "import", "--quiet", "-")
-		: WORDS(unpack, "sh", to, "pull", remote),
+	const pid_t pid = start_podman(podman,
+	    tarball != -1 ? WORDS(unpack, "sh", to, "import", "--quiet", "-")
+			  : WORDS(unpack, "sh", to, "pull", remote),
 	    tarball, output);
 
-	return await(pid, "podman", output);
+	return await(podman, pid, "podman", output);
 }
 
 void
-podman_end(void)
-{
-	children_end();
-}
-
-void
-podman_clear_up(void)
+podman_clear_up(struct podman *podman)
 {
 	AUTO_STRINGS struct strings rubbish = { 0 };
 
-	if (scratch.fd == -1)
+	if (podman->scratch.fd == -1)
 		return;
-	podman_end();
-	close_fd(&scratch.fd);
-	if (namespace == NULL)
+	children_end();
+	close_fd(&podman->scratch.fd);
+	if (podman->namespace == NULL)
 		return;
-	image_store_rubbish(&rubbish);
+	image_store_rubbish(podman->store, &rubbish);
 	for (size_t i = 0; i < rubbish.count; i++)
-		wait_for(start_inside(WORDS("rm", "-rf", rubbish.items[i]), 0));
-}
-
-const char *
-namespace_path(void)
-{
-	return namespace != NULL ? namespace : "";
+		wait_for(start_inside(
+		    podman, WORDS("rm", "-rf", rubbish.items[i]), 0));
 }
 
 char *
-namespace_run(const char *const *argv)
+namespace_run(const struct podman *podman, const char *const *argv)
 {
 	AUTO_CLOSE int output = new_output();
 
-	return await(start_inside(argv, output), argv[0], output);
+	return await(
+	    podman, start_inside(podman, argv, output), argv[0], output);
 }

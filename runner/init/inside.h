@@ -3,8 +3,12 @@
 
 #include "channel/request.h"
 
-/* Tells the helper that it runs; and, later, locks itself in. */
-void sandbox_greet(int socket, const struct request *);
-void sandbox_enter(int socket, const struct request *);
-/* In the process that is about to be the program: see login.h. */
-void sandbox_give_login(const struct request *);
+/*
+ * Tells the session helper that init runs. Returns a descriptor of the login's
+ * folder for the other two, or -1 if the program is to get none.
+ */
+int sandbox_greet(int socket, const struct request *);
+/* Locks init in, along with all that it starts. */
+void sandbox_enter(int socket, const struct request *, int login);
+/* Call it in the child, just before execve(2). See channel/login.h. */
+void sandbox_give_login(const struct request *, int login);

@@ -49,7 +49,7 @@ limits_apply(const struct request *request)
 }
 
 static pid_t
-start(const struct request *request, bool foreground)
+start(const struct request *request, int login, bool foreground)
 {
 	const pid_t pid = fork();
 
@@ -62,7 +62,7 @@ start(const struct request *request, bool foreground)
 	if (foreground)
 		give_terminal(getpid());
 	signals_set(SIGNALS(SIGTTOU), SIG_DFL);
-	sandbox_give_login(request);
+	sandbox_give_login(request, login);
 	execve(request->argv.items[0], request->argv.items,
 	    (char *const *)strings_words(&request->environment));
 	die_errno("cannot run %s", request->argv.items[0]);
@@ -141,8 +141,8 @@ main(int argc, char **argv)
 
 	signals_set(SIGNALS(SIGTTOU), SIG_IGN);
 	request_receive(helper, &request);
-	sandbox_greet(helper, &request);
 
+	const int login = sandbox_greet(helper, &request);
 	const int proxy = inside_listen(helper, &request);
 
 	if (message_receive(helper, &go, REPLY_MAX) != 1 ||
@@ -153,11 +153,11 @@ main(int argc, char **argv)
 		die_errno("the session cannot enter %s",
 		    request.settings[SET_FOLDER]);
 	umask((mode_t)request_number(&request, SET_UMASK));
-	sandbox_enter(helper, &request);
+	sandbox_enter(helper, &request, login);
 	limits_apply(&request);
 
 	const int signals = signals_catch(SIGNALS(SIGCHLD));
-	const pid_t program = start(&request, foreground != 0);
+	const pid_t program = start(&request, login, foreground != 0);
 
 	inside_publish(proxy);
 	supervise(program, helper, signals);

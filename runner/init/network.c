@@ -60,7 +60,7 @@ inside_listen(int helper, const struct request *request)
 static void *
 dial_for(void *socket)
 {
-	const int proxy = *(int *)socket;
+	const int proxy = (int)(intptr_t)socket;
 	AUTO_MESSAGE struct message message = NO_MESSAGE;
 	uint64_t port;
 
@@ -77,11 +77,10 @@ dial_for(void *socket)
 void
 inside_publish(int proxy)
 {
-	static int socket;
 	pthread_t thread;
 
-	socket = proxy;
 	if (proxy != -1 &&
-	    pthread_create(&thread, NULL, dial_for, &socket) != 0)
+	    pthread_create(&thread, NULL, dial_for, (void *)(intptr_t)proxy) !=
+		0)
 		die("cannot start a thread");
 }

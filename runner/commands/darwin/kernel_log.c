@@ -2,8 +2,8 @@
 
 /* Seatbelt's refusals go to the unified log, which Console shows. */
 bool
-kernel_log_read(json_t *entries)
+kernel_log_read(struct kernel_log *log)
 {
-	(void)entries;
+	(void)log;
 	return false;
 }

@@ -77,54 +77,52 @@ is_yours(const char *record, const char *key)
 
 /* `record' starts with its time. */
 static void
-add(json_t *entries, const char *record, const char *kind, const char *deed_key,
-    const char *path_key, const char *advice)
+add(struct kernel_log *log, const char *record, const char *kind,
+    const char *deed_key, const char *path_key, const char *advice)
 {
 	AUTO_FREE char *deed = field(record, deed_key);
 	AUTO_FREE char *path = field(record, path_key);
 	AUTO_FREE char *subject = format("%s %s", deed, path);
 
-	json_push(entries,
+	json_push(log->entries,
 	    log_entry((time_t)strtoll(record, NULL, 10), kind, "",
 		trim(subject), advice));
 }
 
 static void
-add_landlock(json_t *entries, const char *record)
+add_landlock(struct kernel_log *log, const char *record)
 {
-	add(entries, record, "landlock", "blockers", "path",
+	add(log, record, "landlock", "blockers", "path",
 	    "it lies outside the session's view");
 }
 
 /* Whose a domain is, the kernel says once, just after its first denial. */
 static void
-take_landlock(json_t *entries, const char *record)
+take_landlock(struct kernel_log *log, const char *record)
 {
-	static struct table ours;
-	static struct strings early;
 	AUTO_FREE char *domain = field(record, "domain");
 	AUTO_FREE char *program = field(record, "exe");
 
-	if (table_get(&ours, domain) != 0) {
+	if (table_get(&log->ours, domain) != 0) {
 		if (!field_is(record, "blockers", ""))
-			add_landlock(entries, record);
+			add_landlock(log, record);
 		return;
 	}
 	if (!field_is(record, "blockers", "")) {
-		strings_add(&early, record);
+		strings_add(&log->early, record);
 		return;
 	}
 	if (is_yours(record, "uid") && path_below(program, helper_folder()))
-		table_set(&ours, domain, 1);
-	for (size_t i = 0; i < early.count; i++)
-		if (table_get(&ours, domain) != 0 &&
-		    field_is(early.items[i], "domain", domain))
-			add_landlock(entries, early.items[i]);
-	strings_free(&early);
+		table_set(&log->ours, domain, 1);
+	for (size_t i = 0; i < log->early.count; i++)
+		if (table_get(&log->ours, domain) != 0 &&
+		    field_is(log->early.items[i], "domain", domain))
+			add_landlock(log, log->early.items[i]);
+	strings_free(&log->early);
 }
 
 static void
-take(json_t *entries, const char *line)
+take(struct kernel_log *log, const char *line)
 {
 	const char *record = strstr(line, "audit(");
 
@@ -134,10 +132,10 @@ take(json_t *entries, const char *line)
 	if (field_is(record, "apparmor", "DENIED") &&
 	    field_is(record, "profile", APPARMOR_NAME) &&
 	    (is_yours(record, "fsuid") || field_is(record, "fsuid", "")))
-		add(entries, record, "apparmor", "operation", "name",
+		add(log, record, "apparmor", "operation", "name",
 		    "no grant lifts " APPARMOR_FILE);
 	else if (!field_is(record, "domain", ""))
-		take_landlock(entries, record);
+		take_landlock(log, record);
 }
 
 static FILE *
@@ -160,19 +158,18 @@ open_source(void)
 }
 
 bool
-kernel_log_read(json_t *entries)
+kernel_log_read(struct kernel_log *log)
 {
-	static FILE *file;
 	AUTO_FREE char *line = NULL;
 	size_t room = 0;
 
-	if (file == NULL && (file = open_source()) == NULL)
+	if (log->file == NULL && (log->file = open_source()) == NULL)
 		return false;
 	/* EPIPE: the kernel has overwritten some records, and we go on. */
 	do {
-		clearerr(file);
-		while (getline(&line, &room, file) > 0)
-			take(entries, line);
-	} while (ferror(file) && errno == EPIPE);
+		clearerr(log->file);
+		while (getline(&line, &room, log->file) > 0)
+			take(log, line);
+	} while (ferror(log->file) && errno == EPIPE);
 	return true;
 }

@@ -1,5 +1,4 @@
 /* The session helper's side of sandbox.h. */
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
@@ -20,30 +19,6 @@
 #include "runner/sandbox/linux/children.h"
 
 #define PROC_FILE_MAX 4096
-
-/* Descriptors that the sandbox inherits, to be closed once it has them. */
-static int *lent;
-static size_t lent_count;
-
-static int
-lend(int fd)
-{
-	if (fd == -1 || fcntl(fd, F_SETFD, 0) == -1)
-		die_errno("cannot prepare the sandbox");
-	lent = xreallocarray(lent, lent_count + 1, sizeof(int));
-	return lent[lent_count++] = fd;
-}
-
-static int
-data_fd(const char *text)
-{
-	const int fd = lend(memfd_create("data", MFD_CLOEXEC));
-
-	if (write_all(fd, text, strlen(text)) == -1 ||
-	    lseek(fd, 0, SEEK_SET) == -1)
-		die_errno("cannot prepare the sandbox");
-	return fd;
-}
 
 static _Noreturn void
 explain_failure(void)
@@ -67,19 +42,22 @@ sandbox_start(struct sandbox *sandbox, const struct request *request)
 	const bool confined = request->settings[SET_CONFINE] != NULL;
 	AUTO_MESSAGE struct message greeting = NO_MESSAGE;
 	AUTO_STRINGS struct strings argv = { 0 };
+	struct bwrap_data data = { 0 };
 	int ends[2];
 
 	/* Orphans come to us, so that none is missed at the end. */
 	if (prctl(PR_SET_CHILD_SUBREAPER, 1) == -1)
 		die_errno("prctl");
 	socket_pair(ends);
+	if (fcntl(ends[1], F_SETFD, 0) == -1)
+		die_errno("cannot prepare the sandbox");
 	if (confined)
-		bwrap_command(request, data_fd, &argv);
+		bwrap_command(request, &data, &argv);
 	if (request->settings[SET_IMAGE] != NULL)
 		strings_add_all(&argv, HOST_COMMAND("init"));
 	else
 		strings_take(&argv, helper_path("init"));
-	strings_addf(&argv, "%d", lend(ends[1]));
+	strings_addf(&argv, "%d", ends[1]);
 	if (request->settings[SET_DEBUG] != NULL) {
 		AUTO_FREE char *command = strings_join(&argv, " ");
 
@@ -89,8 +67,8 @@ sandbox_start(struct sandbox *sandbox, const struct request *request)
 		.socket = ends[0] };
 	if (sandbox->pid == -1)
 		die_errno("run claude-safe-install: %s", argv.items[0]);
-	while (lent_count > 0)
-		close_fd(&lent[--lent_count]);
+	close_fd(&ends[1]);
+	bwrap_data_close(&data);
 	if (request_send(sandbox->socket, request) == -1 ||
 	    message_receive(sandbox->socket, &greeting, REPLY_MAX) != 1) {
 		wait_for(sandbox->pid);

@@ -2,24 +2,27 @@
 #include "base/say.h"
 #include "channel/message.h"
 
-void
+int
 sandbox_greet(int socket, const struct request *request)
 {
 	(void)request;
 	if (message_send(socket, MSG_INSIDE, NULL, -1) == -1)
 		die_errno("cannot start the session");
+	return -1;
 }
 
 void
-sandbox_enter(int socket, const struct request *request)
+sandbox_enter(int socket, const struct request *request, int login)
 {
 	(void)socket;
 	(void)request;
+	(void)login;
 }
 
 /* It is found by its path here. */
 void
-sandbox_give_login(const struct request *request)
+sandbox_give_login(const struct request *request, int login)
 {
 	(void)request;
+	(void)login;
 }

@@ -12,8 +12,6 @@
 #include "runner/init/linux/filters.h"
 #include "runner/sandbox/linux/landlock.h"
 
-static int login_folder = -1;
-
 /* bubblewrap follows links in the source of a mount. */
 static const char *
 swapped_mount(const struct steps *expected)
@@ -46,17 +44,17 @@ open_login(void)
 	return high;
 }
 
-void
+int
 sandbox_greet(int socket, const struct request *request)
 {
 	const bool confined = request->settings[SET_CONFINE] != NULL;
 	AUTO_CLOSE int view =
 	    confined ? open("/proc/self/ns/mnt", O_RDONLY | O_CLOEXEC) : -1;
 	const char *swapped = swapped_mount(&request->expected);
+	/* The helper masks the login as soon as it is greeted. */
+	const int login =
+	    request->settings[SET_LOGIN] != NULL ? open_login() : -1;
 
-	/* The helper masks it as soon as it is greeted. */
-	if (request->settings[SET_LOGIN] != NULL)
-		login_folder = open_login();
 	/* The session has our uid, and must not reach our socket by ptrace. */
 	if (prctl(PR_SET_DUMPABLE, 0) == -1 ||
 	    prctl(PR_SET_CHILD_SUBREAPER, 1) == -1 ||
@@ -68,13 +66,14 @@ sandbox_greet(int socket, const struct request *request)
 	/* The helper is busy with the pins meanwhile. */
 	if (confined)
 		filter_kernel(request->settings[SET_NESTING] != NULL);
+	return login;
 }
 
 void
-sandbox_enter(int socket, const struct request *request)
+sandbox_enter(int socket, const struct request *request, int login)
 {
 	if (request->settings[SET_CONFINE] != NULL)
-		view_landlock_enforce(request, login_folder);
+		view_landlock_enforce(request, login);
 	if (request->settings[SET_PERSON] == NULL)
 		return;
 
@@ -98,15 +97,15 @@ give_token(const char *token)
 }
 
 void
-sandbox_give_login(const struct request *request)
+sandbox_give_login(const struct request *request, int login)
 {
 	const char *token = request->settings[SET_TOKEN];
 
-	if (login_folder == -1)
+	if (login == -1)
 		return;
 	if (access(LOGIN_MOUNT, X_OK) == 0)
 		die("the login has not been masked");
-	if (dup2(login_folder, LOGIN_FD) == -1 ||
+	if (dup2(login, LOGIN_FD) == -1 ||
 	    (token != NULL && give_token(token) == -1))
 		die_errno("cannot give Claude its login");
 }

@@ -20,21 +20,13 @@ sandbox_send(
 	return request_send(channel, request);
 }
 
-/* Generated files may hold secrets, and are not shown. */
-static int
-no_data(const char *text)
-{
-	(void)text;
-	return 0;
-}
-
 static void
 print_bwrap(const struct request *request)
 {
 	AUTO_STRINGS struct strings argv = { 0 };
 	AUTO_STRINGS struct strings line = { 0 };
 
-	bwrap_command(request, no_data, &argv);
+	bwrap_command(request, NULL, &argv);
 	for (size_t i = 1; i < argv.count; i++) {
 		strings_take(&line, shell_quote(argv.items[i]));
 		if (i + 1 < argv.count &&

@@ -1,26 +1,56 @@
-#include "runner/sandbox/linux/bwrap.h"
-#include "base/path.h"
-#include "channel/pin.h"
+#include <sys/mman.h>
 
-static void
-add_data(struct strings *argv, const char *perms, int fd, const char *path)
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/say.h"
+#include "channel/pin.h"
+#include "runner/sandbox/linux/bwrap.h"
+
+static int
+data_fd(struct bwrap_data *data, const char *text)
 {
-	strings_add_all(argv, WORDS("--perms", perms, "--ro-bind-data"));
-	strings_addf(argv, "%d", fd);
+	const int fd = memfd_create("data", 0);
+
+	if (fd == -1 || write_all(fd, text, strlen(text)) == -1 ||
+	    lseek(fd, 0, SEEK_SET) == -1)
+		die_errno("cannot prepare the sandbox");
+	data->fds = xreallocarray(data->fds, data->count + 1, sizeof(int));
+	return data->fds[data->count++] = fd;
+}
+
+void
+bwrap_data_close(struct bwrap_data *data)
+{
+	while (data->count > 0)
+		close_fd(&data->fds[--data->count]);
+	free_pointer(&data->fds);
+	data->fds = NULL;
+}
+
+/* Adds the two arguments of --file or --ro-bind-data. */
+static void
+add_data(struct strings *argv, struct bwrap_data *data, const char *text,
+    const char *path)
+{
+	strings_addf(argv, "%d", data != NULL ? data_fd(data, text) : 0);
 	strings_add(argv, path);
 }
 
 static void
-add_step(
-    struct strings *argv, const struct step *step, int (*data_fd)(const char *))
+add_step(struct strings *argv, const struct step *step, struct bwrap_data *data)
 {
 	static const char *const options[] = { [VIEW_READ] = "--ro-bind",
 		[VIEW_WRITE] = "--bind",
 		[VIEW_LINK] = "--symlink" };
 
-	if (step->kind == VIEW_DATA)
-		add_data(argv, "0400", data_fd(step->value), step->path);
-	else if (step->kind == VIEW_EMPTY)
+	if (step->kind == VIEW_DATA) {
+		strings_add_all(
+		    argv, WORDS("--perms", "0400", "--ro-bind-data"));
+		add_data(argv, data, step->value, step->path);
+	} else if (step->kind == VIEW_EMPTY)
 		strings_add_all(argv, WORDS("--tmpfs", step->path));
 	else if (step->kind == VIEW_SCRATCH)
 		strings_add_all(
@@ -77,7 +107,7 @@ bwrap_leaves(const struct steps *view, const struct step *step)
 }
 
 void
-bwrap_command(const struct request *request, int (*data_fd)(const char *),
+bwrap_command(const struct request *request, struct bwrap_data *data,
     struct strings *argv)
 {
 	const struct steps *view = &request->view;
@@ -87,7 +117,7 @@ bwrap_command(const struct request *request, int (*data_fd)(const char *),
 	add_identity(root, argv);
 	/* The image itself, which lies under all else. */
 	if (root != NULL)
-		add_step(argv, &view->items[first++], data_fd);
+		add_step(argv, &view->items[first++], data);
 	strings_add_all(argv,
 	    WORDS("--unshare-pid", "--unshare-ipc", "--unshare-uts",
 		"--unshare-cgroup-try", "--die-with-parent", "--as-pid-1",
@@ -97,12 +127,12 @@ bwrap_command(const struct request *request, int (*data_fd)(const char *),
 	strings_add_all(argv,
 	    WORDS("--perms", "0755", "--dir", "/.mask", "--perms", "0000",
 		"--dir", MASK_FOLDER, "--perms", "0000", "--file"));
-	strings_addf(argv, "%d", data_fd(""));
-	strings_add_all(argv,
-	    WORDS(MASK_FILE, "--symlink", GIT_SESSION_CONFIG, MASK_GIT_CONFIG));
+	add_data(argv, data, "", MASK_FILE);
+	strings_add_all(
+	    argv, WORDS("--symlink", GIT_SESSION_CONFIG, MASK_GIT_CONFIG));
 	for (size_t i = first; i < view->count; i++)
 		if (!bwrap_leaves(view, &view->items[i]))
-			add_step(argv, &view->items[i], data_fd);
+			add_step(argv, &view->items[i], data);
 	/* Last, because mount points had to be made in them. */
 	for (size_t i = 0; i < view->count; i++)
 		if (stays_empty(view, i))

@@ -15,6 +15,16 @@
 /* Whether bubblewrap leaves this step to view_finish(). */
 bool bwrap_leaves(const struct steps *view, const struct step *);
 
-/* `data_fd' gives a descriptor from which bubblewrap can read a text. */
+/* The descriptors from which bubblewrap reads the view's generated files. */
+struct bwrap_data {
+	int *fds;
+	size_t count;
+};
+
+/*
+ * Close the data once bubblewrap has inherited it. With NULL for the data, the
+ * command is only good for printing.
+ */
 void bwrap_command(
-    const struct request *, int (*data_fd)(const char *), struct strings *argv);
+    const struct request *, struct bwrap_data *, struct strings *argv);
+void bwrap_data_close(struct bwrap_data *);
