@@ -180,11 +180,7 @@ static void
 copy_file(
     struct plan *plan, const char *path, const char *name, const char *ours)
 {
-	AUTO_TRAIL struct trail trail = { 0 };
-	AUTO_FREE char *text =
-	    trail_follow(&trail, plan, path) && !trail.planted
-	    ? read_beneath(AT_FDCWD, trail.real, GIT_CONFIG_MAX, NULL)
-	    : NULL;
+	AUTO_FREE char *text = read_unplanted(plan, path, GIT_CONFIG_MAX);
 	AUTO_FREE char *whole =
 	    format("%s\n%s", text != NULL ? text : "", ours);
 

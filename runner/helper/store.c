@@ -159,6 +159,13 @@ take_step(int store, const struct step *step)
 	}
 }
 
+static int
+store_open(const struct request *request)
+{
+	return open(
+	    request->settings[SET_STORE], O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+}
+
 void
 store_prepare(const struct request *request)
 {
@@ -166,9 +173,8 @@ store_prepare(const struct request *request)
 
 	umask(S_IRWXG | S_IRWXO);
 
-	AUTO_CLOSE int store = make_folders(path, S_IRWXU) == 0
-	    ? open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
-	    : -1;
+	AUTO_CLOSE int store =
+	    make_folders(path, S_IRWXU) == 0 ? store_open(request) : -1;
 
 	if (store == -1)
 		die_errno("%s", path);
@@ -181,8 +187,7 @@ store_prepare(const struct request *request)
 void
 store_put(const struct request *request, const char *path, const char *text)
 {
-	AUTO_CLOSE int store = open(
-	    request->settings[SET_STORE], O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	AUTO_CLOSE int store = store_open(request);
 
 	if (store != -1)
 		take_step(store,
@@ -212,8 +217,7 @@ share_login(int store, const struct step *step)
 void
 store_finish(const struct request *request)
 {
-	AUTO_CLOSE int store = open(
-	    request->settings[SET_STORE], O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	AUTO_CLOSE int store = store_open(request);
 
 	for (size_t i = 0; store != -1 && i < request->store.count; i++)
 		if (request->store.items[i].kind == STORE_LOGIN)

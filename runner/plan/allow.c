@@ -12,20 +12,15 @@
 static char *
 absolute(const char *path)
 {
-	const char *in_home = path_in_home(path);
+	AUTO_FREE char *expanded = expand_home(path);
+	AUTO_FREE char *folder =
+	    *expanded != '/' ? current_folder() : xstrdup("");
 
-	if (in_home != NULL)
-		return path_join(you()->home, in_home);
-	if (*path == '/')
-		return xstrdup(path);
-
-	AUTO_FREE char *folder = current_folder();
-
-	return path_join(folder, path);
+	return path_join(folder, expanded);
 }
 
 static void
-lend(struct plan *plan, const char *path, enum grant_kind kind)
+add_session_grant(struct plan *plan, const char *path, enum grant_kind kind)
 {
 	struct stat st;
 
@@ -57,7 +52,7 @@ allow(struct plan *plan, const char *named, enum grant_kind kind)
 	if (trail.strayed)
 		die("%s leads through a link that a session could have made; if you mean %s, name that",
 		    named, trail.real);
-	lend(plan, trail.real, kind);
+	add_session_grant(plan, trail.real, kind);
 	expose_links(plan, &trail);
 	plan_home_link(plan, named, trail.real);
 }

@@ -94,6 +94,25 @@ trail_free(struct trail *trail)
 	strings_free(&trail->links);
 }
 
+char *
+read_unplanted(const struct plan *plan, const char *path, size_t limit)
+{
+	AUTO_TRAIL struct trail trail = { 0 };
+
+	return trail_follow(&trail, plan, path) && !trail.planted
+	    ? read_beneath(AT_FDCWD, trail.real, limit, NULL)
+	    : NULL;
+}
+
+char *
+expand_home(const char *path)
+{
+	const char *in_home = path_in_home(path);
+
+	return in_home != NULL ? path_join(you()->home, in_home)
+			       : xstrdup(path);
+}
+
 static void
 add_resolved(struct strings *list, const char *folder, const char *const *names)
 {

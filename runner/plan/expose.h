@@ -20,6 +20,11 @@ struct trail {
 bool trail_follow(struct trail *, const struct plan *, const char *path);
 void trail_free(struct trail *);
 
+/* A file's text; NULL if it is missing, or a link on the way is a project's. */
+char *read_unplanted(const struct plan *, const char *path, size_t limit);
+/* The path with your home in place of a leading ~ or $HOME. */
+NEVER_NULL char *expand_home(const char *path);
+
 /* The granted folder that holds a resolved path, or NULL. */
 const char *project_holding(const struct plan *, const char *real);
 

@@ -75,6 +75,20 @@ plan_uncover(struct plan *plan, enum view_kind kind, const char *folder)
 	view->count = kept;
 }
 
+bool
+plan_make_empty(struct plan *plan, const char *path)
+{
+	struct steps *view = &plan->request.view;
+	bool found = false;
+
+	for (size_t i = 0; i < view->count; i++)
+		if (equal(view->items[i].path, path)) {
+			view->items[i].kind = VIEW_EMPTY;
+			found = true;
+		}
+	return found;
+}
+
 void
 plan_tree(struct plan *plan, const char *path, bool writable)
 {

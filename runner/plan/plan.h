@@ -49,6 +49,8 @@ bool plan_shows(const struct plan *, const char *path);
 bool plan_holds(const struct plan *, const char *path);
 /* Drops the stand-ins below a folder that is about to bring the real ones. */
 void plan_uncover(struct plan *, enum view_kind, const char *folder);
+/* Turns the steps at a path into an empty folder. False if there are none. */
+bool plan_make_empty(struct plan *, const char *path);
 /* Adds a granted tree, writable or not. */
 void plan_tree(struct plan *, const char *path, bool writable);
 /* A path in the session's home. */

@@ -163,11 +163,8 @@ mirror(struct plan *plan, const char *path)
 static char *
 expand(const char *word)
 {
-	for (const char *const *home = WORDS("~/", "$HOME/", "${HOME}/");
-	     *home != NULL; home++)
-		if (after(word, *home) != NULL)
-			return path_join(you()->home, after(word, *home));
-	return *word == '/' ? xstrdup(word) : NULL;
+	return *word == '/' || path_in_home(word) != NULL ? expand_home(word)
+							  : NULL;
 }
 
 /* A file that sessions can write may name nothing beyond its own project. */

@@ -167,15 +167,12 @@ carry_site_policy(struct plan *plan, const char *folder)
 static void
 mount_policy(struct plan *plan, const json_t *settings)
 {
-	struct steps *view = &plan->request.view;
 	AUTO_FREE char *text = json_text(settings, JSON_COMPACT);
 
 	/* The link to the host's folder makes way for a folder of our own. */
-	for (size_t i = 0; i < view->count; i++)
-		if (equal(view->items[i].path, MANAGED))
-			view->items[i].kind = VIEW_EMPTY;
+	plan_make_empty(plan, MANAGED);
 	carry_site_policy(plan, MANAGED);
-	steps_add(view, VIEW_DATA, OURS, text);
+	steps_add(&plan->request.view, VIEW_DATA, OURS, text);
 }
 
 /* Takes every --settings out of the arguments, and gives the last one. */

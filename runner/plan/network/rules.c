@@ -4,6 +4,7 @@
 #include "base/user.h"
 #include "network/allowlist.h"
 #include "policy/lines.h"
+#include "runner/plan/expose.h"
 #include "runner/plan/network/files.h"
 #include "runner/plan/network/rules.h"
 
@@ -62,11 +63,8 @@ rules_from_options(const struct plan *plan, const struct options *options,
 			return format("network-allow %s: %s", rule, fault);
 	}
 	for (size_t i = 0; i < options->network_whitelist.count; i++) {
-		const char *given = options->network_whitelist.items[i];
-		const char *in_home = path_in_home(given);
-		AUTO_FREE char *path = in_home != NULL
-		    ? path_join(you()->home, in_home)
-		    : xstrdup(given);
+		AUTO_FREE char *path =
+		    expand_home(options->network_whitelist.items[i]);
 		AUTO_FREE char *fault = add_whitelist(plan, rules, path);
 
 		strings_add_once(files, path);

@@ -75,14 +75,8 @@ replace_system_settings(struct plan *plan)
 	struct steps *view = &plan->request.view;
 	AUTO_FREE char *way = way_out(plan);
 	AUTO_FREE char *text = format("%s%s", usual, way);
-	bool found = false;
 
-	for (size_t i = 0; i < view->count; i++)
-		if (equal(view->items[i].path, SYSTEM_FOLDER)) {
-			view->items[i].kind = VIEW_EMPTY;
-			found = true;
-		}
-	if (!found)
+	if (!plan_make_empty(plan, SYSTEM_FOLDER))
 		steps_add(view, VIEW_EMPTY, SYSTEM_FOLDER, NULL);
 	steps_add(view, VIEW_DATA, SYSTEM_FOLDER "/ssh_config", text);
 }

@@ -206,13 +206,9 @@ static void
 copy_versions(struct plan *plan, const char *name, const char *section)
 {
 	AUTO_FREE char *path = path_join(you()->home, name);
-	AUTO_TRAIL struct trail trail = { 0 };
+	AUTO_FREE char *text = read_unplanted(plan, path, VERSIONS_MAX);
 	AUTO_STRINGS struct strings lines = { 0 };
 	AUTO_STRINGS struct strings kept = { 0 };
-	AUTO_FREE char *text =
-	    trail_follow(&trail, plan, path) && !trail.planted
-	    ? read_file(trail.real, VERSIONS_MAX, NULL)
-	    : NULL;
 	bool keep = section == NULL;
 
 	if (text == NULL)
