@@ -5,13 +5,14 @@
  */
 #pragma once
 
-/* Where the folder is until init has opened it. Then it is masked. */
+/* The folder is mounted here until init has opened it, and is then masked. */
 #define LOGIN_MOUNT "/.login"
 #define LOGIN_LIBRARY "/.private.so"
 
-/* Above the numbers that a wrapper script can name. */
+/*
+ * A shell script can name only descriptors 0 to 9, so no wrapper reuses this.
+ */
 #define LOGIN_FD 13
 #define LOGIN_PATH "/proc/self/fd/13"
-/* A pipe, which is empty once Claude has read CLAUDE_CODE_OAUTH_TOKEN's value.
- */
+/* A pipe that holds CLAUDE_CODE_OAUTH_TOKEN until Claude has read it. */
 #define TOKEN_FD 14

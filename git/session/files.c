@@ -10,7 +10,7 @@
 #include "git/session/settings.h"
 #include "git/skip.h"
 
-/* One checkout's index, held against the hindered files. */
+/* The comparison of one checkout's index with the hindered files. */
 struct comparison {
 	struct git_files *files;
 	const char *top;
@@ -38,7 +38,10 @@ git_files_open(struct git_files *files, const char *path)
 	strings_add(&files->opened, path);
 }
 
-/* The nearest checkout; else the tree, in which a session may yet make one. */
+/*
+ * Finds the nearest checkout above the path. Without one it gives the granted
+ * tree, where a session may yet make one.
+ */
 static char *
 top_of(const struct plan *plan, const char *path)
 {
@@ -55,7 +58,10 @@ top_of(const struct plan *plan, const char *path)
 	return top;
 }
 
-/* For an ignore file, and for one of attributes, where a blank would end it. */
+/*
+ * Spells a name as a pattern for an ignore file or an attributes file. In the
+ * latter, a plain blank would end the pattern.
+ */
 static char *
 pattern_for(const char *name)
 {
@@ -74,7 +80,9 @@ pattern_for(const char *name)
 	return pattern;
 }
 
-/* A session may have written .git, so it has to lead into the session's trees.
+/*
+ * A session may have written .git, so it is followed only into the session's
+ * own trees.
  */
 static bool
 open_checkout(const struct plan *plan, const char *top,
@@ -165,7 +173,7 @@ mark(const struct comparison *comparison, const struct git_folders *folders)
 
 		table_set(&comparison->files->marked, path, 1);
 	}
-	/* Later on, the screen is Claude's. */
+	/* Once the session runs, the screen is Claude's. */
 	if (comparison->files->started.tv_sec == 0)
 		announce(comparison, failure);
 }

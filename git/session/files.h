@@ -4,7 +4,7 @@
 #include "base/table.h"
 #include "runner/plan/plan.h"
 
-/* Why git in a session cannot have its way with a file. */
+/* Why git in a session cannot read or replace a file. */
 enum git_hindrance {
 	HINDER_GUARDED = 1, /* pinned, since there is no account */
 	HINDER_MADE, /* denied, but the session's own, so only to be ignored */
@@ -30,10 +30,10 @@ struct git_files {
 
 void git_files_add(
     struct git_files *, const char *path, enum git_hindrance, bool folder);
-/* Takes that back, if the path was denied. */
+/* Undoes git_files_add(), if the path was added as denied. */
 void git_files_open(struct git_files *, const char *path);
-/* Has git overlook those that it would trip over. */
+/* Sets skip-worktree on the tracked files that git would fail on. */
 void git_files_update(struct git_files *, const struct plan *);
 void git_files_send(struct git_files *, const struct plan *, int channel);
-/* Names those that git has moved on from, and could not change. */
+/* Names the files that git wanted to change in the session, but could not. */
 void git_files_report(struct git_files *, const struct plan *);

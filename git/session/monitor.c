@@ -39,7 +39,7 @@ void
 git_monitor_begin(struct git_monitor *git, const struct plan *plan)
 {
 	*git = (struct git_monitor){ .plan = plan };
-	/* What a crash has left. */
+	/* A session that crashed has left its skip-worktree marks. */
 	for (size_t i = 0; i < plan->trees.count; i++)
 		git_skip_undo(plan->trees.items[i]);
 }
@@ -63,7 +63,10 @@ copy_in(struct git_monitor *git, const char *folder)
 	return &git->copies[git->copy_count++];
 }
 
-/* Read now, since this very file has been found to be yours. */
+/*
+ * The config is read now, while the node is known to be this very file of
+ * yours. A session could replace it later.
+ */
 static void
 see_config(struct git_monitor *git, const struct node *node)
 {
@@ -149,7 +152,11 @@ unlock_worktree(const char *folder)
 		warning_errno("run git worktree unlock: %s", folder);
 }
 
-/* git prunes what it cannot find. Unlike a lock, a pin is not in your way. */
+/*
+ * git prunes a worktree whose checkout it cannot see. A pin prevents that
+ * without hindering your own git, so a lock is used only where there are no
+ * mounts.
+ */
 static void
 protect_worktree(
     const struct plan *plan, const char *folder, struct strings *pins)

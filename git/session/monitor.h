@@ -1,4 +1,4 @@
-/* Keeping git at work in a session, on what the sweeps come across. */
+/* Keeping git working in a session, based on what the passes find. */
 #pragma once
 
 #include "access/reconcile/pass.h"
@@ -17,12 +17,14 @@ struct git_monitor {
 /* Adds the repository of a worktree or submodule, if it lies elsewhere. */
 void plan_git_repository(struct plan *);
 
-/* Before the first sweep. */
+/* Call it before the first pass. */
 void git_monitor_begin(struct git_monitor *, const struct plan *);
-/* After the sweeps of the launch. */
+/* Call it after the passes of the launch. */
 void git_monitor_start(struct git_monitor *, struct timespec now);
 void git_monitor_observe(struct git_monitor *, const struct result *);
-/* After each sweep. Adds the paths that a view has to pin read-only. */
+/*
+ * Call it after each pass. It adds the paths that a view has to pin read-only.
+ */
 void git_monitor_update(struct git_monitor *, struct strings *pins);
-/* When the session has been struck off the list. */
+/* Call it once the session has left the list of running sessions. */
 void git_monitor_end(struct git_monitor *);

@@ -11,7 +11,7 @@
 #include "git/session/settings.h"
 #include "runner/plan/expose.h"
 
-/* As in git. */
+/* git has the same limit on depth. */
 #define INCLUDE_DEPTH_MAX 10
 #define INCLUDES_MAX 100
 #define SETTINGS_MAX 10000
@@ -66,8 +66,9 @@ are_related(const char *a, const char *b)
 }
 
 /*
- * The session's git decides whether a condition holds, but has another home.
- * NULL for a condition on some other folder, which is none of its business.
+ * Rewrites the key of a conditional include with an absolute path, since the
+ * session's git has another home. Returns NULL for a condition on some other
+ * folder, which the session need not know of.
  */
 static char *
 translate(const struct reading *reading, const char *key, const char *folder)
@@ -134,7 +135,10 @@ include(struct reading *reading, const char *from, char *const setting[2],
 		include_if(reading, key, path, depth, kept);
 }
 
-/* Settings that a session can write may name only what looks the part. */
+/*
+ * The named file is copied into the session. So a config that a session can
+ * write may only name a file that is called like an ignore or attributes file.
+ */
 static void
 name_file(
     const struct plan *plan, const char *from, char **file, const char *value)
@@ -187,7 +191,10 @@ copy_file(
 	plan_home_file(plan, name, whole);
 }
 
-/* Outside a view, a repository could be another user's, so each is named. */
+/*
+ * Without a view, a repository within reach could be another user's. So
+ * safe.directory names the project and each submodule, and is not "*".
+ */
 static void
 trust(const char *top, struct strings *kept)
 {
@@ -230,8 +237,9 @@ add_ours(const struct plan *plan, struct strings *kept)
 }
 
 /*
- * An ignore rule and a mark in the index both give way, as to git add -f. The
- * filter is also asked about the same name in other checkouts.
+ * git add -f overrides an ignore rule and a mark in the index, but not a clean
+ * filter that fails. The filter also runs for the same name in other checkouts,
+ * so it fails only on a mount point, which a stand-in is.
  */
 static void
 refuse_stand_ins(struct strings *kept)
@@ -248,7 +256,10 @@ refuse_stand_ins(struct strings *kept)
 		"filter." GIT_STAND_IN_FILTER ".required", "true"));
 }
 
-/* These hold whatever the repository says. Your keys are not in a session. */
+/*
+ * Settings in the environment overrule the repository's. Signing is off because
+ * a session does not have your keys.
+ */
 static void
 overrule(struct request *request)
 {

@@ -1,4 +1,4 @@
-/* claude-safe-log: what sessions were refused. */
+/* claude-safe-log, the command that lists refusals. It runs as you. */
 #include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
@@ -50,7 +50,7 @@ print_entry(struct listing *listing, const json_t *entry)
 	listing->shown++;
 }
 
-/* Those up to a time, or all that are left if it is NULL. */
+/* Prints the kernel's entries up to a time, or all of them if that is NULL. */
 static void
 show_kernel(struct listing *listing, const char *until)
 {
@@ -78,7 +78,9 @@ show(struct listing *listing, const char *line)
 	print_entry(listing, entry);
 }
 
-/* Up to a line that is still being written. */
+/*
+ * Prints the rest of the file, but leaves a line that is still being written.
+ */
 static void
 show_rest(struct listing *listing, FILE *file)
 {
@@ -97,7 +99,10 @@ show_rest(struct listing *listing, FILE *file)
 		die_errno("cannot read the log");
 }
 
-/* Finishes with the file, and goes on to the one of this name if it is new. */
+/*
+ * Prints the rest of the open file. If the log has been rotated, so that this
+ * name is another file, it prints that too. Returns the file to go on with.
+ */
 static FILE *
 catch_up(struct listing *listing, FILE *file, const char *name)
 {

@@ -12,7 +12,9 @@
 #include "channel/image.h"
 #include "runner/environments/image_store.h"
 
-/* podman keeps sockets in there, and their paths have to be short. */
+/*
+ * podman keeps sockets in these folders, and a socket's path has to be short.
+ */
 #define ID_LENGTH 12
 
 static void
@@ -54,7 +56,10 @@ image_store_has(const struct folder *store, const char *name)
 	return faccessat(store->fd, name, F_OK, 0) == 0;
 }
 
-/* Called with the shelf locked, so that it is not taken for rubbish. */
+/*
+ * The caller has locked the image store, so the folder cannot be taken for
+ * rubbish before it has a lock of its own.
+ */
 static struct folder
 hold_and_unlock(const struct folder *store, const char *id)
 {
@@ -129,7 +134,10 @@ image_store_rubbish(const struct folder *store, struct strings *paths)
 
 		char *id = read_link(store->fd, all.items[i]);
 
-		/* It might have led to any of them. */
+		/*
+		 * A link that cannot be read may name any folder, so none is
+		 * rubbish.
+		 */
 		if (id == NULL && errno != EINVAL)
 			return;
 		if (id != NULL)

@@ -12,7 +12,7 @@ struct folder {
 	int fd; /* an image's holds a shared lock */
 };
 
-/* Tells the caller why, and exits. In helper_main.c. */
+/* Tells the caller why its request failed, and exits. It is in main.c. */
 PRINTF(1) _Noreturn void refuse(const char *, ...);
 
 void image_store_open(struct folder *store);

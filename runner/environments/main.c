@@ -1,4 +1,8 @@
-/* libexec/environment: runs as the runner, and keeps its images. */
+/*
+ * libexec/environment, the process that keeps the runner's images. It runs as
+ * the runner, outside any view, and serves one request of claude-safe-env or
+ * the launcher.
+ */
 #include <sys/file.h>
 
 #include <errno.h>
@@ -86,8 +90,9 @@ open_etc(void)
 }
 
 /*
- * bubblewrap would follow a link where the root shell has a mount point, and
- * the host's loader would put the image's code into init, before seccomp.
+ * Removes what an image could use against us. bubblewrap would follow a link
+ * where the root shell has a mount point, and ld.so.preload would put the
+ * image's code into init, before seccomp.
  */
 static void
 make_safe(void)
@@ -134,7 +139,10 @@ describe_draft(const char *origin)
 		refuse("cannot save: %s", strerror(errno));
 }
 
-/* A caller that hangs up has dropped it. */
+/*
+ * Hands the draft to the caller, and saves it if the caller asks for that. If
+ * the caller hangs up instead, the draft is dropped.
+ */
 static void
 await_save(const char *name)
 {

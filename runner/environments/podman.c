@@ -136,7 +136,10 @@ podman_unpack(const struct podman *podman, const char *origin, int tarball,
     const char *to)
 {
 	AUTO_CLOSE int output = new_output();
-	/* By its other transports, podman would read the runner's files. */
+	/*
+	 * We force this transport, since podman's others read the runner's
+	 * files.
+	 */
 	AUTO_FREE char *remote =
 	    format("%s%s", after(origin, REMOTE) != NULL ? "" : REMOTE, origin);
 	const pid_t pid = start_podman(podman,

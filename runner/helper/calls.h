@@ -1,7 +1,8 @@
 /*
- * The session's chmod and utimes calls. Those on a file of the person's go to
- * the launcher, which decides: see relay.h. Whatever cannot be made out is
- * left to the kernel, which gives the session nothing that it did not have.
+ * The session's chmod and utimes calls. Those on a file of yours go to the
+ * monitor, which decides: see runner/monitor/relay.h. A call that cannot be
+ * decoded is left to the kernel, which gives the session nothing that it did
+ * not have.
  */
 #pragma once
 

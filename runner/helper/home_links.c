@@ -10,7 +10,7 @@
 #include "base/say.h"
 #include "runner/helper/home_links.h"
 
-/* For what the session's home had of its own, while a link takes its place. */
+/* A file of the session's own gets this suffix while a link takes its place. */
 #define KEPT_SUFFIX ".kept"
 #define LIST_MAX ((size_t)16 << 20)
 
@@ -25,7 +25,9 @@ open_store(const struct request *request)
 	return store;
 }
 
-/* The session may have done anything there. What cannot be undone stays. */
+/*
+ * The session may have changed anything in its home, so a failure is ignored.
+ */
 static void
 remove_link(int store, const char *path)
 {

@@ -3,7 +3,12 @@
 
 #include "channel/request.h"
 
-/* Before the store is filled: clears old links away. */
+/*
+ * Removes old links, unless a session uses them. Call it before
+ * store_prepare().
+ */
 void home_links_clear(const struct request *);
-/* And after. They count as in use until this process ends. */
+/*
+ * Call it after store_prepare(). The links are in use until this process ends.
+ */
 void home_links_make(const struct request *);

@@ -13,7 +13,7 @@
 
 struct terminal {
 	int fd;
-	bool lend; /* the program has it whenever we would */
+	bool for_program; /* the program has it whenever we would */
 };
 
 static bool
@@ -40,27 +40,27 @@ on_stop(struct terminal *terminal, int socket, uint64_t number)
 
 	if (terminal->fd == -1)
 		return;
-	terminal->lend |= wants_terminal;
+	terminal->for_program |= wants_terminal;
 	if (!wants_terminal || !is_ours(terminal))
 		stop_group(wants_terminal ? (int)number : SIGTSTP);
-	message_send_number(
-	    socket, MSG_CONTINUE, terminal->lend && is_ours(terminal), -1);
+	message_send_number(socket, MSG_CONTINUE,
+	    terminal->for_program && is_ours(terminal), -1);
 }
 
-/* The program's group is gone, and may have had the terminal. */
+/* Takes the terminal back if the program's group had it and is gone. */
 static void
 take_back(const struct terminal *terminal)
 {
 	const pid_t group = terminal->fd != -1 ? tcgetpgrp(terminal->fd) : -1;
 
 	signals_set(SIGNALS(SIGTTOU), SIG_IGN);
-	if (terminal->lend && group > 0 && kill(-group, 0) == -1 &&
+	if (terminal->for_program && group > 0 && kill(-group, 0) == -1 &&
 	    errno == ESRCH)
 		tcsetpgrp(terminal->fd, getpgrp());
 }
 
 static _Noreturn void
-stand_in(struct terminal *terminal, int socket, pid_t child)
+represent_job(struct terminal *terminal, int socket, pid_t child)
 {
 	AUTO_MESSAGE struct message message = NO_MESSAGE;
 	struct pollfd sources[] = {
@@ -69,7 +69,7 @@ stand_in(struct terminal *terminal, int socket, pid_t child)
 	};
 	uint64_t number;
 
-	/* The launcher gets these too, and passes them on. */
+	/* The launcher gets these signals too, and passes them on. */
 	signals_set(SIGNALS(SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2),
 	    SIG_IGN);
 	for (;;) {
@@ -101,7 +101,7 @@ job_split(struct job *job, int *launcher, bool own_terminal)
 	int ends[2];
 
 	socket_pair(ends);
-	job->foreground = terminal.lend && is_ours(&terminal);
+	job->foreground = terminal.for_program && is_ours(&terminal);
 
 	const pid_t child = fork();
 
@@ -110,7 +110,7 @@ job_split(struct job *job, int *launcher, bool own_terminal)
 	close_fd(&ends[child == 0 ? 0 : 1]);
 	if (child != 0) {
 		close_fd(launcher);
-		stand_in(&terminal, ends[0], child);
+		represent_job(&terminal, ends[0], child);
 	}
 	close_fd(&terminal.fd);
 	job->socket = ends[1];

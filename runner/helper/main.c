@@ -1,6 +1,7 @@
 /*
- * libexec/session: runs as the runner, outside the view. It starts the
- * session, serves it, and ends it when the launcher is gone.
+ * libexec/session, the session helper. It runs outside the view as the runner,
+ * or as you with --no-account. It starts the session, serves it, and ends it
+ * when the monitor is gone.
  */
 #include <sys/wait.h>
 
@@ -23,12 +24,12 @@
 #include "runner/helper/sandbox.h"
 #include "runner/helper/store.h"
 
-/* Whom we hear from. */
+/* Whom we hear from. The monitor takes over the launcher's socket. */
 enum {
 	LAUNCHER,
 	INIT,
 	JOB,
-	OWNER,
+	RPC,
 	CALLS,
 	PEERS
 };
@@ -67,7 +68,10 @@ from_launcher(struct session *session, const struct message *message)
 		pass_on(message, init);
 }
 
-/* init shares the view with the session, so little is taken from it. */
+/*
+ * init shares the view with the session, so we accept only two messages from
+ * it.
+ */
 static void
 from_init(struct session *session, struct message *message)
 {
@@ -89,7 +93,7 @@ hear(struct session *session, size_t peer)
 		    from->revents);
 		return true;
 	}
-	if (peer == OWNER) {
+	if (peer == RPC) {
 		if (!rpc_serve(from->fd))
 			close_fd(&from->fd);
 		return true;
@@ -130,16 +134,16 @@ serve(struct session *session)
 static void
 greet(struct session *session, int launcher)
 {
-	int owner[2];
+	int rpc[2];
 
-	socket_pair(owner);
-	if (message_send_number(launcher, MSG_ANSWER, 0, owner[1]) == -1)
+	socket_pair(rpc);
+	if (message_send_number(launcher, MSG_ANSWER, 0, rpc[1]) == -1)
 		die_errno("the launcher is gone");
-	close_fd(&owner[1]);
+	close_fd(&rpc[1]);
 	session->peers[LAUNCHER].fd = launcher;
 	session->peers[INIT].fd = session->sandbox.socket;
 	session->peers[JOB].fd = session->job.socket;
-	session->peers[OWNER].fd = owner[0];
+	session->peers[RPC].fd = rpc[0];
 	for (size_t peer = 0; peer < PEERS; peer++)
 		session->peers[peer].events = POLLIN;
 }
@@ -161,11 +165,14 @@ main(int argc, char **argv)
 	rights_between(person, getuid(), getgid());
 	session.calls.person = person;
 
-	/* It takes as long to load as the view takes to make. */
+	/*
+	 * The proxy starts first, since it takes as long to load as the view to
+	 * make.
+	 */
 	if (session.request.settings[SET_NETWORK] != NULL)
 		session.proxy = proxy_start(launcher, &way);
 
-	/* An environment's root shell has none. */
+	/* An environment's root shell has no home in the store. */
 	const bool has_home = session.request.settings[SET_STORE] != NULL;
 
 	if (has_home) {

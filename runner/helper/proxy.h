@@ -4,8 +4,8 @@
 #include <sys/types.h>
 
 /*
- * Starts the proxy on the socket that the launcher
- * sends next. `*way' is for init to reach it. proxy_stop() takes 0 for none.
+ * Starts the proxy on the socket that the launcher sends next. `*way' is a
+ * socket for init to reach it by. proxy_stop() takes 0 for no proxy.
  */
 pid_t proxy_start(int launcher, int *way);
 void proxy_stop(pid_t);

@@ -1,7 +1,7 @@
-/* The runner's side of owner.h. */
+/* The runner's side of the runner RPC: see access/ownership/rpc.h. */
 #pragma once
 
 #include <stdbool.h>
 
-/* Answers one request. False at the end. */
+/* Answers one request. Returns false when the caller has hung up. */
 bool rpc_serve(int socket);

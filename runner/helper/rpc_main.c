@@ -1,4 +1,7 @@
-/* libexec/owner: answers owner.h, as the runner, where no session does. */
+/*
+ * libexec/owner, the process that answers the runner RPC when there is no
+ * session helper to do so. It runs as the runner.
+ */
 #include <unistd.h>
 
 #include "access/acl/rights.h"

@@ -94,7 +94,10 @@ put_link(int folder, const char *name, const char *target)
 									: 0;
 }
 
-/* What was laid over the file last time is kept beside it. */
+/*
+ * Lays the given members over a JSON file. Those of the last launch are kept
+ * beside it, to tell them from what a session has changed.
+ */
 static int
 put_json(int folder, const char *name, const char *given, const char *suffix)
 {
@@ -115,7 +118,10 @@ put_json(int folder, const char *name, const char *given, const char *suffix)
 	return put_file(folder, record, given);
 }
 
-/* A Console login is a key in ~/.claude.json. This is an object of it alone. */
+/*
+ * A Console login is a key in ~/.claude.json. This returns a JSON object that
+ * holds only that key.
+ */
 static char *
 login_in(int store, const char *path)
 {
@@ -201,7 +207,7 @@ share_login(int store, const struct step *step)
 	AUTO_FREE char *record = format("%s" GIVEN_LOGIN, step->path);
 	AUTO_FREE char *text = read_beneath(store, step->path, JSON_MAX, NULL);
 
-	/* To lose the file is not to log out. */
+	/* A file that is missing or damaged does not count as a logout. */
 	if (member_text(text, "hasCompletedOnboarding") == NULL)
 		return;
 

@@ -3,10 +3,14 @@
 
 #include "channel/request.h"
 
-/* Carries out the request's store steps. Sessions write there, so no link is
- * followed. */
+/* Carries out the request's store steps, following no link. */
 void store_prepare(const struct request *);
-/* Replaces one file later on. If it cannot, the session has itself to blame. */
+/*
+ * Replaces one file while the session runs. A failure is ignored, since only
+ * the session can have caused it, and only the session suffers.
+ */
 void store_put(const struct request *, const char *path, const char *text);
-/* After the session. */
+/*
+ * After the session, shares a new Console login or logout with other projects.
+ */
 void store_finish(const struct request *);

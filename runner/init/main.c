@@ -1,6 +1,7 @@
 /*
- * libexec/init: the first process of a session. It locks itself in, starts
- * the program as a job of its own, and ends when that does.
+ * libexec/init, the first process of a session. It runs as the runner, or as
+ * you with --no-account, and on Linux inside the view. It locks itself in,
+ * starts the program as a job of its own, and ends when that does.
  */
 #include <sys/param.h>
 #include <sys/stat.h>
@@ -26,12 +27,16 @@ give_terminal(pid_t group)
 {
 	AUTO_CLOSE int terminal = open("/dev/tty", O_RDWR | O_CLOEXEC);
 
-	/* If it has hung up, the program finds that out for itself. */
+	/*
+	 * If the terminal has hung up, the program finds that out for itself.
+	 */
 	if (terminal != -1)
 		tcsetpgrp(terminal, group);
 }
 
-/* sudo has put its own limits in place of yours, and only root can raise one.
+/*
+ * sudo has put its own limits in place of yours. Only root can raise a hard
+ * limit, so yours are capped at those.
  */
 static void
 limits_apply(const struct request *request)
@@ -55,7 +60,7 @@ start(const struct request *request, int login, bool foreground)
 
 	if (pid == -1)
 		die_errno("fork");
-	/* Both do it, since either may run first. */
+	/* Parent and child both set the group, since either may run first. */
 	setpgid(pid, pid);
 	if (pid != 0)
 		return pid;
@@ -148,7 +153,10 @@ main(int argc, char **argv)
 	if (message_receive(helper, &go, REPLY_MAX) != 1 ||
 	    go.kind != MSG_START || !message_number(&go, 0, 1, &foreground))
 		return OUR_FAILURE;
-	/* Only now, or the folder could lie beneath a pin. */
+	/*
+	 * The pins are mounted by now. Entered earlier, the folder could lie
+	 * beneath one, and lead around it.
+	 */
 	if (chdir(request.settings[SET_FOLDER]) == -1)
 		die_errno("the session cannot enter %s",
 		    request.settings[SET_FOLDER]);

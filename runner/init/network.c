@@ -31,7 +31,7 @@ inside_listen(int helper, const struct request *request)
 
 	if (request->settings[SET_NETWORK] == NULL)
 		return -1;
-	/* Whoever gave up has said why. */
+	/* If this fails, the process that gave up has already said why. */
 	if (message_receive(helper, &way, REPLY_MAX) != 1 ||
 	    way.kind != MSG_NETWORK)
 		exit(OUR_FAILURE);
@@ -40,7 +40,10 @@ inside_listen(int helper, const struct request *request)
 	const uint16_t shared =
 	    (uint16_t)request_number(request, SET_SHARED_PORT);
 
-	/* A profile opens a port in both families, so no other may have one. */
+	/*
+	 * On macOS the sandbox opens a port for IPv4 and IPv6 alike, so no
+	 * other program may be listening on the IPv6 one.
+	 */
 	if (hand_over(proxy, AF_INET, shared != 0 ? shared : PROXY_PORT) ==
 		-1 ||
 	    (shared != 0 && hand_over(proxy, AF_INET6, shared) == -1 &&

@@ -4,10 +4,10 @@
 #include "channel/request.h"
 
 /*
- * For init, which alone can make sockets in there. The first hands the proxy
- * its listeners, on which clients queue until it has loaded, and gives the
- * socket to it, or -1 without the wall. The second starts a thread that
- * connects the proxy to published ports.
+ * Only init can make sockets in the session's network. inside_listen() hands
+ * the proxy its listeners, on which clients queue until it has loaded. It
+ * returns the socket to the proxy, or -1 without the wall. inside_publish()
+ * starts a thread that connects the proxy to published ports.
  */
 int inside_listen(int helper, const struct request *);
 void inside_publish(int proxy);

@@ -18,7 +18,7 @@ print_view(const struct steps *view)
 		const bool plain =
 		    step->kind == VIEW_DATA || equal(step->path, step->value);
 
-		/* There is one for each name in /etc. */
+		/* The links in /etc are left out: there are hundreds. */
 		if (step->kind != VIEW_LINK || !path_below(step->path, "/etc"))
 			print("view      %-9s %s%s%s", kinds[step->kind],
 			    step->path, plain ? "" : " <- ",

@@ -51,8 +51,9 @@ announce(const struct plan *plan)
 }
 
 /*
- * Opening /dev/stdout asks for rights on the pipe itself. It has no name but
- * the one in /proc, so only those who hold it gain by this.
+ * Opening /dev/stdout checks the mode of the pipe itself, which is yours. A
+ * pipe has no name but the one in /proc, so only processes that already hold it
+ * gain from a wider mode.
  */
 static void
 share_pipes(void)
@@ -63,7 +64,9 @@ share_pipes(void)
 		AUTO_FREE char *name = read_link(AT_FDCWD, path);
 		struct stat st;
 
-		/* If it is not yours, the descriptor still works. */
+		/*
+		 * This fails on another's pipe, whose descriptor still works.
+		 */
 		if (name != NULL && after(name, "pipe:") != NULL &&
 		    fstat(fd, &st) == 0)
 			fchmod(fd, st.st_mode | way);
@@ -74,14 +77,14 @@ share_pipes(void)
 static bool
 start(struct monitor_process *process)
 {
-	int owner = -1;
+	int rpc = -1;
 
 	if (sandbox_send(process->channel, &process->plan->request,
 		process->monitor.pins) == -1 ||
 	    network_start(&process->network, process->channel) == -1 ||
-	    message_answer(process->channel, &owner) != 0)
+	    message_answer(process->channel, &rpc) != 0)
 		return false;
-	rpc_use(owner);
+	rpc_use(rpc);
 	monitor_send_pins(&process->monitor, process->channel);
 	return message_send(process->channel, MSG_START, NULL, -1) == 0;
 }
@@ -108,8 +111,9 @@ await_helper(pid_t helper, int signals, int lifeline)
 }
 
 /*
- * sudo has let go of the terminal, so the keeper may speak. This gives its
- * answer, or EPIPE if it has died. On Ctrl-C it goes on by itself.
+ * sudo has let go of the terminal, so we tell the monitor that it may print.
+ * Returns its answer, or EPIPE if it has died. After Ctrl-C this returns EINTR,
+ * and the monitor goes on by itself.
  */
 static int
 await_monitor(int signals, int lifeline)
@@ -129,7 +133,10 @@ await_monitor(int signals, int lifeline)
 	return message_answer(lifeline, NULL);
 }
 
-/* The session has ended with it. We tidy up with what the launch knew. */
+/*
+ * The session ends when the monitor dies. We tidy up in its place, with the
+ * state that we had at the launch.
+ */
 static void
 survive_monitor(struct monitor_process *process)
 {
@@ -139,8 +146,9 @@ survive_monitor(struct monitor_process *process)
 }
 
 /*
- * This process is the shell's job: it stops on Ctrl-Z, and may be killed. The
- * keeper does neither, so a session is never left running unwatched.
+ * Forks the monitor, and waits for the session. This process is the shell's
+ * job: it stops on Ctrl-Z, and may be killed. The monitor does neither, so a
+ * session is never left running unwatched.
  */
 static int
 attend(struct monitor_process *process, pid_t helper)
@@ -205,7 +213,8 @@ launch(const struct plan *plan)
 		session_grants_end(false);
 		session_grants_begin(&plan->session_grants);
 	}
-	trace(plan, "granting tools, and shielding the folders above");
+	trace(plan,
+	    "granting tools, and denying the siblings of the folders above");
 	if (plan->walls.account)
 		grant_tools(&plan->tools);
 	trace(plan, "applying the deny list");

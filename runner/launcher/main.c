@@ -1,4 +1,7 @@
-/* claude-safe: the launcher. It runs as you. */
+/*
+ * claude-safe, the launcher. It runs as you. It makes a plan, starts the
+ * session helper, and forks the monitor.
+ */
 #include <unistd.h>
 
 #include "base/command.h"
@@ -46,7 +49,10 @@ read_files(struct options *options, const struct strings *profiles)
 		die("%s", error);
 }
 
-/* The command line names profiles, and also has the last word. */
+/*
+ * The command line is read twice: first for the profiles that it names, and
+ * again after the files, so that it overrules them.
+ */
 static void
 read_options(struct options *options, char **argv)
 {

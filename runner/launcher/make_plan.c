@@ -23,7 +23,9 @@
 #include "runner/plan/toolchains/toolchains.h"
 #include "runner/plan/variables.h"
 
-/* Each project has its own, so transcripts and planted hooks stay with it. */
+/*
+ * Each project has its own home, so transcripts and planted hooks stay with it.
+ */
 static void
 plan_home(struct plan *plan)
 {
@@ -82,7 +84,9 @@ plan_settings(struct plan *plan)
 		request_set(request, SET_DEBUG, "yes");
 }
 
-/* Parents first. Steps on one path keep their order. */
+/*
+ * Sorts parents first. Steps on one path keep their order, unlike in qsort(3).
+ */
 static void
 sort_view(struct steps *view)
 {
@@ -123,7 +127,9 @@ plan_launch(struct plan *plan)
 	plan_network(plan);
 	plan_program(plan);
 	plan_git_settings(plan);
-	/* Last: these go by the environment as the session will have it. */
+	/*
+	 * These come last, since they read the session's finished environment.
+	 */
 	plan_claude_setup(plan, your_settings);
 	plan_allowed(plan);
 	plan_claude_policy(plan);

@@ -1,4 +1,4 @@
-/* What changes while the session runs. */
+/* Reconciling what changes while the session runs. */
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -115,7 +115,7 @@ monitor_lock(struct monitor *monitor, const char *tree)
 	return lock;
 }
 
-/* This goes by the name alone, which is enough to put them first. */
+/* This judges by the name alone, which is enough to choose what goes first. */
 static bool
 may_be_guarded(const struct monitor *monitor, char *path)
 {
@@ -216,12 +216,15 @@ monitor_sleep(struct monitor *monitor)
 static void
 widen(struct monitor *monitor, struct changes *changes, const char *path)
 {
-	/* What happened in a closed folder could not be seen to. */
+	/* Changes in a folder that could not be entered were missed. */
 	if (table_get(&monitor->closed, path) != 0) {
 		table_set(&monitor->closed, path, 0);
 		changes_add(changes, path, CHANGE_TREE);
 	}
-	/* Its pin has gone with it, so the session could make the next one. */
+	/*
+	 * A pin goes when its file is removed, so the session could make a new
+	 * file there.
+	 */
 	if (table_get(&monitor->guards.pinned, path) != 0 && !exists(path))
 		table_set(&monitor->guards.pinned, path, 0);
 	if (marks_private_data(path_name(path))) {

@@ -27,13 +27,15 @@ struct monitor {
 
 /* Deals with what the watch has seen. */
 void monitor_attend(struct monitor *);
-/* Whether the last round saw the session's files alone. It tells once. */
+/*
+ * Whether the last round saw only the session's files. This resets the counts.
+ */
 bool monitor_may_rest(struct monitor *);
 /* For poll(2): when monitor_attend() is due without news. */
 int monitor_sleep(struct monitor *);
 void monitor_send_pins(struct monitor *, int channel);
 
-/* Settles one path. True if the session may change this very file there. */
+/* Reconciles one path. True if the session may change this very file there. */
 bool monitor_allows(
     struct monitor *, const char *path, const struct stat *, bool patient);
 
@@ -41,13 +43,15 @@ void monitor_close(struct monitor *);
 
 /* For whole.c. */
 
-/* That job, or with no account the one that takes the place of all. */
+/*
+ * Returns that job; or, with no account, the one job that replaces all others.
+ */
 NEVER_NULL const struct job *monitor_job(
     const struct monitor *, const struct job *);
 /* tree_lock(), with the judge brought up to date. */
 int monitor_lock(struct monitor *, const char *tree);
-/* Has a sweep watch its folders, and tell git's upkeep what it sees. */
+/* Has a pass watch its folders, and tell the git monitor what it sees. */
 void monitor_follow(struct monitor *, struct pass *);
-/* Takes over what a finished sweep has left to do. */
+/* Takes over what a finished pass has left to do. */
 void monitor_keep(struct monitor *, const struct pass *);
 bool monitor_has_news(const struct monitor *);

@@ -16,7 +16,7 @@
 #include "runner/monitor/network.h"
 #include "runner/plan/network/rules.h"
 
-/* The launcher also guards the project, so a proxy must not hold it up. */
+/* The monitor also guards the project, so a proxy must not hold it up. */
 #define SEND_SECONDS 5
 
 static const char *
@@ -42,7 +42,7 @@ take_port(struct network *network, const char *text)
 	}
 }
 
-/* Both ends of a link: dotfiles are often kept elsewhere. */
+/* Watches both ends of a link, since dotfiles are often kept elsewhere. */
 static void
 watch_files(const struct network *network, const struct strings *files)
 {
@@ -70,7 +70,10 @@ network_open(struct network *network, const struct plan *plan)
 	for (size_t i = 0; HAS_NAMESPACES && i < plan->network.published.count;
 	     i++)
 		take_port(network, plan->network.published.items[i]);
-	/* A refusal tells you to write the options file there. */
+	/*
+	 * The folder has to exist to be watched, and a refusal tells you to
+	 * write the options file there.
+	 */
 	if (make_folders(you()->config, S_IRWXU) == -1 ||
 	    (network->changes = notices_open()) == -1) {
 		warning_errno("new hosts will need a new session");

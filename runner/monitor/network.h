@@ -1,4 +1,4 @@
-/* The launcher's hold on the proxy. Without the wall, these do nothing. */
+/* The monitor's side of the proxy. Without the wall, these do nothing. */
 #pragma once
 
 #include "network/settings.h"
@@ -17,7 +17,10 @@ struct network {
 
 /* Takes the published ports, or dies. */
 void network_open(struct network *, const struct plan *);
-/* Has the helper start the proxy, and instructs that. -1 if it fails. */
+/*
+ * Has the helper start the proxy, and sends the proxy its rules. -1 if it
+ * fails.
+ */
 int network_start(struct network *, int helper);
 void network_hear(struct network *);
 void network_reload(struct network *);

@@ -85,7 +85,10 @@ serve(struct monitor_process *process, int lifeline)
 	};
 
 	for (;;) {
-		/* Waking for each file would slow a build. A call ends it. */
+		/*
+		 * Waking for each file would slow a build, so we rest. A
+		 * message from the launcher or the helper ends the rest.
+		 */
 		if (monitor_may_rest(&process->monitor) &&
 		    poll(sources, WATCH, REST_MS) == -1 && errno != EINTR)
 			die_errno("poll");
@@ -95,7 +98,10 @@ serve(struct monitor_process *process, int lifeline)
 		sources[PROXY].fd = process->network.proxy;
 		if (poll(sources, SOURCES, timeout) == -1 && errno != EINTR)
 			die_errno("poll");
-		/* First, so that a relayed call finds its file settled. */
+		/*
+		 * This comes first, so that a relayed call finds its file
+		 * reconciled.
+		 */
 		if (sources[WATCH].revents != 0 || timeout != -1)
 			monitor_attend(&process->monitor);
 		if (process->monitor.guards.failure != NULL)

@@ -1,6 +1,6 @@
 /*
- * The launcher's second process, which looks after the project while the
- * session runs, and tidies up after it.
+ * The monitor, a process that the launcher forks. It runs as you, looks after
+ * the project while the session runs, and tidies up after it.
  */
 #pragma once
 
@@ -16,7 +16,8 @@ struct monitor_process {
 };
 
 /*
- * The lifeline brings signals. When it closes, the session is ended. The
- * keeper answers on it when it has tidied up, with EIO if it has failed to.
+ * The lifeline is a socket to the launcher, and brings signals. When it closes,
+ * the session is ended. The monitor answers on it when it has tidied up, with
+ * EIO if it has failed to.
  */
 _Noreturn void monitor_main(struct monitor_process *, int lifeline);

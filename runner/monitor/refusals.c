@@ -3,7 +3,7 @@
 #include "base/say.h"
 #include "network/target.h"
 
-/* So that one session cannot push all else out of the log. */
+/* One session must not push all other entries out of the log. */
 #define KEPT_MAX 500
 #define LISTED_MAX 10
 

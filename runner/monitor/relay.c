@@ -10,10 +10,13 @@ change_mode(const struct message *message, const struct stat *st)
 
 	if (!message_number(message, 0, ALLPERMS, &mode))
 		return EINVAL;
-	/* Such a program would run as you. */
+	/* A setuid or setgid program would run as you. */
 	if (!S_ISDIR(st->st_mode))
 		mode &= ~(uint64_t)(S_ISUID | S_ISGID);
-	/* Your tools would find guarded files there, and the keeper not. */
+	/*
+	 * In a folder that you can search but not list, your tools would find
+	 * guarded files that the monitor cannot.
+	 */
 	else if ((mode & S_IXUSR) != 0)
 		mode |= S_IRUSR;
 	return handle_chmod(message->fd, (mode_t)mode) == -1 ? errno : 0;
@@ -52,7 +55,10 @@ relay(struct monitor *monitor, const struct message *message)
 
 	const int error = change_mode(message, &st);
 
-	/* chmod has set the mask, and the caller goes on to use the file. */
+	/*
+	 * chmod has changed the ACL's mask. We reconcile before we answer,
+	 * since the caller goes on to use the file.
+	 */
 	monitor_allows(monitor, path, &st, false);
 	return error;
 }

@@ -1,6 +1,7 @@
 /*
- * chmod and utimes need the owner, so the launcher does them to your files on
- * the session's behalf. This is all that the runner can have done as you.
+ * Only a file's owner may call chmod and utimes, so the monitor does them to
+ * your files on the session's behalf. This is all that the runner can have done
+ * as you.
  */
 #pragma once
 

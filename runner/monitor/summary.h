@@ -10,7 +10,7 @@ struct summary {
 	struct strings examples;
 };
 
-/* A sweep's observer, with a summary as its context. */
+/* A pass's observer, with a summary as its context. */
 void summary_observe(const struct result *, void *);
 void summary_print(struct summary *);
 /* Names what is held in these trees. On a terminal, one key reviews it. */

@@ -15,7 +15,10 @@
 
 #define WORTH_SKIPPING 500
 
-/* With no account nothing is granted, but the judge has to be told where. */
+/*
+ * With no account there are no grants, so the judge is given the session's
+ * trees as grants that are never saved.
+ */
 static void
 open_judge(struct monitor *monitor)
 {
@@ -72,7 +75,11 @@ reconciled_since(const struct monitor *monitor, const char *tree)
 	return grant->reconciled;
 }
 
-/* Saving that costs more than reading the ACLs of a small tree again. */
+/*
+ * Records when the tree was reconciled, so that the next pass can skip
+ * unchanged files. For a small tree, saving the record costs more than it
+ * spares.
+ */
 static void
 note_reconciled(struct monitor *monitor, const struct pass *pass,
     const char *tree, time_t began)
@@ -132,8 +139,9 @@ begin_tree(struct monitor *monitor, const char *tree)
 }
 
 /*
- * Under the lock, so that no other launch is still taking the tree on trust. No
- * ACL keeps out a session with no account, so the two kinds do not mix.
+ * Marks the tree as open. We hold its lock, so no other launch is still
+ * assuming that it is closed. No ACL keeps out a session with no account, so
+ * the two kinds of session do not mix.
  */
 static bool
 open_tree(const struct monitor *monitor, const char *tree)
@@ -155,8 +163,8 @@ open_tree(const struct monitor *monitor, const char *tree)
 }
 
 /*
- * With no view, a session can get to the other projects too. So they are swept
- * before it and after it, and are open meanwhile.
+ * With no view, a session can get to the other projects too. So they are
+ * reconciled before it and after it, and are open meanwhile.
  */
 static bool
 refresh_others(const struct monitor *monitor, bool opening)
@@ -215,7 +223,10 @@ monitor_begin(struct monitor *monitor, const struct plan *plan)
 	return true;
 }
 
-/* A tree that could not be seen to stays open, so the next launch compares. */
+/*
+ * A tree whose pass fails stays marked as open, so the next launch compares its
+ * guarded files with those that you accepted.
+ */
 static bool
 end_tree(struct monitor *monitor, const char *tree, struct summary *summary)
 {
@@ -249,7 +260,8 @@ end_tree(struct monitor *monitor, const char *tree, struct summary *summary)
 }
 
 /*
- * Sessions that overlapped this one, and ended before it, have left them open.
+ * Closes the trees of sessions that overlapped this one and ended before it,
+ * which had to leave them open.
  */
 static void
 close_neighbours(const struct plan *plan)
@@ -264,7 +276,10 @@ close_neighbours(const struct plan *plan)
 			refresh_tree(open.items[i]);
 }
 
-/* The sweeps of the exit have failures of their own to tell of. */
+/*
+ * Says why the session was ended, and clears that reason, since the passes of
+ * the exit report failures of their own.
+ */
 static bool
 report_ending(struct guards *guards)
 {

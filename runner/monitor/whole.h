@@ -3,7 +3,9 @@
 
 #include "runner/monitor/monitor.h"
 
-/* False, having said why, if it fails. monitor_end() is due either way. */
+/*
+ * Returns false, having said why, if it fails. Call monitor_end() either way.
+ */
 bool monitor_begin(struct monitor *, const struct plan *);
 
 /*

@@ -99,7 +99,10 @@ refuse_writable(const struct plan *plan, const char *file)
 
 	if (!exists(file))
 		return;
-	/* Where it dangles, the session could make what it leads to. */
+	/*
+	 * A link that dangles counts too, since the session could make its
+	 * target.
+	 */
 	(void)trail_follow(&trail, plan, file);
 	strings_add(&trail.links, trail.real);
 	for (size_t i = 0; i < trail.links.count; i++)
@@ -109,7 +112,7 @@ refuse_writable(const struct plan *plan, const char *file)
 			    file, trail.links.items[i]);
 }
 
-/* Every profile, since the next launch may use another. */
+/* Every profile is checked, since the next launch may use another. */
 static void
 protect_options(const struct plan *plan)
 {

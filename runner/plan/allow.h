@@ -3,8 +3,11 @@
 
 #include "runner/plan/plan.h"
 
-/* After the other parts, to which these paths are no project. */
+/* Call it after the other features, which must not take these for projects. */
 void plan_allowed(struct plan *);
 
-/* At launch: makes what a session must not be the one to make. */
+/*
+ * Makes our configuration folder if an allowed path holds it, so that the
+ * session cannot be the one to make it.
+ */
 void allowed_prepare(const struct plan *);

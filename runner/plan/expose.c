@@ -123,7 +123,7 @@ add_resolved(struct strings *list, const char *folder, const char *const *names)
 	}
 }
 
-/* Nothing that holds one of these is shown, nor anything within one. */
+/* Nothing that holds one of these paths is exposed, nor anything within one. */
 static const struct strings *
 sealed_paths(const struct plan *plan)
 {
@@ -168,7 +168,10 @@ is_denied(const char *path, bool is_folder)
 bool
 expose_hides(struct plan *plan, const char *real, bool is_folder)
 {
-	/* A project's are looked after, and may be granted by name. */
+	/*
+	 * The monitor looks after a project's denied files, which may be
+	 * granted by name.
+	 */
 	if (!matches_rule(real, is_folder) ||
 	    (plan->walls.account ? project_holding(plan, real) != NULL
 				 : plan_holds(plan, real)))

@@ -1,5 +1,5 @@
 /*
- * Showing a session things of yours, read-only. The way to them may lead
+ * Exposing files of yours to a session, read-only. The way to them may lead
  * through a project, where a session can have left any link it likes.
  */
 #pragma once
@@ -29,13 +29,16 @@ NEVER_NULL char *expand_home(const char *path);
 const char *project_holding(const struct plan *, const char *real);
 
 /*
- * Shows what the path leads to, and the links on the way. False, and nothing
- * is shown, if it is missing, personal or denied, or if its trail strays.
+ * Exposes what the path leads to, and the links on the way. Returns false, and
+ * exposes nothing, if it is missing, personal or denied, or if its trail
+ * strays.
  */
 bool expose_readonly(struct plan *, const char *path);
-/* Covers a resolved path in what is shown, if it is denied, and says so. */
+/*
+ * Hides a resolved path within what is exposed if it is denied. True if it did.
+ */
 bool expose_hides(struct plan *, const char *real, bool is_folder);
-/* Only the links. */
+/* Puts the links of a trail in the view, but not what they lead to. */
 void expose_links(struct plan *, const struct trail *);
 
 /* Has init check those mounts whose source a session could swap for a link. */

@@ -29,7 +29,10 @@ is_taken(const struct plan *plan, const char *path)
 	return false;
 }
 
-/* A folder that is needed for both, as ~/.config is, gets a link per entry. */
+/*
+ * A folder in which the launcher puts files too, such as ~/.config, gets a link
+ * for each entry.
+ */
 static void
 link_entries(struct plan *plan, const char *path, const char *real)
 {

@@ -15,7 +15,7 @@ plan_scratch_file(struct plan *plan, const char *name, const char *text)
 {
 	char *path = path_join(plan->request.settings[SET_SCRATCH], name);
 
-	/* An empty one would stand for a file that is hidden. */
+	/* A data step with no text means a hidden file. */
 	steps_add(&plan->request.view, VIEW_DATA, path, *text ? text : "\n");
 	return path;
 }

@@ -27,9 +27,8 @@ struct plan {
 	char *home;	      /* the session's, relative to the store */
 	struct strings trees; /* granted, and looked after while it runs */
 	struct strings tools; /* what the runner has to be able to read */
-	struct session_grants
-	    session_grants;	  /* those of the trees that are only allowed */
-	struct install *installs; /* your toolchain managers */
+	struct session_grants session_grants; /* for --allow and --ro-allow */
+	struct install *installs;	      /* your toolchain managers */
 	size_t install_count;
 	struct image *image; /* for --env; held until the monitor is gone */
 	struct request request;
@@ -38,7 +37,9 @@ struct plan {
 
 /* Whether the view can put a file where the host has none, or another. */
 bool plan_mounts(const struct plan *);
-/* Where it cannot: a read-only file for as long as the session lasts. */
+/*
+ * Without mounts, gives the session a read-only file in its temporary folder.
+ */
 NEVER_NULL char *plan_scratch_file(
     struct plan *, const char *name, const char *text);
 /* Shows a path of the host read-only, if it exists, under both its names. */
@@ -47,7 +48,10 @@ void plan_show(struct plan *, const char *path);
 bool plan_shows(const struct plan *, const char *path);
 /* Whether the path is in one of the trees. */
 bool plan_holds(const struct plan *, const char *path);
-/* Drops the stand-ins below a folder that is about to bring the real ones. */
+/*
+ * Drops the steps of this kind below a folder that is about to be mounted
+ * whole.
+ */
 void plan_uncover(struct plan *, enum view_kind, const char *folder);
 /* Turns the steps at a path into an empty folder. False if there are none. */
 bool plan_make_empty(struct plan *, const char *path);
@@ -55,8 +59,8 @@ bool plan_make_empty(struct plan *, const char *path);
 void plan_tree(struct plan *, const char *path, bool writable);
 /* A path in the session's home. */
 NEVER_NULL char *plan_home_path(const struct plan *, const char *name);
-/* A step of the store, there. */
+/* Adds a step of the store for a path in the session's home. */
 void plan_home_step(
     struct plan *, enum store_kind, const char *name, const char *value);
-/* Puts a file there, in place of what was there. */
+/* Puts a file in the session's home, in place of what was there. */
 void plan_home_file(struct plan *, const char *name, const char *text);

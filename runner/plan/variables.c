@@ -17,7 +17,7 @@ static const char *const allowed[] = { "PATH", "LANG", "LANGUAGE", "LC_*", "TZ",
 	"DO_NOT_TRACK", "USE_BUILTIN_RIPGREP", "HTTP_PROXY", "HTTPS_PROXY",
 	"NO_PROXY", "http_proxy", "https_proxy", "no_proxy", NULL };
 
-/* Each names a file or folder, which is shown read-only. */
+/* Each of these names a file or folder, which is exposed read-only. */
 static const char *const paths[] = { "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE",
 	"SSL_CERT_DIR", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO",
 	"REQUESTS_CA_BUNDLE", "PIP_CERT", "TERMINFO", "CLAUDE_CODE_CLIENT_CERT",
@@ -43,7 +43,10 @@ variable_is_agent(const char *name)
 	    name);
 }
 
-/* Such as ANTHROPIC_ADMIN_KEY: named like Claude's own, but not for it. */
+/*
+ * Some secrets, such as ANTHROPIC_ADMIN_KEY, are named like Claude's own
+ * variables but are not for Claude.
+ */
 static bool
 is_other_secret(const char *name)
 {
@@ -89,7 +92,10 @@ check_passed(const struct strings *names)
 	}
 }
 
-/* It often names a file in a project, such as a virtual environment's. */
+/*
+ * Exposes the file that a variable names. That often lies in a project, as in a
+ * virtual environment, where a session could have left a link.
+ */
 static void
 show_named(struct plan *plan, const char *variable)
 {
@@ -126,6 +132,6 @@ plan_environment(struct plan *plan)
 	request_setenv(request, "USER", name);
 	request_setenv(request, "LOGNAME", name);
 	request_setenv(request, "CLAUDE_SAFE", "1");
-	/* It cannot write your Claude, and must not install another. */
+	/* A session cannot update your Claude, and must not install another. */
 	request_setenv(request, "DISABLE_UPDATES", "1");
 }

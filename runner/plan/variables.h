@@ -5,14 +5,16 @@
 
 #include "runner/plan/plan.h"
 
-/* From NAME=VALUE. */
+/* Returns the NAME of NAME=VALUE. */
 NEVER_NULL char *variable_name(const char *);
 
-/* It leads to an agent that acts as you. No option lets these through. */
+/*
+ * Whether it leads to an agent that acts as you. No option lets those through.
+ */
 bool variable_is_agent(const char *name);
-/* It is among those that a session can get without --pass-env. */
+/* Whether a session can get it without --pass-env. */
 bool variable_is_listed(const char *name);
-/* The same, but a cloud's only if Claude is set to use that cloud. */
+/* The same, but a cloud's variables count only if Claude uses that cloud. */
 bool variable_is_allowed(const char *name);
 
 void plan_environment(struct plan *);

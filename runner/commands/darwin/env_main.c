@@ -1,4 +1,4 @@
-/* claude-safe-env where there are no user namespaces. */
+/* claude-safe-env on macOS, which has no user namespaces. It runs as you. */
 #include "base/command.h"
 #include "base/say.h"
 

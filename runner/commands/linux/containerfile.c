@@ -37,7 +37,7 @@ take_run(struct strings *script, const char *rest)
 	return NULL;
 }
 
-/* Quotes and variables are written as the shell has them. */
+/* ENV and ARG quote and expand as the shell does, so the shell reads them. */
 static void
 take_variables(struct strings *script, const char *rest, bool lasting)
 {
@@ -64,7 +64,9 @@ take_folder(struct strings *script, const char *rest)
 	    rest);
 }
 
-/* NULL, or what is wrong with it. */
+/*
+ * Adds one instruction to the recipe. Returns NULL, or what is wrong with it.
+ */
 static const char *
 take(struct recipe *recipe, const char *word, const char *rest)
 {

@@ -1,4 +1,7 @@
-/* claude-safe-env: named system images. It runs as you. */
+/*
+ * claude-safe-env, the command that manages named system images. It runs as
+ * you, and asks libexec/environment to do what the runner has to.
+ */
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -67,7 +70,7 @@ set_up(bool yes)
 		    "--environments");
 }
 
-/* -1 for the name of an image. */
+/* Returns -1 if the source names an image and not a file. */
 static int
 open_tarball(const char *source)
 {

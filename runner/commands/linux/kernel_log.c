@@ -96,7 +96,10 @@ add_landlock(struct kernel_log *log, const char *record)
 	    "it lies outside the session's view");
 }
 
-/* Whose a domain is, the kernel says once, just after its first denial. */
+/*
+ * The kernel says who made a domain only once, just after the domain's first
+ * denial. So denials are kept until that record comes.
+ */
 static void
 take_landlock(struct kernel_log *log, const char *record)
 {

@@ -1,4 +1,4 @@
-/* A session as root in a draft, with no project, home or login. */
+/* A session as root in a draft of an image, with no project, home or login. */
 #pragma once
 
 #include "policy/options.h"

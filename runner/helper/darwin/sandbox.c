@@ -40,7 +40,7 @@ remove_scratch(void)
 		warning("some temporary files remain in %s", scratch);
 }
 
-/* Also when the helper dies. */
+/* This runs through atexit(3), so also when the helper calls die(). */
 static void
 clear_away(void)
 {
@@ -61,7 +61,10 @@ make_scratch(const struct request *request)
 
 	AUTO_CLOSE int folder = open_beneath(AT_FDCWD, path, O_RDONLY);
 
-	/* It has /tmp's group, wheel, and would hand that down. */
+	/*
+	 * The folder starts with /tmp's group, wheel, which new files would
+	 * inherit.
+	 */
 	if (atexit(clear_away) == -1 || folder == -1 ||
 	    fchown(folder, (uid_t)-1, getgid()) == -1)
 		die_errno("%s", path);
@@ -108,7 +111,10 @@ has_login(const struct request *request)
 	return folder != NULL && (exists(stored) || exists(console));
 }
 
-/* Only the runner can see what is stored. The system's shells need no login. */
+/*
+ * The launcher cannot give this hint, since only the runner can see the stored
+ * login. A shell in /bin needs none.
+ */
 static void
 hint_at_login(const struct request *request)
 {
@@ -163,7 +169,10 @@ sandbox_end(const struct sandbox *sandbox)
 	return sandbox->ending ? status : OUR_FAILURE;
 }
 
-/* A profile cannot change. The first pins are in it; ACLs do for the rest. */
+/*
+ * A profile cannot change once it is applied. It holds the pins of the launch,
+ * and later files have only their ACLs.
+ */
 void
 sandbox_pin(struct sandbox *sandbox, const struct message *message)
 {

@@ -23,8 +23,9 @@ check_lookup(pid_t pid, const char *service)
 }
 
 /*
- * Any other process may look up both names, or neither. In this order, one that
- * enters a sandbox meanwhile is not taken for ours. Zombies have no info.
+ * Only our profile refuses the first name and allows the second. Asking in this
+ * order means that a process which enters another sandbox meanwhile is not
+ * taken for ours. proc_pidinfo() fails for a zombie.
  */
 static bool
 is_survivor(pid_t pid, const char *service)
@@ -36,7 +37,9 @@ is_survivor(pid_t pid, const char *service)
 	    proc_pidinfo(pid, PROC_PIDTBSDINFO, 0, &info, sizeof(info)) > 0;
 }
 
-/* One may fork and exit between the list and the look, so two lists must agree.
+/*
+ * A process may fork and exit between being listed and being checked, so we go
+ * on until two lists in a row agree.
  */
 void
 survivors_kill(const char *mark)

@@ -34,11 +34,14 @@ reply(const struct calls *calls, int error)
 		response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
 	else
 		response.error = -error;
-	/* It fails if the caller has been interrupted, or has died. */
+	/* This fails if the caller has been interrupted, or has died. */
 	ioctl(calls->listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
 }
 
-/* In two parts, since a read stops only between parts at an unmapped page. */
+/*
+ * Reads the caller's memory. process_vm_readv(2) fails a whole iovec at an
+ * unmapped page, so the read is split at the first page's end.
+ */
 static ssize_t
 peek(pid_t pid, uint64_t address, void *data, size_t length)
 {
@@ -58,7 +61,9 @@ proc_name(pid_t pid, int fd)
 			      : format("/proc/%d/fd/%d", pid, fd);
 }
 
-/* /proc keeps the descriptors of an undumpable process, as Claude is, for root.
+/*
+ * Only root may open /proc/PID/fd of an undumpable process such as Claude.
+ * pidfd_getfd(2) works for us, since we own its user namespace.
  */
 static int
 borrow(pid_t pid, int fd)
@@ -165,7 +170,10 @@ read_times(const struct seccomp_notif *notice, const struct owned_call *call,
 	return true;
 }
 
-/* Gives the outcome, unless it sets `waiting'. */
+/*
+ * Returns the call's outcome, unless it sets `waiting' for the monitor's
+ * answer.
+ */
 static int
 take(struct calls *calls, int launcher, const struct seccomp_notif *notice,
     const struct owned_call *call)
@@ -179,7 +187,10 @@ take(struct calls *calls, int launcher, const struct seccomp_notif *notice,
 	    ioctl(calls->listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &calls->id) ==
 		-1)
 		return LEFT_TO_KERNEL;
-	/* Done here, it cannot cross with our own update of the file's ACL. */
+	/*
+	 * We do the chmod ourselves, so that it cannot race with our own update
+	 * of the file's ACL.
+	 */
 	if (st.st_uid == getuid() && call->payload == A_MODE)
 		return handle_chmod(fd, mode) == -1 ? errno : 0;
 	if (call->payload == A_MODE)

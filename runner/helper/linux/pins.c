@@ -198,6 +198,7 @@ as_owner(int view, void (*work)(void *), void *argument)
 	if (wait_for(child) != 0)
 		die("ending the session");
 }
+
 static enum pin
 way_at(const struct message *message, size_t i)
 {
@@ -209,7 +210,10 @@ way_at(const struct message *message, size_t i)
 	return (enum pin)way;
 }
 
-/* The store is not in the view, and the host's own mounts are not ours. */
+/*
+ * The stand-ins are not in the view, and a mount can be cloned only in a
+ * namespace that we own. So they are opened in a copy of the host's.
+ */
 static void
 open_store(struct pinning *pinning)
 {
@@ -220,7 +224,10 @@ open_store(struct pinning *pinning)
 	pinning->store = stand_ins_open(pinning->stand_ins);
 }
 
-/* Stand-ins are filled last, when an example that is denied is covered too. */
+/*
+ * Stand-ins are filled last, so that an example file which is itself denied has
+ * been covered by then.
+ */
 static void
 pin_all(void *argument)
 {
@@ -234,7 +241,10 @@ pin_all(void *argument)
 		if (way_at(message, i) >= PIN_COVER && pinning->store == -1)
 			open_store(pinning);
 	enter(pinning->view);
-	/* If one has moved, the launcher hears of that too. */
+	/*
+	 * A path that has moved is skipped: the monitor sees the move, and pins
+	 * again.
+	 */
 	for (size_t i = 0; i < message->words.count; i += PIN_WORDS)
 		if (pin(pinning, words[i + 1], way_at(message, i),
 			&written[i]) == -1 &&

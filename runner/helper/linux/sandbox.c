@@ -1,4 +1,4 @@
-/* The session helper's side of sandbox.h. */
+/* Starting and ending a session on Linux, with bubblewrap. */
 #include <sys/prctl.h>
 #include <sys/wait.h>
 

@@ -19,7 +19,7 @@ sandbox_enter(int socket, const struct request *request, int login)
 	(void)login;
 }
 
-/* It is found by its path here. */
+/* On macOS, Claude finds its login by its path. */
 void
 sandbox_give_login(const struct request *request, int login)
 {

@@ -1,4 +1,7 @@
-/* The parts of the kernel that no namespace divides, or that undo the view. */
+/*
+ * The seccomp filter that refuses the calls which no namespace confines, or
+ * which could undo the view.
+ */
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 
@@ -19,8 +22,8 @@ static const int refused[] = { SCMP_SYS(add_key), SCMP_SYS(keyctl),
 	SCMP_SYS(syslog), SCMP_SYS(userfaultfd) };
 
 /*
- * Programs fall back from these if they seem not to exist. No filter can see
- * clone3's flags, or what is asked of a ring.
+ * A filter cannot see clone3's flags, or what is asked of an io_uring. These
+ * calls fail with ENOSYS, which makes programs fall back to older ones.
  */
 static const int absent[] = { SCMP_SYS(clone3), SCMP_SYS(io_uring_setup),
 	SCMP_SYS(io_uring_enter), SCMP_SYS(io_uring_register), SCMP_SYS(fsopen),
@@ -30,7 +33,7 @@ static const int absent[] = { SCMP_SYS(clone3), SCMP_SYS(io_uring_setup),
 static const int mounting[] = { SCMP_SYS(mount), SCMP_SYS(umount),
 	SCMP_SYS(umount2), SCMP_SYS(pivot_root) };
 
-/* They type at a terminal, or change how it treats what is typed. */
+/* These requests type at a terminal, or change how it treats what is typed. */
 static const uint32_t terminal_requests[] = { TIOCSTI, TIOCLINUX, TIOCSETD };
 
 /* A call by an ABI that is not in the filter kills the process. */
@@ -50,7 +53,10 @@ filter_add_abis(scmp_filter_ctx filter)
 			filter_must(seccomp_arch_add(filter, abis[i].other));
 }
 
-/* Some of the others, such as AF_VSOCK, lead out of a network namespace. */
+/*
+ * Only Unix, IP and netlink sockets are allowed. Some other families, such as
+ * AF_VSOCK, lead out of a network namespace.
+ */
 static void
 limit_sockets(scmp_filter_ctx filter)
 {

@@ -24,7 +24,10 @@ static const int attribute_calls[] = { SCMP_SYS(getxattr), SCMP_SYS(lgetxattr),
 /* Linux 6.6 has these, to switch straight between caller and helper. */
 #define NOTIF_SET_FLAGS _IOW('!', 4, uint64_t)
 #define SYNC_WAKE_UP 1UL
-/* With this, from 5.19, no signal fails a call that the helper has taken up. */
+/*
+ * With this flag of Linux 5.19, a signal cannot interrupt a call that the
+ * helper has received.
+ */
 #define WAIT_KILLABLE (1UL << 5)
 
 /* How the view shows an id that is not mapped, such as yours. */
@@ -39,8 +42,8 @@ static const struct {
 	{ SCMP_SYS(fchown), 1 }, { SCMP_SYS(fchownat), 2 } };
 
 /*
- * A program that saves by rename gives its new file the old one's owner. That
- * needs no doing: the hand-back makes the file yours.
+ * A program that saves by rename gives its new file the old one's owner. We let
+ * that chown succeed without effect, since the hand-back makes the file yours.
  */
 static void
 excuse_chown(scmp_filter_ctx filter)
@@ -64,7 +67,7 @@ excuse_chown(scmp_filter_ctx filter)
 		}
 }
 
-/* Not with seccomp_load(3), which cannot pass that flag before version 2.6. */
+/* seccomp_load(3) cannot pass WAIT_KILLABLE before libseccomp 2.6. */
 static int
 load(scmp_filter_ctx filter)
 {
@@ -92,7 +95,7 @@ load(scmp_filter_ctx filter)
 	return (int)listener;
 }
 
-/* This is a service, and other ABIs simply go without. */
+/* This filter is a convenience and no wall, so other ABIs go without it. */
 int
 filter_ownership(void)
 {

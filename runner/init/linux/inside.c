@@ -12,7 +12,11 @@
 #include "runner/init/linux/filters.h"
 #include "runner/sandbox/linux/landlock.h"
 
-/* bubblewrap follows links in the source of a mount. */
+/*
+ * Finds a mount that is not the inode which the launcher saw. bubblewrap
+ * follows links in a mount's source, and another session could have put one
+ * there.
+ */
 static const char *
 swapped_mount(const struct steps *expected)
 {
@@ -31,7 +35,7 @@ swapped_mount(const struct steps *expected)
 	return NULL;
 }
 
-/* Above the numbers that the program is to get, so that dup2(2) loses none. */
+/* The result lies above LOGIN_FD and TOKEN_FD, so no dup2(2) overwrites it. */
 static int
 open_login(void)
 {
@@ -63,7 +67,7 @@ sandbox_greet(int socket, const struct request *request)
 		die_errno("cannot start the session");
 	if (swapped != NULL)
 		die("%s has just been moved; try again", swapped);
-	/* The helper is busy with the pins meanwhile. */
+	/* We build the filter now, while the helper is busy with the pins. */
 	if (confined)
 		filter_kernel(request->settings[SET_NESTING] != NULL);
 	return login;
@@ -83,7 +87,9 @@ sandbox_enter(int socket, const struct request *request, int login)
 		die_errno("cannot start the session");
 }
 
-/* Nobody reads yet, so a token that does not fit must fail, not wait. */
+/*
+ * Nobody reads the pipe yet, so a token that does not fit must fail, not wait.
+ */
 static int
 give_token(const char *token)
 {

@@ -1,8 +1,8 @@
 /*
- * libexec/private.so, which Claude is started with. Its commands have its uid,
- * and so could use its descriptors and read its memory, through /proc or
- * ptrace(2). The flag that forbids this is reset by execve(2), so only code in
- * Claude's own process can set it.
+ * libexec/private.so, which is preloaded into Claude's own process in the view.
+ * Claude's commands have its uid, and so could use its descriptors and read its
+ * memory, through /proc or ptrace(2). The flag that forbids this is reset by
+ * execve(2), so only code in Claude's own process can set it.
  *
  * This is linked against nothing, to load beside any C library.
  */
@@ -15,7 +15,10 @@
 #include "channel/login.h"
 #include "channel/status.h"
 
-/* A wrapper holds the login too. A command does not, and can be debugged. */
+/*
+ * Claude and its wrappers hold the login. Any other program that loads this
+ * library is left as it is, and can be debugged.
+ */
 __attribute__((constructor)) static void
 keep_private(void)
 {

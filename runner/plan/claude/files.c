@@ -58,7 +58,11 @@ is_skill(const char *real)
 	return equal(path_name(real), "SKILL.md") || access(text, F_OK) == 0;
 }
 
-/* An author's link could lead anywhere, so it must look like one of yours. */
+/*
+ * A link in a skill or repository of someone else's could lead to any file of
+ * yours. It is followed only to another skill, or to a path that ends in the
+ * link's own name, as in a dotfiles folder.
+ */
 static bool
 follow_link(struct plan *plan, const struct place *link, const char *path)
 {
@@ -69,7 +73,7 @@ follow_link(struct plan *plan, const struct place *link, const char *path)
 	return false;
 }
 
-/* Hides it if it is denied. True for a folder or link that is worth a look. */
+/* Hides the path if it is denied. True for a folder or link to look into. */
 static bool
 leads_on(struct plan *plan, const struct place *folder, const char *path,
     mode_t mode)
@@ -81,7 +85,10 @@ leads_on(struct plan *plan, const struct place *folder, const char *path,
 	return !expose_hides(plan, path, S_ISDIR(mode)) && S_ISDIR(mode);
 }
 
-/* Hides what is denied there, and perhaps follows its links. */
+/*
+ * Hides what is denied in a folder. Unless its name is NULL, also exposes what
+ * its links lead to.
+ */
 static void
 survey(struct plan *plan, const struct place *folder)
 {
@@ -118,7 +125,7 @@ expose_folder(struct plan *plan, const char *path)
 {
 	AUTO_FREE char *real = path_resolve(path);
 
-	/* With an account, the ACLs hide it. */
+	/* With an account, the ACLs close what is denied there. */
 	if (expose_readonly(plan, path) && !plan->walls.account)
 		survey(plan, &(struct place){ .real = real, .levels = LEVELS });
 }
@@ -243,7 +250,9 @@ expose_claude_files(struct plan *plan)
 	report_passed_over(plan, &passed_over);
 }
 
-/* What a command only reads, such as a file with a key, is not shown. */
+/*
+ * Only scripts are exposed, and not a file that a command reads, such as a key.
+ */
 static bool
 is_script(const char *path)
 {

@@ -8,11 +8,11 @@
 /* A path in $CLAUDE_CONFIG_DIR, or ~/.claude. */
 NEVER_NULL char *claude_path(const char *name);
 
-/* CLAUDE.md, skills and the like. */
+/* Exposes CLAUDE.md, skills and the like. */
 void expose_claude_files(struct plan *);
-/* The scripts that any command in this part of a file of yours runs. */
+/* Exposes the scripts that the commands in this JSON value of `file' run. */
 void expose_scripts(struct plan *, json_t *, const char *file);
-/* If you keep this file in the project, the session cannot write it there. */
+/* Makes a file of your set-up read-only if you keep it in the project. */
 void protect_original(struct plan *, const char *path);
-/* Shows a folder of yours, without what is denied there. */
+/* Exposes a folder of yours, without what is denied there. */
 void expose_folder(struct plan *, const char *path);

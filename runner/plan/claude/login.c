@@ -28,7 +28,10 @@ can_be_private(const struct plan *plan)
 	return plan_mounts(plan) && !plan->options.inner_sandbox;
 }
 
-/* NULL if there is none, or if you have asked for it by name. */
+/*
+ * Takes the token out of the session's environment, and returns it. Returns
+ * NULL if there is none, or if --pass-env names it.
+ */
 static char *
 take_token(struct plan *plan)
 {
@@ -83,7 +86,10 @@ give_folder(struct request *request, const char *folder)
 	request_setenv(request, "LD_PRELOAD", preload);
 }
 
-/* The agent view moves a conversation to a second Claude, with no login. */
+/*
+ * The agent view moves a conversation to a second Claude, which would have no
+ * login. So it is turned off, unless a key or a cloud is used.
+ */
 static void
 keep_in_foreground(struct request *request)
 {

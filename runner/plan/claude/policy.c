@@ -39,7 +39,11 @@ site_variables(void)
 	return variables;
 }
 
-/* The launcher has acted on the site's, and may have put its own in place. */
+/*
+ * The launcher has taken the site's variables as if you had exported them, and
+ * may have replaced some, such as a key by its placeholder. The replacements
+ * are pinned, or the site's file would bring the originals back.
+ */
 static void
 pin_site_variables(
     const struct request *request, json_t *site, json_t *settings)
@@ -81,7 +85,10 @@ pin_proxies(const struct request *request, json_t *settings)
 	}
 }
 
-/* It fails every command unless it can list the folders above the project. */
+/*
+ * Claude's own sandbox fails every command unless it can list the folders above
+ * the project.
+ */
 static bool
 sandbox_works_alone(const struct plan *plan)
 {
@@ -117,14 +124,15 @@ set_sandbox(const struct plan *plan, json_t *settings)
 		return;
 	json_put(sandbox, "failIfUnavailable", json_true());
 	json_put(sandbox, "allowUnsandboxedCommands", json_false());
-	/* Our proxy is the one that chooses. */
+	/* Our proxy decides which hosts are allowed. */
 	json_push(
 	    json_array_at(json_object_at(sandbox, "network"), "allowedDomains"),
 	    json_string("*"));
 }
 
 /*
- * A copy, because Claude would go without a file that the runner cannot read.
+ * The session gets a copy, because Claude would ignore a file that the runner
+ * cannot read.
  */
 static void
 carry_settings(struct plan *plan, const char *path)
@@ -228,7 +236,7 @@ given_file(const struct plan *plan, const char *value)
 	return xstrdup(trail.real);
 }
 
-/* First, where it is not taken for an option of a subcommand. */
+/* Puts an option first, where Claude does not take it for a subcommand's. */
 static void
 put_first(struct strings *argv, const char *option, const char *value,
     const struct strings *rest)
@@ -249,7 +257,10 @@ pass_settings(struct plan *plan, json_t *settings, const struct strings *rest)
 	AUTO_FREE char *name =
 	    format(".claude/given/%016" PRIx64 ".json", hash_text(text));
 	const bool passing = plan->request.settings[SET_SCRATCH] != NULL;
-	/* In a file, since anyone can read a program's arguments. */
+	/*
+	 * The settings go in a file, since anyone can read a program's
+	 * arguments.
+	 */
 	AUTO_FREE char *path = passing
 	    ? plan_scratch_file(plan, "settings.json", text)
 	    : plan_home_path(plan, name);
@@ -269,7 +280,10 @@ refuses_settings(const char *given, const struct strings *rest)
 static void
 pass_as_parent(struct plan *plan, json_t *settings, const struct strings *rest)
 {
-	/* A proxy's address may hold a password. */
+	/*
+	 * These settings go in an argument, and a proxy's address may hold a
+	 * password.
+	 */
 	json_object_del(settings, "env");
 
 	AUTO_FREE char *text = json_text(settings, JSON_COMPACT);
@@ -277,7 +291,10 @@ pass_as_parent(struct plan *plan, json_t *settings, const struct strings *rest)
 	put_first(&plan->request.argv, "--managed-settings", text, rest);
 }
 
-/* Otherwise Claude asks before each read there, and its sandbox refuses. */
+/*
+ * Names the allowed folders. Otherwise Claude asks before each read there, and
+ * its sandbox refuses.
+ */
 static void
 add_allowed(const struct session_grants *session_grants, json_t *settings)
 {
@@ -324,7 +341,7 @@ plan_claude_policy(struct plan *plan)
 			plan_login_address(plan, managed, yours, file);
 		pin_site_variables(&plan->request, site, managed);
 		mount_policy(plan, managed);
-		/* The view may lack your file. */
+		/* The view may lack your file, so Claude gets a copy. */
 		if (file != NULL)
 			pass_settings(plan, yours, &rest);
 	} else if (!plan->options.bash && !plan->options.check_profile) {

@@ -1,4 +1,4 @@
-/* The settings that Claude is given from above yours. */
+/* The settings that overrule yours and the project's. */
 #pragma once
 
 #include <jansson.h>

@@ -13,7 +13,10 @@
 
 #define OWN_BIN ".claude-safe/bin"
 
-/* As VS Code's process wrapper we are given its own Claude first. */
+/*
+ * VS Code starts a process wrapper with its own Claude as the first one or two
+ * arguments. This returns how many there are.
+ */
 static size_t
 wrapped_words(const struct strings *arguments)
 {
@@ -58,7 +61,10 @@ program_choose(const struct options *options, struct strings *argv)
 	return claude;
 }
 
-/* What has to be shown with it: its package, or a wrapper's. */
+/*
+ * Returns what has to be exposed for Claude to run: its package, or just
+ * itself.
+ */
 static char *
 installation(const char *claude)
 {
@@ -74,7 +80,7 @@ installation(const char *claude)
 	return xstrdup(claude);
 }
 
-/* Your PATH may lack it, or have us under its name. */
+/* Your PATH may lack Claude, or have claude-safe under that name. */
 static void
 put_on_path(struct plan *plan)
 {
@@ -93,7 +99,7 @@ put_on_path(struct plan *plan)
 	request_setenv(&plan->request, "PATH", longer);
 }
 
-/* It is about to be shown, so no project's link may have chosen it. */
+/* Claude is about to be exposed, so no link in a project may have chosen it. */
 static void
 refuse_planted(const struct plan *plan)
 {

@@ -21,7 +21,10 @@
 /* Claude remembers your answer about a key by this much of its end. */
 #define KEY_TAIL 20
 
-/* Of ~/.claude.json, which also holds your account and history. */
+/*
+ * These are taken from ~/.claude.json, which also holds your account and
+ * history.
+ */
 static const char *const preferences[] = { "mcpServers", "theme", "editorMode",
 	"verbose", "autoCompactEnabled", "preferredNotifChannel", "diffTool",
 	"bypassPermissionsModeAccepted", "lastOnboardingVersion",
@@ -31,7 +34,7 @@ static const char *const project_choices[] = { "mcpServers", "allowedTools",
 	"hasTrustDialogAccepted", "hasCompletedProjectOnboarding",
 	"hasClaudeMdExternalIncludesApproved", NULL };
 
-/* The file's own name, or NULL if a project's link would choose it. */
+/* Returns the resolved path, or NULL if a link in a project is on the way. */
 static char *
 source_of(const struct plan *plan, const char *path)
 {
@@ -63,7 +66,7 @@ your_settings(const struct plan *plan)
 	return settings;
 }
 
-/* Those that the launcher has a say in: keys, endpoints, proxies, agents. */
+/* The launcher decides on keys, endpoints, proxies and agents. */
 static bool
 is_for_launcher(const char *name)
 {
@@ -74,7 +77,7 @@ is_for_launcher(const char *name)
 		name);
 }
 
-/* These would open the network wall, or show a file. */
+/* These variables would open the network wall, or expose a file. */
 static bool
 widens(const char *name)
 {
@@ -85,7 +88,10 @@ widens(const char *name)
 	    name);
 }
 
-/* `suspect' names their file, if a session could have written it. */
+/*
+ * Moves the launcher's variables from settings to our environment.
+ * `project_file' names the settings' file if a session could have written it.
+ */
 static void
 take_variables(json_t *variables, const char *project_file)
 {
@@ -153,7 +159,8 @@ give_settings(struct plan *plan, json_t *settings)
 }
 
 /*
- * Claude writes its defaults too, which must not undo an answer given inside.
+ * Copies these keys, but not their defaults: Claude writes those too, and they
+ * must not undo an answer that you gave in a session.
  */
 static void
 copy_members(json_t *to, const struct members *from, const char *const *keys)
@@ -175,7 +182,10 @@ key_tail(const char *key)
 	return strlen(key) > KEY_TAIL ? key + strlen(key) - KEY_TAIL : key;
 }
 
-/* Else each new project would ask whether to use the key. */
+/*
+ * Repeats your answer on whether to use the API key, or Claude would ask in
+ * each new project.
+ */
 static void
 answer_for_key(
     const struct plan *plan, json_t *config, const struct members *yours)

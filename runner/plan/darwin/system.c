@@ -8,8 +8,8 @@
 #include "runner/plan/system.h"
 
 /*
- * Not all of /System, which holds the data volume, nor of /Library, which holds
- * keychains. /usr and /opt bring both of Homebrew's prefixes.
+ * We leave out most of /System, which holds the data volume, and of /Library,
+ * which holds keychains. /usr and /opt bring both of Homebrew's prefixes.
  */
 static const char *const folders[] = { "/usr", "/bin", "/sbin", "/opt",
 	"/nix/store", "/System/Library", "/System/Cryptexes",
@@ -23,7 +23,7 @@ static const char *const folders[] = { "/usr", "/bin", "/sbin", "/opt",
 	"/private/var/db/dyld", "/private/var/db/oah",
 	"/private/var/db/timezone", "/private/var/db/xcode_select_link" };
 
-/* Homebrew's databases, and npm's tokens. */
+/* These hold Homebrew's databases, and npm's tokens. */
 static const char *const hidden[] = { "/opt/homebrew/var", "/usr/local/var",
 	"/opt/homebrew/etc/npmrc", "/usr/local/etc/npmrc" };
 
@@ -39,7 +39,7 @@ add_matches(struct plan *plan, enum view_kind kind, const char *pattern)
 		steps_add(&plan->request.view, kind, found.items[i], NULL);
 }
 
-/* A short name, since a socket's path has 104 bytes. */
+/* The folder's name is short, since a socket's path has only 104 bytes. */
 static void
 add_scratch(struct request *request)
 {

@@ -1,4 +1,4 @@
-/* What the rest of the runner knows of named environments. */
+/* What the launcher knows of named environments. */
 #pragma once
 
 #include "channel/image.h"
@@ -6,5 +6,8 @@
 
 /* In place of plan_toolchains(): takes hold of the image, and of its PATH. */
 void plan_image(struct plan *);
-/* Last: fills what the other steps have left free with the image. */
+/*
+ * Call it last. It fills the paths that other steps have left free from the
+ * image.
+ */
 void plan_image_view(struct plan *);

@@ -9,7 +9,9 @@
 #include "runner/plan/system.h"
 #include "runner/sandbox/linux/bwrap.h"
 
-/* No homes, no sockets, and of /var only what programs read to run. */
+/*
+ * These hold no homes or sockets, and of /var only what programs read to run.
+ */
 static const char *const folders[] = { "/usr", "/bin", "/sbin", "/lib",
 	"/lib32", "/lib64", "/libx32", "/opt", "/snap", "/nix/store",
 	"/gnu/store", "/var/lib/dpkg", "/var/lib/ca-certificates",
@@ -80,7 +82,7 @@ plan_system(struct plan *plan)
 		add_folder(view, folders[i]);
 	add_etc(view);
 
-	/* It is often a link into /run. */
+	/* resolv.conf is often a link into /run. */
 	AUTO_FREE char *resolver = path_resolve("/etc/resolv.conf");
 
 	if (!path_within(resolver, "/etc"))

@@ -166,7 +166,10 @@ aws_credentials(struct plan *plan)
 {
 	__attribute__((cleanup(profile_free))) struct profile profile = { 0 };
 
-	/* These come first for the SDK, so the files would not be needed. */
+	/*
+	 * The SDK prefers these variables to the files, which are then not
+	 * needed.
+	 */
 	if (env("AWS_BEARER_TOKEN_BEDROCK") != NULL ||
 	    (env("AWS_ACCESS_KEY_ID") != NULL && env("AWS_PROFILE") == NULL))
 		return;

@@ -76,7 +76,10 @@ give_file(
 	request_setenv(&plan->request, variable, path);
 }
 
-/* By a link: another session could swap a mount point in the home. */
+/*
+ * The file is mounted elsewhere and linked from the home, since another session
+ * could swap a mount point in the home for a link.
+ */
 void
 give_home_file(struct plan *plan, const char *name, const char *text)
 {

@@ -14,8 +14,10 @@ char *read_if_there(const struct plan *, const char *path);
 /* Adds the paths of the regular files in a folder, if there is one. */
 void files_in(const char *folder, struct strings *paths);
 
-/* A read-only file that this variable names. */
+/* Gives the session a read-only file, and sets this variable to its path. */
 void give_file(
     struct plan *, const char *variable, const char *name, const char *text);
-/* One in the session's home. Its folder will hold only such files. */
+/*
+ * Gives it such a file in its home, in a folder that will hold no other kind.
+ */
 void give_home_file(struct plan *, const char *name, const char *text);

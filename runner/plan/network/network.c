@@ -12,7 +12,7 @@
 #include "runner/plan/network/shared.h"
 #include "runner/plan/network/ssh.h"
 
-/* Below it, only root may listen. */
+/* Only root may listen on a lower port. */
 #define FIRST_OPEN_PORT 1024
 
 static void
@@ -38,8 +38,9 @@ take_ports(struct strings *ports, const struct strings *given, const char *verb)
 }
 
 /*
- * The profile opens the other ports, with no relay. If another program takes
- * the proxy's before init does, the launch fails.
+ * Chooses the proxy's port where the session shares the host's loopback. The
+ * sandbox opens forwarded ports itself. If another program takes the proxy's
+ * port before init does, the launch fails.
  */
 static void
 share_loopback(struct plan *plan)

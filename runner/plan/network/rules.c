@@ -36,7 +36,10 @@ add_whitelist(const struct plan *plan, struct strings *rules, const char *path)
 	lines.rest = text;
 	for (const char *line; (line = lines_next(&lines)) != NULL;) {
 		AUTO_FREE char *rule = format(PATTERN_MARK "%s", line);
-		/* The C library takes it, and it matches nothing. */
+		/*
+		 * regcomp(3) accepts a leading *, but the pattern then matches
+		 * nothing.
+		 */
 		AUTO_FREE char *fault = after(line, "*") != NULL
 		    ? xstrdup("not a regular expression: write .*\\. for *.")
 		    : add_rule(rules, rule);

@@ -10,7 +10,9 @@
 #define LOOPBACK_URL(port) "http://127.0.0.1:" QUOTE(port)
 #define PROXY_URL LOOPBACK_URL(PROXY_PORT)
 #define INSIDE "localhost,127.0.0.1,::1,0.0.0.0,.localhost"
-/* The same each time, because Claude asks before it uses a new key. */
+/*
+ * The placeholder never changes, because Claude asks before it uses a new key.
+ */
 #define PLACEHOLDER "sk-ant-claude-safe-placeholder"
 
 static void
@@ -52,7 +54,9 @@ replace_company_proxy(struct request *request, struct strings *words)
 	set_proxy_variables(request);
 }
 
-/* True if there is such a secret. */
+/*
+ * Moves a secret to the proxy, and leaves a placeholder. True if there was one.
+ */
 static bool
 withhold(struct request *request, struct strings *words,
     enum proxy_setting setting, const char *variable)
@@ -111,7 +115,10 @@ route_api(struct plan *plan, struct strings *forwarded)
 	AUTO_FREE char *inside = format(PROXY_URL "%s", url.path);
 
 	request_setenv(request, "ANTHROPIC_BASE_URL", inside);
-	/* Claude turns it off for other addresses: a gateway may lack it. */
+	/*
+	 * Claude turns tool search off for any address but Anthropic's, since a
+	 * gateway may lack it. Our proxy only passes it on.
+	 */
 	if (after(api, DEFAULT_API) == url.path)
 		request_setenv(request, "ENABLE_TOOL_SEARCH",
 		    env("ENABLE_TOOL_SEARCH") != NULL

@@ -26,7 +26,10 @@ base64(const char *text)
 	return out;
 }
 
-/* Claude knows a key by its last 20 characters, so it asks no more often. */
+/*
+ * The secret goes first. Claude remembers a key by its last 20 characters, so
+ * it does not ask about the key again in each session.
+ */
 static void
 share_api(struct request *request, struct strings *words, uint16_t port,
     const char *secret)

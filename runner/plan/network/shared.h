@@ -1,6 +1,6 @@
 /*
  * Where a session has no loopback of its own, every account on the machine can
- * reach its proxy. So that gets a free port, and wants a secret.
+ * reach its proxy. So the proxy gets a free port, and asks for a secret.
  */
 #pragma once
 

@@ -68,7 +68,10 @@ way_out(const struct plan *plan)
 	    : xstrdup("");
 }
 
-/* The host's would not do: ssh refuses to include a file of "nobody". */
+/*
+ * The host's ssh_config cannot be used: in the view it belongs to "nobody", and
+ * ssh refuses to include such a file.
+ */
 static void
 replace_system_settings(struct plan *plan)
 {

@@ -20,8 +20,9 @@ struct scope {
 	const struct policy *policy;
 	const char *home, *tree;
 	/*
-	 * For what lies in a folder that matches. No expression can ask whether
-	 * an exception matches that same folder, so one for any folder counts.
+	 * Set for the rules about what lies in a matching folder. No expression
+	 * can ask whether an exception matches that same folder, so an
+	 * exception for any folder on the way counts.
 	 */
 	bool contents;
 };
@@ -49,7 +50,7 @@ reaches(const struct scope *scope, const struct rule *rule, const char *base)
 	return true;
 }
 
-/* NULL if it can match nothing here. */
+/* Returns NULL if the rule can match nothing in this tree. */
 static char *
 filter_for(const struct scope *scope, const struct rule *rule)
 {

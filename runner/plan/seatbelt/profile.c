@@ -9,14 +9,13 @@
 #include "runner/plan/seatbelt/filter.h"
 #include "runner/plan/seatbelt/profile.h"
 
-/* It travels as an argument, and all of those have 1 MiB. */
+/* The profile is one argument, and macOS allows 1 MiB for all arguments. */
 #define PROFILE_MAX ((size_t)512 << 10)
 
 #define USER_FOLDERS "^/private/var/folders"
 #define READING "file-read* file-clone"
 #define WRITING "file-write* file-link"
-/* Apps stop at a file that they may not read, and go on without a missing one.
- */
+/* Apps stop at a file that they may not read, but go on if it is missing. */
 #define ABSENT \
 	"deny file-read-data file-read-xattr file-read-metadata file-test-existence file-clone (with errno ENOENT)"
 
@@ -104,7 +103,7 @@ allow_services(struct strings *lines, const char *const *names)
 		    *names);
 }
 
-/* For the path and each folder above it, once. */
+/* Adds a rule for the path and each folder above it, unless it is in `done'. */
 static void
 add_upwards(struct strings *lines, const char *action, const char *path,
     struct table *done)
@@ -147,7 +146,7 @@ add_step(
 	    step->path);
 	add_rule(lines, writable ? "allow " WRITING : "deny " WRITING,
 	    "subpath", step->path);
-	/* A folder that is only lent may hold an agent's socket. */
+	/* A folder with only a session grant may hold an agent's socket. */
 	if (writable &&
 	    session_grants_at(&plan->session_grants, step->path) == NULL)
 		allow_sockets(lines, step->path);
@@ -279,7 +278,7 @@ plan_seatbelt(struct plan *plan)
 	request_set(&plan->request, SET_PROFILE, text);
 }
 
-/* Rules go by names, so the folders above must keep theirs. */
+/* Rules match paths, so the folders above a pin must not be renamed either. */
 char *
 seatbelt_pinned(const char *profile, const struct strings pins[PINS])
 {

@@ -6,20 +6,30 @@
 struct manager {
 	/* Its folders: below your home, unless they are absolute. */
 	const char *roots;
-	/* Names one more. If `exported', the session is given it as well. */
+	/*
+	 * A variable that names one more root. If `exported', the session gets
+	 * it too.
+	 */
 	const char *variable;
 	bool exported;
-	/* Having this on the PATH is using it, wherever it is installed. */
+	/*
+	 * If this program is on the PATH, the manager counts as being in use.
+	 */
 	const char *program;
-	/* Globs below a root. No credentials may lie within these. */
+	/*
+	 * Globs for what is exposed of a root. No credentials may lie within
+	 * these.
+	 */
 	const char *parts;
-	/* The same, but only the one that is in use is shown. */
+	/* Globs for its versions, of which only the one in use is exposed. */
 	const char *choices;
-	/* A project's virtual environment may ask for it. */
+	/*
+	 * Whether a project's virtual environment may use one of its Pythons.
+	 */
 	bool python;
 	/* Variables that choose a version, passed on if it is in use. */
 	const char *selectors;
-	/* One more root, blanks and all, in a Mac's ~/Library. */
+	/* One more root, in a Mac's ~/Library. It is not split at blanks. */
 	const char *library;
 };
 

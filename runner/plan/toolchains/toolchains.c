@@ -42,7 +42,7 @@ list_path(const char *folder, struct strings *names)
 		list_folder(fd, names);
 }
 
-/* Shows what a link among your programs leads to. */
+/* Exposes what a link among your programs leads to. */
 static void
 expose_program(struct plan *plan, const char *link, unsigned hops)
 {
@@ -104,7 +104,7 @@ is_for_programs(const char *entry, const char *real)
 	    !path_within(you()->home, real) && !in_work_tree(real);
 }
 
-/* A folder that no manager owns is shown whole only if it is all programs. */
+/* A folder that no manager owns is exposed whole only if it is all programs. */
 static void
 expose_loose(struct plan *plan, const char *folder)
 {
@@ -139,7 +139,7 @@ expose_loose(struct plan *plan, const char *folder)
 			expose_readonly(plan, programs.items[i]);
 }
 
-/* Shows an entry of the PATH if it may be, and gives its name inside. */
+/* Exposes an entry of the PATH if that is safe, and returns its name inside. */
 static char *
 expose_entry(struct plan *plan, const char *entry)
 {
@@ -166,7 +166,10 @@ expose_entry(struct plan *plan, const char *entry)
 		: trail.real);
 }
 
-/* The project may say anything, so it only chooses among known Pythons. */
+/*
+ * A session can point these links anywhere, so they only choose among the
+ * Pythons of known managers.
+ */
 static void
 expose_interpreters(struct plan *plan, const char *folder)
 {
@@ -183,7 +186,10 @@ expose_interpreters(struct plan *plan, const char *folder)
 	}
 }
 
-/* What `pip install --user' made, without taking the place of the session's. */
+/*
+ * Exposes what `pip install --user' made. A .pth file names it, so that the
+ * session can still install packages of its own.
+ */
 static void
 expose_user_packages(struct plan *plan)
 {
@@ -269,7 +275,9 @@ plan_toolchains(struct plan *plan)
 	if (request_getenv(request, "ASDF_DATA_DIR") != NULL)
 		copy_versions(plan, ".tool-versions", NULL);
 	if (request_getenv(request, "MISE_DATA_DIR") != NULL) {
-		/* Its other sections hold variables, and so keys. */
+		/*
+		 * The file's other sections hold variables, which may be keys.
+		 */
 		copy_versions(plan, ".config/mise/config.toml", "[tools");
 		request_setenv(
 		    request, "MISE_TRUSTED_CONFIG_PATHS", plan->project);

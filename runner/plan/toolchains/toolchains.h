@@ -1,4 +1,4 @@
-/* Showing a session the programs on your PATH. */
+/* Exposing the programs on your PATH to a session. */
 #pragma once
 
 #include "runner/plan/plan.h"

@@ -60,7 +60,7 @@ add_step(struct strings *argv, const struct step *step, struct bwrap_data *data)
 		    argv, WORDS(options[step->kind], step->value, step->path));
 }
 
-/* An empty folder that a later step has replaced is that step's business. */
+/* An empty folder is not made read-only if a later step has mounted over it. */
 static bool
 stays_empty(const struct steps *view, size_t i)
 {
@@ -90,8 +90,9 @@ add_identity(const char *namespace, struct strings *argv)
 }
 
 /*
- * It takes ten calls for a link, and /etc has hundreds. But init needs the
- * loader's files, and a mount needs the link that it lies beyond.
+ * bubblewrap makes ten system calls for each link, and /etc has hundreds, so
+ * the helper makes them later. But init needs the loader's files to start, and
+ * a mount needs any link on its path.
  */
 bool
 bwrap_leaves(const struct steps *view, const struct step *step)
@@ -133,7 +134,10 @@ bwrap_command(const struct request *request, struct bwrap_data *data,
 	for (size_t i = first; i < view->count; i++)
 		if (!bwrap_leaves(view, &view->items[i]))
 			add_step(argv, &view->items[i], data);
-	/* Last, because mount points had to be made in them. */
+	/*
+	 * These become read-only last, because mount points had to be made in
+	 * them.
+	 */
 	for (size_t i = 0; i < view->count; i++)
 		if (stays_empty(view, i))
 			strings_add_all(

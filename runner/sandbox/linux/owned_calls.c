@@ -3,7 +3,9 @@
 #include "base/memory.h"
 #include "runner/sandbox/linux/owned_calls.h"
 
-/* Linux 6.6 has it, under one number everywhere; older headers do not. */
+/*
+ * fchmodat2(2) of Linux 6.6 has this number everywhere. Older headers lack it.
+ */
 #define FCHMODAT2 452
 
 const struct owned_call owned_calls[] = {

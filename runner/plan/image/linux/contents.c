@@ -90,8 +90,8 @@ image_variables(const struct image *image, struct request *request)
 }
 
 /*
- * A plain name, on the web's ports. With an address or a port, the image could
- * open a service of this machine to itself.
+ * Allows a source's host if it is a plain name with no port. With an address or
+ * a port, the image could open a service of this machine to itself.
  */
 static void
 add_source(const char *url, struct strings *hosts)

@@ -20,7 +20,7 @@ note_loader(struct dl_phdr_info *object, size_t size, void *path)
 	return 0;
 }
 
-/* By the name that programs ask for. */
+/* Returns the dynamic loader's path, as programs name it. */
 static const char *
 loader(void)
 {
@@ -41,7 +41,10 @@ show_as(struct plan *plan, const char *inside, const char *path)
 	steps_add(&plan->request.view, VIEW_READ, inside, real);
 }
 
-/* False for a script. The lines are "NAME => PATH (ADDRESS)". */
+/*
+ * Exposes a program's libraries in a folder. Returns false for a script. The
+ * loader lists them as "NAME => PATH (ADDRESS)".
+ */
 static bool
 show_libraries(struct plan *plan, const char *program, const char *folder)
 {

@@ -22,7 +22,10 @@ runner_has_subids(void)
 	return has_subids(runner()->name, runner()->uid);
 }
 
-/* Away from the terminal, which a root shell's own sudo will want. */
+/*
+ * Starts libexec/environment and sends it a request. It is detached from the
+ * terminal, which a root shell's own sudo will want.
+ */
 static struct helper
 ask(const char *const *words, int fd)
 {
@@ -40,7 +43,7 @@ ask(const char *const *words, int fd)
 	return helper;
 }
 
-/* It clears up when we hang up. */
+/* The helper clears up when we hang up. */
 static void
 hang_up(struct helper *helper)
 {
@@ -111,7 +114,7 @@ image_save(struct image *image, const char *origin)
 	AUTO_MESSAGE struct message answer = NO_MESSAGE;
 
 	close_fd(&image->hold);
-	/* If it is gone, that shows in the answer. */
+	/* If the helper is gone, hear() says so. */
 	message_send(image->helper.socket, MSG_STORE, WORDS(origin), -1);
 	hear(&image->helper, &answer);
 	image_drop(image);

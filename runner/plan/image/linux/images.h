@@ -26,7 +26,7 @@ void image_open(struct image *, const char *name);
 void image_create(
     struct image *, const char *name, const char *origin, int tarball);
 void image_copy(struct image *, const char *name);
-/* These end one. `origin' may be NULL, to keep it. */
+/* These end a draft. If `origin' is NULL, the image keeps the one it had. */
 void image_save(struct image *, const char *origin);
 void image_drop(struct image *);
 

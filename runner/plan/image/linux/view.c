@@ -93,7 +93,10 @@ fill(const struct image *image, struct steps *view, size_t count,
 	}
 }
 
-/* First, since the image may have given the same number to another. */
+/*
+ * The runner's line goes first, since the image may have given its id to
+ * another.
+ */
 static void
 add_account(
     const struct image *image, struct steps *view, const char *path, char *line)
