@@ -1,5 +1,3 @@
-#include <fcntl.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "access/ownership/draft.h"

@@ -1,7 +1,6 @@
 /* claude-safe-log, the command that lists refusals. It runs as you. */
 #include <errno.h>
 #include <poll.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/command.h"

@@ -9,7 +9,6 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/say.h"
 #include "runner/environments/image_store.h"
 #include "runner/environments/podman.h"
 #include "runner/sandbox/linux/children.h"

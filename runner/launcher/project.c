@@ -3,7 +3,6 @@
 #include "access/grants/grantable.h"
 #include "base/escape.h"
 #include "base/file.h"
-#include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
 #include "git/folder.h"

@@ -1,6 +1,5 @@
 #include "runner/plan/allow.h"
 #include "access/grants/grantable.h"
-#include "access/grants/session_grants.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"

@@ -2,7 +2,6 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/file.h"
 #include "base/path.h"

@@ -8,6 +8,8 @@
 #include "channel/request.h"
 #include "policy/options.h"
 
+#define DEFAULT_API "https://api.anthropic.com"
+
 struct network_plan {
 	bool walled;
 	struct strings needed; /* the rules that Claude itself needs */

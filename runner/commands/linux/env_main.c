@@ -2,13 +2,12 @@
  * claude-safe-env, the command that manages named system images. It runs as
  * you, and asks libexec/environment to do what the runner has to.
  */
-#include <errno.h>
+#include <sys/stat.h>
+
 #include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/command.h"
-#include "base/file.h"
 #include "base/say.h"
 #include "base/state.h"
 #include "base/user.h"

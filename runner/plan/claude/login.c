@@ -10,7 +10,6 @@
 #include "policy/deny_glob.h"
 #include "runner/plan/claude/login.h"
 #include "runner/plan/expose.h"
-#include "runner/plan/network/hosts.h"
 #include "sync/settings.h"
 
 /* The login is the one thing that every project shares. */

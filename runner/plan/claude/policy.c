@@ -1,5 +1,4 @@
 /* The part of the plan that tells Claude what no project may overrule. */
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>

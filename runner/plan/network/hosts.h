@@ -3,8 +3,6 @@
 
 #include "runner/plan/plan.h"
 
-#define DEFAULT_API "https://api.anthropic.com"
-
 /* Adds rules for the API, the login, and the cloud provider if one is used. */
 void claude_hosts(const struct plan *, struct strings *rules);
 /* Gives the session read-only copies of what that provider logs in with. */

@@ -4,7 +4,6 @@
 #include "base/say.h"
 #include "network/settings.h"
 #include "network/tcp.h"
-#include "runner/plan/network/files.h"
 #include "runner/plan/network/hosts.h"
 #include "runner/plan/network/ide.h"
 #include "runner/plan/network/rules.h"

@@ -1,12 +1,8 @@
-#include <stdlib.h>
-
-#include "base/path.h"
-#include "base/user.h"
+#include "runner/plan/network/rules.h"
 #include "network/allowlist.h"
 #include "policy/lines.h"
 #include "runner/plan/expose.h"
 #include "runner/plan/network/files.h"
-#include "runner/plan/network/rules.h"
 
 #define RULES_MAX 20000
 

@@ -1,7 +1,5 @@
-#include <string.h>
-
-#include "base/say.h"
 #include "network/settings.h"
+#include "base/say.h"
 #include "runner/plan/network/files.h"
 #include "runner/plan/network/hosts.h"
 #include "runner/plan/network/settings.h"

@@ -1,12 +1,10 @@
 /* The part of the plan that keeps your PATH working. */
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/run.h"
 #include "base/user.h"
 #include "runner/plan/expose.h"
 #include "runner/plan/toolchains/installs.h"

@@ -1,7 +1,6 @@
 /* A session's view, with an image as its system. */
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/file.h"
 #include "base/path.h"
