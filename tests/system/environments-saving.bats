@@ -94,7 +94,7 @@ note_is() { [[ $(safe --env tiny --bash 'echo "$(</note)"') == "$1" ]]; }
 	run -0 in_root links 'test ! -e /opened/login'
 	[[ $output != *planted* ]]
 	run -0 safe --env links --bash 'echo "$(</etc/passwd)" /opened/*'
-	[[ $output == *claude-runner:x:*/opened/login* ]]
+	[[ $output == *claude-runner:x:*/opened/projects* && $output != */opened/login* ]]
 	[[ $output != *alice@* && $output != */opened/environments* ]]
 	[[ $(ls -A /var/lib/claude-runner/login) == "$before" ]]
 	envs remove --yes links
