@@ -156,29 +156,46 @@ drop_tools(void)
 	    take_back_each(&tools);
 }
 
-/* The grant may be known by this path, or by the one it was moved from. */
-static char *
-granted_as(const struct record *record, const char *path)
+/*
+ * Adds the paths under which this folder was granted before it was moved. They
+ * are revoked with it, or they would come back to life if it moved back.
+ */
+static void
+add_former_paths(
+    const struct record *record, const char *path, struct strings *paths)
+{
+	struct stat st;
+
+	if (stat(path, &st) == -1)
+		return;
+	for (size_t i = 0; i < record->count; i++)
+		if (record->grants[i].folder == st.st_ino &&
+		    !grant_present(&record->grants[i]))
+			strings_add_once(paths, record->grants[i].path);
+}
+
+/* Adds the paths to revoke. One with no grant may still have stray entries. */
+static void
+granted_as(const struct record *record, const char *path, struct strings *paths)
 {
 	const struct denial *denial = denial_at(&record->denials, path);
 	const struct grant *project = project_at(record, path);
 	struct stat st;
 
 	if (record_grant(record, path) != NULL)
-		return xstrdup(path);
+		strings_add(paths, path);
+	add_former_paths(record, path, paths);
+	if (paths->count > 0)
+		return;
 	if (stat(path, &st) == -1)
 		die_errno("%s is not granted", path);
-	for (size_t i = 0; i < record->count; i++)
-		if (record->grants[i].folder == st.st_ino &&
-		    !grant_present(&record->grants[i]))
-			return xstrdup(record->grants[i].path);
 	if (project != NULL)
 		die("%s is part of the grant %s; revoke that, or use claude-safe-restrict-access",
 		    path, project->path);
 	if (denial == NULL && path_within(you()->home, path))
 		die("%s is not granted; --revoke --all takes back every grant",
 		    path);
-	return xstrdup(path);
+	strings_add(paths, path);
 }
 
 /* Whether it is a folder that would not be denied without its own grant. */
@@ -242,32 +259,50 @@ take_back_named(const struct record *record, const char *project, bool dry)
 	return true;
 }
 
+static bool
+take_back_all_named(
+    const struct record *record, const struct strings *projects, bool dry)
+{
+	for (size_t i = 0; i < projects->count; i++)
+		if (!take_back_named(record, projects->items[i], dry))
+			return false;
+	return true;
+}
+
+/* Makes the checks, and revokes a repository that only this project needed. */
+static bool
+prepare_revoke(const char *project, bool dry)
+{
+	AUTO_FREE char *repository = git_granted_for(project);
+
+	refuse_sessions(project);
+	if (!dry)
+		refuse_held(project);
+	return repository == NULL || revoke_path(repository, dry);
+}
+
 bool
 revoke_path(const char *path, bool dry)
 {
 	AUTO_RECORD struct record record = NO_RECORD;
+	AUTO_STRINGS struct strings granted = { 0 };
 
 	record_load(&record);
-
-	AUTO_FREE char *granted = granted_as(&record, path);
-	AUTO_FREE char *repository = git_granted_for(granted);
-
-	refuse_sessions(granted);
-	if (!dry)
-		refuse_held(granted);
-	if (repository != NULL && !revoke_path(repository, dry))
-		return false;
+	granted_as(&record, path, &granted);
+	for (size_t i = 0; i < granted.count; i++)
+		if (!prepare_revoke(granted.items[i], dry))
+			return false;
 	if (dry) {
 		print("would hand back %s's files in %s, and clear its entries",
 		    runner()->name, path);
-		return take_back_named(&record, granted, true);
+		return take_back_all_named(&record, &granted, true);
 	}
 	reach_helpers();
 	session_grants_end(false);
-	if (!take_back_named(&record, granted, false) ||
-	    (!equal(granted, path) && !take_back(path)) ||
-	    !take_back(granted) || !drop_tools()) {
-		AUTO_FREE char *quoted = shell_quote(granted);
+	if (!take_back_all_named(&record, &granted, false) ||
+	    (!strings_has(&granted, path) && !take_back(path)) ||
+	    !take_back_each(&granted) || !drop_tools()) {
+		AUTO_FREE char *quoted = shell_quote(granted.items[0]);
 
 		warning(
 		    "unfinished; when that is mended, run: claude-safe-grant-access --revoke %s",

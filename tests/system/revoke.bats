@@ -118,6 +118,19 @@ state_of() { alice claude-safe-access-status --json | jq -r --arg p "$1" '.[] | 
 	done
 }
 
+@test "a project that was moved and granted again loses its old grants too" {
+	you 'echo old >.env'
+	grant . .env
+	alice mv "$P" "$P.moved"
+	alice claude-safe-grant-access "$P.moved"
+	alice claude-safe-grant-access --revoke "$P.moved"
+	alice mv "$P.moved" "$P"
+	you 'rm .env; echo new >.env'
+	grant .
+	as_runner cat "$P/README"
+	refused as_runner cat "$P/.env"
+}
+
 @test "a deleted project is missing, and can be revoked" {
 	grant .
 	rm -r "$P"
