@@ -42,6 +42,9 @@ struct rule {
 
 struct policy;
 
+/* Where git keeps refs and their logs: patterns for any depth, then NULL. */
+extern const char *const git_ref_patterns[];
+
 /*
  * `project' is a resolved path, or NULL. Dies with file, line and cause.
  * policy/deny_load.h has the other ways to load.

@@ -44,10 +44,14 @@ struct policy {
 };
 
 struct subject {
-	const char *name;
+	const char *path, *name;
 	const char *below[AT_ROOT + 1]; /* each anchor; NULL if outside it */
 	bool is_folder;
 };
+
+const char *const git_ref_patterns[] = { "*.git/refs/**", "*.git/logs/refs/**",
+	".git/modules/**/refs/**", ".git/worktrees/**/refs/**", ".git/**/logs",
+	".git/**/logs/HEAD", NULL };
 
 static size_t
 fold(char c)
@@ -213,6 +217,22 @@ exception_to(const struct entry *entry, const struct subject *subject)
 	return NULL;
 }
 
+/*
+ * git keeps a branch as a file of the same name, and fails if it cannot read
+ * one. So a rule for any depth spares refs and logs, unless it names ".git".
+ */
+static bool
+is_spared_ref(const struct entry *entry, const struct subject *subject)
+{
+	if (entry->rule->kind != RULE_DENY || entry->anchor != AT_ANY_DEPTH ||
+	    strstr(entry->pattern, ".git/") != NULL)
+		return false;
+	for (size_t i = 0; git_ref_patterns[i] != NULL; i++)
+		if (glob_path(git_ref_patterns[i], subject->path + 1, true))
+			return true;
+	return false;
+}
+
 static const struct entry *
 first_match(const struct chain *chain, const struct subject *subject)
 {
@@ -222,7 +242,7 @@ first_match(const struct chain *chain, const struct subject *subject)
 	     entry = entry->next) {
 		if (exception != NULL && entry->order < exception->order)
 			continue;
-		if (matches(entry, subject) &&
+		if (matches(entry, subject) && !is_spared_ref(entry, subject) &&
 		    (exception = exception_to(entry, subject)) == NULL)
 			return entry;
 	}
@@ -241,7 +261,7 @@ match_in(const struct policy *policy, const struct chain *all, const char *path,
 	/* The names of the project and its parents are no part of a match. */
 	const char *inside =
 	    policy->project != NULL ? path_within(path, policy->project) : NULL;
-	const struct subject subject = { name,
+	const struct subject subject = { path, name,
 		{ [AT_ANY_DEPTH] = inside != NULL ? inside : path + 1,
 		    [AT_PROJECT] = inside,
 		    [AT_HOME] = path_within(path, policy->home),

@@ -75,6 +75,12 @@ WORK='echo $RANDOM >>README; git add -A; git commit -qam one
 	done
 }
 
+@test "a branch may have the name of a denied file" {
+	you 'git branch fix/prod.tfvars; echo secret >prod.tfvars'
+	grant .
+	session 'git log --all && git rev-parse fix/prod.tfvars && ! grep secret prod.tfvars'
+}
+
 @test "grant says that history holds one, and runs nothing of the repository's" {
 	run -0 grant .
 	[[ $output != *history* ]]

@@ -123,6 +123,24 @@ TEST(the_seed_is_the_one_that_was_released)
 	assert_int_equal(hash_text(text), 0x6c787742fc09cef0);
 }
 
+TEST(no_name_denies_a_ref_or_its_log)
+{
+	static const char names[] =
+	    "+.git/refs/heads/fix/prod.tfvars +.git/refs/tags/secrets.toml "
+	    "+.git/logs/refs/heads/wp-config.php +.git/refs/heads/etc/npmrc "
+	    "+.git/modules/a/b/refs/heads/id_rsa +a.git/refs/heads/id_rsa "
+	    "+.git/modules/a/logs/refs/heads/x.tfstate/y "
+	    "+.git/worktrees/w/refs/worktree/id_rsa "
+	    "-.git/id_rsa -refs/heads/id_rsa -a.git/logs/id_rsa";
+
+	expect("", names);
+	expect_of_copy(FIRST, "mine\n" FIRST, names);
+	expect("logs\n*.db\n",
+	    "+.git/logs/HEAD +.git/refs/heads/a.db -logs/HEAD -a.db");
+	expect("**/.git/logs\n./.git/refs/notes\n",
+	    "-.git/logs/HEAD -.git/refs/notes/a +.git/refs/heads/a");
+}
+
 TEST(your_list_has_the_last_word)
 {
 	expect("!*.tfvars\n!demo.pem\n.env.example\n",
@@ -200,6 +218,7 @@ main(void)
 		cmocka_unit_test(
 		    the_shipped_rules_hold_beneath_a_copy_of_any_release),
 		cmocka_unit_test(the_seed_is_the_one_that_was_released),
+		cmocka_unit_test(no_name_denies_a_ref_or_its_log),
 		cmocka_unit_test(your_list_has_the_last_word),
 		cmocka_unit_test(a_rule_that_you_negate_is_left_out),
 		cmocka_unit_test(a_rule_deleted_from_a_copy_stays_off),

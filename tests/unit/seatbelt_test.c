@@ -233,6 +233,17 @@ random_path(const char *const *names, size_t count)
 	return path;
 }
 
+TEST(a_branch_may_have_the_name_of_a_secret)
+{
+	struct policy *policy = policy_of(TREE, WORDS("*.tfvars"));
+
+	use_policy(policy, NULL);
+	assert_int_equal(
+	    compare(policy, TREE "/.git/refs/heads/a.tfvars", true), 0);
+	assert_int_equal(compare(policy, TREE "/refs/a.tfvars", true), 2);
+	policy_free(policy);
+}
+
 TEST(the_shipped_list_agrees_with_the_matcher)
 {
 	static const char *const names[] = { "src", ".env", ".ENV",
@@ -329,6 +340,7 @@ main(void)
 		cmocka_unit_test(the_wall_opens_named_ports_only),
 		cmocka_unit_test(pins_hold_their_files_and_the_folders_above),
 		cmocka_unit_test(what_no_profile_can_hold_is_refused),
+		cmocka_unit_test(a_branch_may_have_the_name_of_a_secret),
 		cmocka_unit_test(the_shipped_list_agrees_with_the_matcher),
 		cmocka_unit_test(random_lists_agree_with_the_matcher),
 		cmocka_unit_test(a_grant_by_name_lifts_a_rule),

@@ -125,6 +125,19 @@ add_lists(struct strings *lines, const struct scope *scope, const char *where)
 	}
 }
 
+/* As in policy_match(), a branch may have the name of a secret. */
+static void
+spare_refs(struct strings *limits)
+{
+	for (size_t i = 0; git_ref_patterns[i] != NULL; i++) {
+		AUTO_FREE char *rest = glob_regex(git_ref_patterns[i], true);
+		AUTO_FREE char *regex = format("^/%s$", rest);
+		AUTO_FREE char *filter = seatbelt_filter("regex", regex);
+
+		strings_addf(limits, "(require-not %s)", filter);
+	}
+}
+
 void
 seatbelt_deny(struct strings *lines, const struct policy *policy,
     const char *home, const char *tree, const struct strings *grants)
@@ -134,6 +147,7 @@ seatbelt_deny(struct strings *lines, const struct policy *policy,
 	AUTO_FREE char *below = format("^%s/", start);
 
 	strings_take(&limits, seatbelt_filter("regex", below));
+	spare_refs(&limits);
 	for (size_t i = 0; i < grants->count; i++) {
 		AUTO_FREE char *filter =
 		    seatbelt_filter("subpath", grants->items[i]);
