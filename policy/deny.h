@@ -58,6 +58,7 @@ NEVER_NULL const struct policy *policy_kept(const char *project);
  * The rule of this kind that matches a resolved, absolute path, or NULL. The
  * folders above it are not judged: a walker has done that. Where several
  * lists match, the system's rule is returned first. ASCII case is ignored.
+ * A RULE_DENY also matches the copies that editors make of what it denies.
  * Safe in threads.
  */
 const struct rule *policy_match(

@@ -47,6 +47,7 @@ struct subject {
 	const char *path, *name;
 	const char *below[AT_ROOT + 1]; /* each anchor; NULL if outside it */
 	bool is_folder;
+	const struct subject *copy; /* NULL, or the copy that is being judged */
 };
 
 const char *const git_ref_patterns[] = { "*.git/refs/**", "*.git/logs/refs/**",
@@ -212,7 +213,8 @@ exception_to(const struct entry *entry, const struct subject *subject)
 	for (const struct entry *later = *entry->exceptions;
 	     later != NULL && later->rule->list == entry->rule->list;
 	     later = later->next)
-		if (matches(later, subject))
+		if (matches(later, subject) ||
+		    (subject->copy != NULL && matches(later, subject->copy)))
 			return later;
 	return NULL;
 }
@@ -249,31 +251,37 @@ first_match(const struct chain *chain, const struct subject *subject)
 	return NULL;
 }
 
-static const struct rule *
-match_in(const struct policy *policy, const struct chain *all, const char *path,
-    bool is_folder)
+static struct subject
+subject_of(const struct policy *policy, const char *path, bool is_folder)
 {
-	const char *name = path_name(path);
+	/* The names of the project and its parents are no part of a match. */
+	const char *inside =
+	    policy->project != NULL ? path_within(path, policy->project) : NULL;
+
+	return (struct subject){ .path = path,
+		.name = path_name(path),
+		.below = { [AT_ANY_DEPTH] = inside != NULL ? inside : path + 1,
+		    [AT_PROJECT] = inside,
+		    [AT_HOME] = path_within(path, policy->home),
+		    [AT_ROOT] = path + 1 },
+		.is_folder = is_folder };
+}
+
+static const struct rule *
+match_in(const struct chain *all, const struct subject *subject)
+{
+	const char *name = subject->name;
 
 	if (*name == '\0')
 		return NULL;
 
-	/* The names of the project and its parents are no part of a match. */
-	const char *inside =
-	    policy->project != NULL ? path_within(path, policy->project) : NULL;
-	const struct subject subject = { path, name,
-		{ [AT_ANY_DEPTH] = inside != NULL ? inside : path + 1,
-		    [AT_PROJECT] = inside,
-		    [AT_HOME] = path_within(path, policy->home),
-		    [AT_ROOT] = path + 1 },
-		is_folder };
 	const size_t chains[] = { name_chain(name), BY_FIRST + fold(*name),
 		BY_LAST + fold(name[strlen(name) - 1]), UNFILED };
 	const struct entry *best = NULL;
 
 	for (size_t i = 0; i < COUNT(chains); i++) {
 		const struct entry *entry =
-		    first_match(&all[chains[i]], &subject);
+		    first_match(&all[chains[i]], subject);
 
 		if (entry != NULL && (!best || entry->order < best->order))
 			best = entry;
@@ -281,19 +289,67 @@ match_in(const struct policy *policy, const struct chain *all, const char *path,
 	return best != NULL ? best->rule : NULL;
 }
 
+/* Matches the copy's name without its first `head' and last `tail' bytes. */
+static const struct rule *
+match_original(const struct policy *policy, const struct subject *copy,
+    size_t head, size_t tail)
+{
+	AUTO_FREE char *path =
+	    format("%.*s%.*s", (int)(copy->name - copy->path), copy->path,
+		(int)(strlen(copy->name) - head - tail), copy->name + head);
+	struct subject original = subject_of(policy, path, copy->is_folder);
+
+	original.copy = copy;
+	return match_in(policy->chains[RULE_DENY], &original);
+}
+
+/* An editor's copy of a denied file holds the same secret. */
+static const struct rule *
+match_as_copy(const struct policy *policy, const struct subject *copy)
+{
+	static const struct {
+		const char *head, *tail;
+	} forms[] = { { "", "~" }, { "", ".bak" }, { "#", "#" },
+		{ ".", ".sw?" },
+		/* Vim adds no dot to a name that begins with one. */
+		{ "", ".sw?" } };
+	const size_t length = strlen(copy->name);
+	const struct rule *rule = NULL;
+
+	for (size_t i = 0; i < COUNT(forms) && rule == NULL; i++) {
+		const size_t head = strlen(forms[i].head);
+		const size_t tail = strlen(forms[i].tail);
+
+		if (length > head + tail && after(copy->name, forms[i].head) &&
+		    glob_name(forms[i].tail, copy->name + length - tail))
+			rule = match_original(policy, copy, head, tail);
+	}
+	return rule;
+}
+
 const struct rule *
 policy_match(const struct policy *policy, enum rule_kind kind, const char *path,
     bool is_folder)
 {
-	return kind == RULE_BASH
-	    ? NULL
-	    : match_in(policy, policy->chains[kind], path, is_folder);
+	if (kind == RULE_BASH)
+		return NULL;
+
+	const struct subject subject = subject_of(policy, path, is_folder);
+	const struct rule *own = match_in(policy->chains[kind], &subject);
+	const struct rule *as_copy =
+	    kind == RULE_DENY ? match_as_copy(policy, &subject) : NULL;
+
+	return own == NULL || (as_copy != NULL && as_copy->origin < own->origin)
+	    ? as_copy
+	    : own;
 }
 
 const struct rule *
 policy_guards_below(const struct policy *policy, const char *path)
 {
-	return match_in(policy, policy->ways, path, false);
+	const struct subject subject = subject_of(policy, path, false);
+
+	return match_in(policy->ways, &subject);
 }
 
 const struct rule *

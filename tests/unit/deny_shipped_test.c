@@ -141,6 +141,17 @@ TEST(no_name_denies_a_ref_or_its_log)
 	    "-.git/logs/HEAD -.git/refs/notes/a +.git/refs/heads/a");
 }
 
+TEST(an_editors_copy_is_denied_with_its_original)
+{
+	expect("",
+	    "-terraform.tfvars~ -.terraform.tfvars.swp -credentials.json.bak "
+	    "-#id_rsa# -.netrc.swo -.ssh.bak/config -a/.kube/config.BAK "
+	    "+main.tf~ +.main.tf.swp +example.tfvars.bak +~ +## +.bak "
+	    "+tests/credentials.json.bak ~.mcp.json.bak");
+	expect("*.db\n!demo.db\n!old.db.bak\n",
+	    "-a.db.bak +demo.db.bak +old.db.bak -old.db");
+}
+
 TEST(your_list_has_the_last_word)
 {
 	expect("!*.tfvars\n!demo.pem\n.env.example\n",
@@ -219,6 +230,7 @@ main(void)
 		    the_shipped_rules_hold_beneath_a_copy_of_any_release),
 		cmocka_unit_test(the_seed_is_the_one_that_was_released),
 		cmocka_unit_test(no_name_denies_a_ref_or_its_log),
+		cmocka_unit_test(an_editors_copy_is_denied_with_its_original),
 		cmocka_unit_test(your_list_has_the_last_word),
 		cmocka_unit_test(a_rule_that_you_negate_is_left_out),
 		cmocka_unit_test(a_rule_deleted_from_a_copy_stays_off),
