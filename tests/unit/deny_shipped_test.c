@@ -87,6 +87,13 @@ static const char usual[] =
     "-.docker/config.json -android/key.properties -.htpasswd -a.kdbx "
     "-.dev.vars.staging -.vault_pass.txt -.env.sampler -slides.key/a.key "
     "-/home/u/.ssh/config -/home/u/.kube/config -/home/u/.config/hub "
+    "-serviceAccount.json -gcp-service-account.json -kubeconfig.yaml "
+    "-service-account-prod.json -firebase_serviceAccount.json -.my.cnf "
+    "-.vault-token -.databrickscfg -/home/u/.my.cnf -/home/u/.vault-token "
+    "-.terraform/modules/m/prod.tfvars -examples/prod.tfvars "
+    "+.terraform/modules/m/examples/a.tfvars +locales/en/credentials.json "
+    "+service-account.yaml +serviceaccount-v1.json +serviceaccountlist.json "
+    "+schemas/serviceaccount.json +service-account.example.json "
     "+slides.key/Index.zip +.env.example-e2e +.env.sample.local "
     "+.env-template_ci +app.example.env +template.env +.dev.vars.example "
     "+terraform.tfvars.example +example.tfvars +wp-config-sample.php "
@@ -182,6 +189,7 @@ TEST(a_rule_deleted_from_a_copy_stays_off)
 	    "*.ppk", "# *.ppk", "+a.ppk -.ssh/deploy +example.tfvars");
 	expect_of_copy("id_rsa", "", "+id_rsa -id_dsa");
 	expect_of_copy("~/.kube", "", "+/home/u/.kube/config -.kube/config");
+	expect_of_copy("~/.my.cnf", "", "+/home/u/.my.cnf -.my.cnf");
 	expect_of_copy("~/.ssh", "", "+/home/u/.ssh/config -.ssh/config");
 	expect_of_copy("~/.config/gcloud", "",
 	    "+/home/u/.config/gcloud/application_default_credentials.json");
