@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "access/record/record.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "base/run.h"
 #include "base/say.h"
@@ -8,6 +9,21 @@
 #include "git/history.h"
 #include "git/scratch.h"
 #include "policy/deny.h"
+
+/* The scratch repository has no remote to fetch the missing objects from. */
+static bool
+is_partial_clone(const char *common)
+{
+	AUTO_FREE char *packs = path_join(common, "objects/pack");
+	AUTO_STRINGS struct strings names = { 0 };
+
+	if (folder_names(packs, &names) == -1)
+		return false;
+	for (size_t i = 0; i < names.count; i++)
+		if (ends_with(names.items[i], ".promisor"))
+			return true;
+	return false;
+}
 
 static char *
 cause_of_failure(const struct scratch *scratch, const char *common)
@@ -23,6 +39,9 @@ cause_of_failure(const struct scratch *scratch, const char *common)
 		return format(
 		    "%s is too old for the repository's ref storage, %s; upgrade that git",
 		    git, storage);
+	if (is_partial_clone(common))
+		return xstrdup(
+		    "this is a partial clone, which lacks that history");
 	return format("%s fails on it, or takes too long; try git fsck", git);
 }
 

@@ -102,6 +102,15 @@ WORK='echo $RANDOM >>README; git add -A; git commit -qam one
 	[[ $output == *"history could not be searched"*"git fsck"* ]]
 }
 
+@test "grant says that a partial clone lacks the history" {
+	you 'echo 1 >second; git add second; git commit -qm Second; git config uploadpack.allowFilter true
+		git clone -q --filter=tree:0 "file://$PWD" partial; git clone -q "file://$PWD" whole'
+	run -0 grant whole
+	[[ $output != *history* ]]
+	run -0 grant partial
+	[[ $output == *"partial clone, which lacks that history"* && $output != *fsck* ]]
+}
+
 @test "with no account, a branch switch names the guarded files that git could not change" {
 	you 'echo 1 >.mcp.json; echo 1 >.exrc; echo 1 >.nvim.lua; git add .; git commit -qm one
 		git checkout -qb other; echo 22 >.mcp.json; git rm -q .exrc; git commit -qam two; git checkout -q main'
