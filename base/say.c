@@ -95,6 +95,17 @@ warning_errno(const char *fmt, ...)
 	va_end(args);
 }
 
+bool
+say_error(const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	report(RED, "error: ", 0, fmt, args);
+	va_end(args);
+	return false;
+}
+
 void
 die(const char *fmt, ...)
 {

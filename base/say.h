@@ -24,6 +24,8 @@ PRINTF(3) void print_tagged(enum colour, const char *tag, const char *, ...);
 PRINTF(1) void say(const char *, ...);
 PRINTF(1) void warning(const char *, ...);
 PRINTF(1) void warning_errno(const char *, ...);
+/* Prints what die() would, and returns false for the caller to pass on. */
+PRINTF(1) bool say_error(const char *, ...);
 PRINTF(1) _Noreturn void die(const char *, ...);
 PRINTF(1) _Noreturn void die_errno(const char *, ...);
 

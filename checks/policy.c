@@ -142,7 +142,8 @@ check_git_history(void)
 	AUTO_RECORD struct record record = NO_RECORD;
 	size_t projects = 0;
 
-	record_load(&record);
+	if (!record_load(&record))
+		die("%s", record.damage);
 	for (size_t i = 0; i < record.count; i++) {
 		const struct grant *grant = &record.grants[i];
 		AUTO_STRINGS struct strings names = { 0 };

@@ -3,6 +3,7 @@
 #include "access/record/record.h"
 #include "base/path.h"
 #include "base/run.h"
+#include "base/say.h"
 #include "base/user.h"
 #include "checks/programs.h"
 
@@ -74,7 +75,8 @@ trusted_path(void)
 	AUTO_RECORD struct record record = NO_RECORD;
 	AUTO_STRINGS struct strings all = { 0 }, kept = { 0 };
 
-	record_load(&record);
+	if (!record_load(&record))
+		die("%s", record.damage);
 	strings_split(&all, env("PATH"), ":");
 	for (size_t i = 0; i < all.count; i++)
 		if (!is_writable_grant(&record, all.items[i]))
@@ -112,7 +114,8 @@ find_claude(void)
 	strings_take(&folders, path_join(you()->home, ".local/bin"));
 	strings_take(&folders, path_join(you()->home, ".claude/local"));
 	strings_split(&folders, LOCAL_PATH ":" SYSTEM_PATH, ":");
-	record_load(&record);
+	if (!record_load(&record))
+		die("%s", record.damage);
 	for (size_t i = 0; i < folders.count && claude == NULL; i++)
 		claude = claude_in(&record, folders.items[i]);
 	return claude;

@@ -152,7 +152,8 @@ find_grant(json_t *found, const void *project)
 {
 	AUTO_RECORD struct record record = NO_RECORD;
 
-	record_load(&record);
+	if (!record_load(&record))
+		die("%s", record.damage);
 	if (record_grant(&record, project) != NULL)
 		json_push(found, json_true());
 }

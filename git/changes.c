@@ -51,7 +51,9 @@ git_changes_apply(const char *text, json_t *changes)
 		if (!set_values(&scratch, key, values))
 			return NULL;
 	}
-	return read_beneath(scratch.fd, COPY, GIT_CONFIG_MAX, NULL);
+	return scratch.failed
+	    ? NULL
+	    : read_beneath(scratch.fd, COPY, GIT_CONFIG_MAX, NULL);
 }
 
 bool

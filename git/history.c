@@ -32,6 +32,8 @@ cause_of_failure(const struct scratch *scratch, const char *common)
 	AUTO_FREE char *storage =
 	    git_setting(common, "config", "extensions.refstorage");
 
+	if (scratch->failed)
+		return xstrdup("no temporary repository can be made");
 	if (git == NULL)
 		return xstrdup("there is no git in " SYSTEM_PATH);
 	if (storage != NULL &&
@@ -99,11 +101,12 @@ git_history_denied(const char *project, struct strings *names)
 	    (path_within(folders.own, project) == NULL &&
 		!git_points_back(&folders, project)))
 		return NULL;
+	if (!record_load(&record))
+		return xstrdup(record.damage);
 
 	char *failure = list_names(&folders, &all);
 	struct policy *policy = policy_load(project);
 
-	record_load(&record);
 	strings_sort(&all);
 	for (size_t i = 0; i < all.count; i++)
 		if ((i == 0 || !equal(all.items[i], all.items[i - 1])) &&

@@ -63,17 +63,13 @@ git_part(const struct node *node)
 	return equal(*name, "commondir") ? GIT_COMMON : GIT_CONFIG;
 }
 
-const char *const *
-git_parts_roused_by(const char *name)
+bool
+git_may_make_repository(const char *name)
 {
-	static const char *const none[] = { NULL };
 	AUTO_FREE char *folded = path_fold(name);
 
 	return words_have(
-		   WORDS("head", "objects", "refs", "commondir", "worktrees"),
-		   folded)
-	    ? git_part_names
-	    : none;
+	    WORDS("head", "objects", "refs", "commondir", "worktrees"), folded);
 }
 
 /* A submodule's config says where its files are. */

@@ -19,8 +19,8 @@ enum git_part git_part(const struct node *);
 /* Whether the folder lies where git's record of a worktree does. */
 bool git_is_record(const struct node *folder);
 
-/* The names beside this one that become such parts when it appears. */
-const char *const *git_parts_roused_by(const char *name);
+/* Whether a new file of this name can make git take its folder for one. */
+bool git_may_make_repository(const char *name);
 
 /*
  * Whether it is the project's own .git, or a config or the hooks in that, a

@@ -55,9 +55,8 @@ git_is_granted(const char *project, const char *repository)
 	AUTO_FREE char *wanted = encode_bytes(repository);
 	const char *recorded = repository_of(state, project);
 
-	record_load(&record);
 	return recorded != NULL && equal(recorded, wanted) &&
-	    project_at(&record, repository) != NULL;
+	    record_load(&record) && project_at(&record, repository) != NULL;
 }
 
 char *
@@ -75,12 +74,13 @@ git_granted_for(const char *project)
 	json_object_foreach(projects, key, other)
 		users += json_is_string(other) &&
 		    equal(json_string_value(other), repository);
-	record_load(&record);
 
 	AUTO_FREE char *path = decode_bytes(repository);
 
-	return users == 1 && record_grant(&record, path) != NULL ? xstrdup(path)
-								 : NULL;
+	return users == 1 && record_load(&record) &&
+		record_grant(&record, path) != NULL
+	    ? xstrdup(path)
+	    : NULL;
 }
 
 /* Only a crash leaves one. */

@@ -13,19 +13,27 @@
 
 #define SECONDS_MAX "20"
 
+static void
+fail(struct scratch *scratch, const char *name)
+{
+	if (!scratch->failed)
+		warning_errno("%s/%s", scratch->path, name);
+	scratch->failed = true;
+}
+
 void
-scratch_put(const struct scratch *scratch, const char *name, const void *data,
-    size_t length)
+scratch_put(
+    struct scratch *scratch, const char *name, const void *data, size_t length)
 {
 	AUTO_CLOSE int fd = openat(scratch->fd, name,
 	    O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0600);
 
 	if (fd == -1 || write_all(fd, data, length) == -1)
-		die_errno("%s/%s", scratch->path, name);
+		fail(scratch, name);
 }
 
 static void
-put_config(const struct scratch *scratch, const char *common, bool with_refs)
+put_config(struct scratch *scratch, const char *common, bool with_refs)
 {
 	const char *const *keys = WORDS("extensions.objectformat",
 	    with_refs ? "extensions.refstorage" : NULL);
@@ -48,13 +56,15 @@ struct scratch
 scratch_make(const char *common, bool with_refs)
 {
 	static const char head[] = "ref: refs/heads/main\n";
-	struct scratch scratch = { xstrdup("/tmp/claude-safe-git.XXXXXX"), -1 };
+	struct scratch scratch = {
+		.path = xstrdup("/tmp/claude-safe-git.XXXXXX"), .fd = -1
+	};
 
 	if (mkdtemp(scratch.path) == NULL ||
 	    (scratch.fd = open(scratch.path, O_RDONLY | O_CLOEXEC)) == -1 ||
 	    mkdirat(scratch.fd, "objects", 0700) == -1 ||
 	    mkdirat(scratch.fd, "refs", 0700) == -1)
-		die_errno("%s", scratch.path);
+		fail(&scratch, "");
 	scratch_put(&scratch, "HEAD", head, strlen(head));
 	put_config(&scratch, common, with_refs);
 	return scratch;
@@ -75,21 +85,20 @@ scratch_remove(struct scratch *scratch)
 	list_folder(scratch->fd, &names);
 	for (size_t i = 0; i < names.count; i++)
 		remove_name(scratch, names.items[i]);
-	if (rmdir(scratch->path) == -1)
+	if (rmdir(scratch->path) == -1 && scratch->fd != -1)
 		warning_errno("%s", scratch->path);
 	close_fd(&scratch->fd);
 	free_pointer(&scratch->path);
 }
 
 void
-scratch_borrow(
-    const struct scratch *scratch, const char *folder, const char *name)
+scratch_borrow(struct scratch *scratch, const char *folder, const char *name)
 {
 	AUTO_FREE char *path = path_join(folder, name);
 
 	remove_name(scratch, name);
 	if (symlinkat(path, scratch->fd, name) == -1)
-		die_errno("%s/%s", scratch->path, name);
+		fail(scratch, name);
 }
 
 bool
@@ -114,6 +123,8 @@ scratch_git(const struct scratch *scratch, const char *const *arguments,
 	AUTO_FREE char *text = NULL;
 	size_t length = 0;
 
+	if (scratch->failed)
+		return false;
 	/* A FIFO among the borrowed files would hold git up for ever. */
 	if (limiter != NULL)
 		strings_add_all(&argv, WORDS(limiter, SECONDS_MAX));

@@ -11,6 +11,7 @@
 struct scratch {
 	char *path;
 	int fd;
+	bool failed; /* a step has warned of a failure, so git is not run */
 };
 
 /*
@@ -20,11 +21,9 @@ struct scratch {
 struct scratch scratch_make(const char *common, bool with_refs);
 void scratch_remove(struct scratch *);
 
-void scratch_put(
-    const struct scratch *, const char *name, const void *, size_t);
+void scratch_put(struct scratch *, const char *name, const void *, size_t);
 /* Puts a link to the folder's file or folder in place of our own. */
-void scratch_borrow(
-    const struct scratch *, const char *folder, const char *name);
+void scratch_borrow(struct scratch *, const char *folder, const char *name);
 
 /*
  * `input' names a file that was put there. `output' gains the words that git

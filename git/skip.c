@@ -37,7 +37,7 @@ list_entry(const struct git_entry *entry, void *context)
 }
 
 static bool
-put_list(const struct scratch *scratch, const struct git_index *index,
+put_list(struct scratch *scratch, const struct git_index *index,
     const json_t *names, bool skip)
 {
 	AUTO_FREE char *text = NULL;

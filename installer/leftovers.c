@@ -67,7 +67,8 @@ revoke_grants(void)
 
 	if (!needs_root_for_files())
 		return as_you(revoke);
-	grant_places(&places);
+	if (!grant_places(&places))
+		return false;
 	if (run(revoke, &how) == 0)
 		return true;
 	say("taking the runner's files as root, and revoking again");

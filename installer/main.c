@@ -1,4 +1,6 @@
 /* claude-safe-install: goes down the table of steps. */
+#include <stdlib.h>
+
 #include "access/grants/revoke.h"
 #include "base/command.h"
 #include "base/say.h"
@@ -23,8 +25,8 @@ static const char help[] =
 static void
 install(struct plan *plan, bool yes)
 {
-	if (upgrade_is_due())
-		refuse_sessions(NULL);
+	if (upgrade_is_due() && !check_no_session(NULL))
+		exit(1);
 	if (!yes)
 		plan_confirm(plan);
 	require_root();

@@ -1,4 +1,6 @@
 /* Bringing what an earlier release, or a former runner, left up to date. */
+#include <stdlib.h>
+
 #include "access/grants/revoke.h"
 #include "base/setup.h"
 #include "base/user.h"
@@ -34,7 +36,8 @@ move_work(void)
 
 	if (new.uid == runner()->former_uid)
 		return;
-	grant_places(&places);
+	if (!grant_places(&places))
+		exit(1);
 	give_files(strings_words(&places), new.uid, new.gid);
 }
 

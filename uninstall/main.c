@@ -110,8 +110,8 @@ main(int argc, char **argv)
 
 	setup_begin();
 	refuse_during_session();
-	if (!choices.dry_run)
-		refuse_held("/");
+	if (!choices.dry_run && !check_nothing_held("/"))
+		return 1;
 	plan_make(&plan, UNINSTALL);
 	if (plan.count == 0 && !journal_exists())
 		print("There is nothing to undo for %s.", you()->name);

@@ -17,8 +17,10 @@ enum outcome {
 
 struct rights;
 
-/* Names the two accounts. Call it once, before the rest. */
-void rights_between(uid_t person, uid_t runner, gid_t runner_group);
+/*
+ * Names the two accounts; call it first. False, having said why, if it fails.
+ */
+bool rights_between(uid_t person, uid_t runner, gid_t runner_group);
 /* From now on, entries for these ids count as the runner's, and are updated. */
 void rights_formerly(uid_t runner, gid_t runner_group);
 

@@ -56,7 +56,8 @@ main(int argc, char **argv)
 		return finish(revoke_all(dry) ? 0 : 1);
 	path_arguments(argv, !revoking, &paths);
 	for (size_t i = 0; i < paths.count && !revoking; i++)
-		grant_check(paths.items[i]);
+		if (!grant_check(paths.items[i]))
+			return 1;
 
 	bool done = true;
 

@@ -72,7 +72,8 @@ add_this_project(struct strings *paths)
 	AUTO_FREE char *here = current_folder();
 	AUTO_RECORD struct record record = NO_RECORD;
 
-	record_load(&record);
+	if (!record_load(&record))
+		die("%s", record.damage);
 
 	const struct grant *grant = project_at(&record, here);
 	AUTO_FREE char *project =

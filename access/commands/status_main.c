@@ -1,5 +1,6 @@
 #include "access/commands/arguments.h"
 #include "access/grants/status.h"
+#include "access/record/record.h"
 #include "base/command.h"
 #include "base/say.h"
 #include "base/setup.h"
@@ -125,8 +126,11 @@ main(int argc, char **argv)
 		usage_error("too many paths");
 	become_you();
 
+	AUTO_RECORD struct record record = NO_RECORD;
 	const char *job = setup_unfinished();
 
+	if (!record_load(&record))
+		die("%s", record.damage);
 	if (job != NULL)
 		warning("the last %s is unfinished; run claude-safe-%s again",
 		    job, job);

@@ -82,7 +82,7 @@ ancestors_reconcile(struct pass *pass, const char *former)
 		reconcile_tree(pass, ancestors.items[i - 1], 1);
 }
 
-void
+bool
 ancestors_update(struct judge *judge, const char *former)
 {
 	AUTO_CLOSE int lock = state_lock("gates");
@@ -91,8 +91,9 @@ ancestors_update(struct judge *judge, const char *former)
 
 	judge_update(judge);
 	ancestors_reconcile(&pass, former);
-	if (!report_failures(&pass))
-		die("the folders above the project are not shielded; free some space and try again");
+	return report_failures(&pass) ||
+	    say_error(
+		"the folders above the project are not closed to the runner; free some space and try again");
 }
 
 bool

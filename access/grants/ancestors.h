@@ -9,7 +9,7 @@
 /* Sweeps them all, and those above `former', which may be NULL. */
 void ancestors_reconcile(struct pass *, const char *former);
 /* The same, for real, one process at a time. Dies if it cannot be done. */
-void ancestors_update(struct judge *, const char *former);
+bool ancestors_update(struct judge *, const char *former);
 /* Closes those that led only there, before what they hide loses its denial. */
 bool ancestors_close(struct judge *, const char *former);
 

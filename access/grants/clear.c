@@ -118,10 +118,7 @@ bool
 clear_session_grant(
     struct judge *judge, const struct grant *session_grant, bool with_sudo)
 {
-	AUTO_STRINGS struct strings sessions = { 0 };
-
-	sessions_live(session_grant->path, &sessions);
-	if (sessions.count > 0)
+	if (sessions_any(session_grant->path))
 		return clear_in_use(judge, session_grant->path);
 
 	AUTO_FREE char *around = surroundings_if_moved(session_grant);

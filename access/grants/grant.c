@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <fcntl.h>
+#include <string.h>
 
 #include "access/grants/ancestors.h"
 #include "access/grants/grant.h"
@@ -18,30 +19,23 @@
 #include "git/repositories.h"
 #include "policy/sessions.h"
 
-static struct stat
-stat_of(const char *path)
+bool
+grant_begin(struct record *record, const char *path, enum grant_kind kind)
 {
 	AUTO_CLOSE int fd = open_beneath(AT_FDCWD, path, O_HANDLE);
 	struct stat st;
 
 	if (fd == -1 || fstat(fd, &st) == -1)
-		die_errno("%s", path);
-	return st;
-}
-
-void
-grant_begin(struct record *record, const char *path, enum grant_kind kind)
-{
-	const struct stat st = stat_of(path);
-
+		return say_error("%s: %s", path, strerror(errno));
 	record_put_grant(record,
 	    &(struct grant){ .path = (char *)path,
 		.kind = kind,
 		.phase = PHASE_GRANTING,
 		.folder = S_ISDIR(st.st_mode) ? st.st_ino : 0 });
+	return true;
 }
 
-void
+bool
 grant_done(struct judge *judge, const char *path)
 {
 	record_edit(&judge->record);
@@ -50,8 +44,11 @@ grant_done(struct judge *judge, const char *path)
 
 	if (grant != NULL && grant->phase == PHASE_GRANTING)
 		grant->phase = PHASE_DONE;
-	record_commit(&judge->record);
+
+	const bool saved = record_commit(&judge->record);
+
 	judge_update(judge);
+	return saved;
 }
 
 static bool
@@ -61,7 +58,7 @@ is_elsewhere(const struct denial *denial, const void *path)
 }
 
 /* Lifting a restriction inside a project does not make a project of it. */
-static void
+static bool
 plan_grant(struct judge *judge, const char *path, enum grant_kind kind)
 {
 	struct record *record = &judge->record;
@@ -74,9 +71,11 @@ plan_grant(struct judge *judge, const char *path, enum grant_kind kind)
 	if (restricted && record_grant(record, path) == NULL &&
 	    judge_path(judge, path, &ruling) && ruling.reason == BY_GRANT &&
 	    ruling.grant->kind == kind)
-		return;
-	grant_begin(record, path, kind);
+		return true;
+	if (!grant_begin(record, path, kind))
+		return false;
 	judge_update(judge);
+	return true;
 }
 
 static void
@@ -100,16 +99,14 @@ show_change(const struct result *seen, void *context)
 static bool
 carry_out(struct pass *pass, const char *path, bool dry)
 {
-	AUTO_STRINGS struct strings sessions = { 0 };
 	AUTO_PASS struct pass ancestors =
 	    NEW_PASS(&survey_ancestors_job, pass->judge, pass->guards);
 
-	sessions_live(path, &sessions);
-	pass->alone = sessions.count == 0;
+	pass->alone = !sessions_any(path);
 	if (dry)
 		pass->observe = show_change;
-	else
-		record_commit(&pass->judge->record);
+	else if (!record_commit(&pass->judge->record))
+		return false;
 
 	AUTO_CLOSE int lock = dry ? -1 : tree_lock(pass->judge, path);
 
@@ -120,8 +117,8 @@ carry_out(struct pass *pass, const char *path, bool dry)
 	ancestors.observe = show_change;
 	if (dry)
 		ancestors_reconcile(&ancestors, NULL);
-	else
-		ancestors_update(pass->judge, NULL);
+	else if (!ancestors_update(pass->judge, NULL))
+		return false;
 	report_skipped(pass);
 	report_held(WORDS(path));
 	for (size_t i = 0; i < pass->pins[PIN_MASK].count; i++)
@@ -173,8 +170,10 @@ grant_repository(const char *project, enum grant_kind kind, bool dry)
 
 	if (repository == NULL)
 		return true;
-	grant_check(repository);
-	record_load(&record);
+	if (!grant_check(repository))
+		return false;
+	if (!record_load(&record))
+		return say_error("%s", record.damage);
 	if (!dry)
 		git_note_grant(project, repository,
 		    record_grant(&record, repository) == NULL);
@@ -194,14 +193,15 @@ grant(const char *path, enum grant_kind kind, bool dry)
 	AUTO_STRINGS struct strings denied = { 0 };
 
 	open_for_change(&judge, path, dry);
-	plan_grant(&judge, path, kind);
+	if (!plan_grant(&judge, path, kind))
+		return false;
 	pass.observe = note_denied_by_name;
 	pass.context = &denied;
 	pass.doing = "granting";
 	if (!carry_out(&pass, path, dry))
 		return false;
-	if (!dry)
-		grant_done(&judge, path);
+	if (!dry && !grant_done(&judge, path))
+		return false;
 	say("%s %s %s access to %s: %zu file%s, %zu denied",
 	    dry ? "would give" : "gave", runner()->name,
 	    kind == GRANT_WRITE ? "read and write" : "read-only", path,

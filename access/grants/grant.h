@@ -8,5 +8,5 @@ bool grant(const char *path, enum grant_kind, bool dry);
 bool restrict_path(const char *path, bool dry);
 
 /* A grant is recorded before its sweep, in an edit, and marked after it. */
-void grant_begin(struct record *, const char *path, enum grant_kind);
-void grant_done(struct judge *, const char *path);
+bool grant_begin(struct record *, const char *path, enum grant_kind);
+bool grant_done(struct judge *, const char *path);

@@ -1,5 +1,8 @@
-#include "access/grants/grantable.h"
+#include <errno.h>
+#include <string.h>
+
 #include "access/grants/ancestors.h"
+#include "access/grants/grantable.h"
 #include "access/walk/walk.h"
 #include "base/escape.h"
 #include "base/file.h"
@@ -10,8 +13,8 @@
 #define DATA_VOLUME "/System/Volumes/Data"
 
 /* `spared' is a sealed folder that the path may hold, or "". */
-static void
-refuse_sealed(const char *path, const char *spared)
+static bool
+check_unsealed(const char *path, const char *spared)
 {
 	static const char *const sealed[] = { ".ssh", ".gnupg",
 		".config/claude-safe", ".local/state/claude-safe",
@@ -21,14 +24,17 @@ refuse_sealed(const char *path, const char *spared)
 
 	if (path_within(you()->home, path) ||
 	    (find_runner() != NULL && path_within(runner()->home, path)))
-		die("%s holds a whole home; grant a project inside yours instead",
+		return say_error(
+		    "%s holds a whole home; grant a project inside yours instead",
 		    path);
 	/* realpath(3) does not see through firmlinks. */
 	if (paths_overlap(path, DATA_VOLUME))
-		die("%s is a second way to your files; name them without " DATA_VOLUME,
+		return say_error(
+		    "%s is a second way to your files; name them without " DATA_VOLUME,
 		    path);
 	if (equal(path, claude))
-		die("%s holds your Claude login and transcripts, and cannot be granted",
+		return say_error(
+		    "%s holds your Claude login and transcripts, and cannot be granted",
 		    path);
 	for (size_t i = 0; i < COUNT(sealed); i++) {
 		AUTO_FREE char *name = path_join(you()->home, sealed[i]);
@@ -36,71 +42,88 @@ refuse_sealed(const char *path, const char *spared)
 
 		if (path_within(path, real) ||
 		    (path_within(real, path) && !equal(real, spared)))
-			die("%s cannot be granted: sessions are kept out of %s",
+			return say_error(
+			    "%s cannot be granted: sessions are kept out of %s",
 			    path, real);
 	}
+	return true;
 }
 
-void
-refuse_personal(const char *path)
+bool
+check_not_personal(const char *path)
 {
-	refuse_sealed(path, "");
+	return check_unsealed(path, "");
 }
 
-static void
-refuse_unfit(struct node *node, void *context)
+static bool
+check_node(const struct node *node)
 {
-	const struct policy *policy = context;
-
 	if (!is_folder(node) && !S_ISREG(node->st.st_mode))
-		die("%s is neither a folder nor a regular file", node->path);
+		return say_error(
+		    "%s is neither a folder nor a regular file", node->path);
 	if (!owned_by_you(node) && !owned_by_runner(node))
-		die("%s is not yours; only its owner can grant it", node->path);
+		return say_error(
+		    "%s is not yours; only its owner can grant it", node->path);
 	if (!rights_supported(node->fd))
-		die("%s is on a filesystem (%s) without " USABLE_ACLS
+		return say_error(
+		    "%s is on a filesystem (%s) without " USABLE_ACLS
 		    "; move it, or use claude-safe --no-account",
 		    node->path, handle_filesystem(node->fd));
 	for (const struct node *at = node; at->parent != NULL;
 	     at = at->parent) {
-		const struct rule *rule =
-		    policy_match(policy, RULE_DENY, at->path, is_folder(at));
+		const struct rule *rule = policy_match(
+		    policy_kept(NULL), RULE_DENY, at->path, is_folder(at));
 
 		if (rule != NULL && rule->origin == FROM_SYSTEM)
-			die("%s is denied by the system's rule %s (%s:%u)",
+			return say_error(
+			    "%s is denied by the system's rule %s (%s:%u)",
 			    at->path, rule->text, rule->file, rule->line);
 	}
+	return true;
 }
 
 static void
-refuse_blocked(const char *path)
+visit_and_check(struct node *node, void *fit)
+{
+	*(bool *)fit = check_node(node);
+}
+
+static bool
+check_fit(const char *path)
+{
+	bool fit = false;
+
+	return walk_to(path, visit_and_check, &fit)
+	    ? fit
+	    : say_error("%s is gone", path);
+}
+
+static bool
+check_reachable(const char *path)
 {
 	AUTO_FREE char *blocker = ancestors_blocker(path);
 
 	if (blocker == NULL)
-		return;
+		return true;
 
 	AUTO_FREE char *quoted = shell_quote(blocker);
 
-	die("%s cannot pass through %s, which is not yours; its owner can run: " LET_THROUGH,
+	return say_error(
+	    "%s cannot pass through %s, which is not yours; its owner can run: " LET_THROUGH,
 	    runner()->name, blocker, runner()->name, quoted);
 }
 
-void
+bool
 grant_check(const char *path)
 {
-	struct policy *policy = policy_load(NULL);
-
-	rights_between(you()->uid, runner()->uid, runner()->gid);
-	refuse_personal(path);
-	if (!walk_to(path, refuse_unfit, policy))
-		die("%s is gone", path);
-	policy_free(policy);
-	refuse_blocked(path);
+	return rights_between(you()->uid, runner()->uid, runner()->gid) &&
+	    check_not_personal(path) && check_fit(path) &&
+	    check_reachable(path);
 }
 
 /* The session has its own of these, or must have none. */
-static void
-refuse_system(const char *path)
+static bool
+check_not_system(const char *path)
 {
 	if (words_match(
 		WORDS("/dev", "/etc", "/proc", "/proc/*", "/run", "/run/user",
@@ -109,57 +132,66 @@ refuse_system(const char *path)
 		    "/private/var/folders", "/private/var/run",
 		    "/private/var/tmp"),
 		path))
-		die("%s belongs to the system, and cannot be allowed", path);
+		return say_error(
+		    "%s belongs to the system, and cannot be allowed", path);
+	return true;
 }
 
 /* A walk begins to judge at a grant, so the folders above are judged here. */
-static void
-refuse_denied(const char *path, bool folder, const struct record *record,
-    const struct policy *policy)
+static bool
+check_not_denied(const char *path, bool folder, const struct record *record)
 {
 	const struct grant *grant = record_grant(record, path);
 	const struct denial *denial = denial_at(&record->denials, path);
-	const struct rule *rule = policy_match(policy, RULE_DENY, path, folder);
+	const struct rule *rule =
+	    policy_match(policy_kept(NULL), RULE_DENY, path, folder);
 	const bool by_name = grant != NULL && grant->kind != GRANT_TOOL;
 	AUTO_FREE char *parent = path_parent(path);
 	AUTO_FREE char *quoted = shell_quote(path);
 
 	if (denial != NULL && denial->named)
-		die("%s is restricted; to lift that, run: claude-safe-grant-access %s",
+		return say_error(
+		    "%s is restricted; to lift that, run: claude-safe-grant-access %s",
 		    path, quoted);
 	if (rule != NULL && !by_name)
-		die("%s is denied by the rule %s (%s:%u), which allowing it does not lift",
+		return say_error(
+		    "%s is denied by the rule %s (%s:%u), which allowing it does not lift",
 		    path, rule->text, rule->file, rule->line);
-	if (!by_name && !equal(path, "/"))
-		refuse_denied(parent, true, record, policy);
+	return by_name || equal(path, "/") ||
+	    check_not_denied(parent, true, record);
 }
 
 /*
  * Our own folder may lie directly in a loan, where it is denied and pinned.
  * Deeper down, a folder above it could be renamed.
  */
-void
+bool
 session_grant_check(const char *path, enum grant_kind kind, bool account)
 {
 	AUTO_FREE char *configs = path_parent(you()->config);
 	AUTO_RECORD struct record record = NO_RECORD;
-	struct policy *policy = policy_load(NULL);
 	struct stat st;
 
-	refuse_sealed(path, equal(path, configs) ? you()->config : "");
-	refuse_system(path);
+	if (!check_unsealed(path, equal(path, configs) ? you()->config : "") ||
+	    !check_not_system(path))
+		return false;
 	if (lstat(path, &st) == -1)
-		die_errno("%s", path);
+		return say_error("%s: %s", path, strerror(errno));
 	if (!S_ISDIR(st.st_mode) && !S_ISREG(st.st_mode))
-		die("%s is neither a folder nor a regular file", path);
-	record_load(&record);
-	refuse_denied(path, S_ISDIR(st.st_mode), &record, policy);
-	if (account) {
-		rights_between(you()->uid, runner()->uid, runner()->gid);
-		/* What everyone may read needs no entry. */
-		if (kind == GRANT_WRITE || (st.st_mode & S_IROTH) == 0)
-			walk_to(path, refuse_unfit, policy);
-		refuse_blocked(path);
-	}
-	policy_free(policy);
+		return say_error(
+		    "%s is neither a folder nor a regular file", path);
+	if (!record_load(&record))
+		return say_error("%s", record.damage);
+	if (!check_not_denied(path, S_ISDIR(st.st_mode), &record))
+		return false;
+	if (!account)
+		return true;
+	if (!rights_between(you()->uid, runner()->uid, runner()->gid))
+		return false;
+
+	/* What everyone may read needs no ACL entry. */
+	const bool needs_entry =
+	    kind == GRANT_WRITE || (st.st_mode & S_IROTH) == 0;
+
+	return (!needs_entry || check_fit(path)) && check_reachable(path);
 }

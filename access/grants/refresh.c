@@ -5,6 +5,7 @@
 #include "access/reconcile/default_acls.h"
 #include "access/reconcile/report.h"
 #include "access/reconcile/tree.h"
+#include "base/say.h"
 #include "policy/open_trees.h"
 #include "policy/sessions.h"
 
@@ -39,7 +40,8 @@ refresh(const char *path, bool outside)
 
 	if (outside || (grant != NULL && grant->kind == GRANT_TOOL))
 		return handed_back;
-	guards_finish(&guards, &judge, path);
+	if (!guards_finish(&guards, &judge, path))
+		return report_failures(&pass);
 	default_acls_remove(&judge, path);
 	trees_forget(path, OPEN_TO_ANY);
 	return handed_back;
@@ -58,11 +60,15 @@ refresh_all(void)
 	AUTO_STRINGS struct strings places = { 0 };
 	bool done = true;
 
-	refuse_sessions(NULL);
+	if (!check_no_session(NULL))
+		return false;
 	judge_open(&judge, NULL);
+	if (judge.record.damage != NULL)
+		return say_error("%s", judge.record.damage);
 	for (size_t i = 0; i < judge.record.count; i++)
 		done = refresh_tree(judge.record.grants[i].path) && done;
-	ancestors_update(&judge, NULL);
+	if (!ancestors_update(&judge, NULL))
+		return false;
 	stray_places(&judge.record, &places);
 	for (size_t i = 0; i < places.count; i++)
 		done = refresh(places.items[i], true) && done;

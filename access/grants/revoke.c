@@ -1,7 +1,10 @@
-#include "access/grants/revoke.h"
+#include <errno.h>
+#include <string.h>
+
 #include "access/grants/ancestors.h"
 #include "access/grants/clear.h"
 #include "access/grants/grant.h"
+#include "access/grants/revoke.h"
 #include "access/grants/session_grants.h"
 #include "access/grants/tools.h"
 #include "access/reconcile/report.h"
@@ -17,35 +20,37 @@
 #include "policy/held.h"
 #include "policy/sessions.h"
 
-void
-refuse_sessions(const char *path)
+bool
+check_no_session(const char *path)
 {
 	AUTO_STRINGS struct strings sessions = { 0 };
 
 	sessions_live(path, &sessions);
 	if (sessions.count > 0)
-		die("a session is running (%s); end it first",
+		return say_error("a session is running (%s); end it first",
 		    sessions.items[0]);
+	return true;
 }
 
-void
-refuse_held(const char *path)
+bool
+check_nothing_held(const char *path)
 {
 	AUTO_FREE char *quoted = shell_quote(path);
 
 	if (report_held(WORDS(path)) > 0)
-		die("review what is held first: claude-safe-review %s", quoted);
+		return say_error(
+		    "review what is held first: claude-safe-review %s", quoted);
+	return true;
 }
 
 /* The helper that hands files back may itself lie behind a gate. */
-static void
+static bool
 reach_helpers(void)
 {
 	AUTO_STRINGS struct strings helpers = { 0 };
 
 	strings_add(&helpers, helper_folder());
-	if (ancestors_cover(helper_folder()))
-		grant_tools(&helpers);
+	return !ancestors_cover(helper_folder()) || grant_tools(&helpers);
 }
 
 struct forgetting {
@@ -62,19 +67,22 @@ still_needed(const struct denial *denial, const void *context)
 	    project_at(forgetting->record, denial->path) != NULL;
 }
 
-static void
+static bool
 begin(struct judge *judge, const char *path)
 {
 	struct record *record = &judge->record;
 
 	record_edit(record);
-	if (record_grant(record, path) == NULL)
-		grant_begin(record, path, GRANT_WRITE);
+	if (record_grant(record, path) == NULL &&
+	    !grant_begin(record, path, GRANT_WRITE))
+		return false;
 	record_grant(record, path)->phase = PHASE_REVOKING;
 	denials_keep(&record->denials, still_needed,
 	    &(struct forgetting){ record, path });
-	record_commit(record);
+	if (!record_commit(record))
+		return false;
 	judge_open(judge, path);
+	return true;
 }
 
 /* Nothing that was accepted or answered there counts for a later grant. */
@@ -88,14 +96,15 @@ forget_guards(const char *path)
 		warning("could not remove %s", folder);
 }
 
-static void
+static bool
 end(struct judge *judge, const char *path)
 {
 	forget_guards(path);
-	ancestors_update(judge, path);
+	if (!ancestors_update(judge, path))
+		return false;
 	record_edit(&judge->record);
 	record_drop_grant(&judge->record, path);
-	record_commit(&judge->record);
+	return record_commit(&judge->record);
 }
 
 static bool
@@ -107,9 +116,11 @@ take_back(const char *path)
 
 	AUTO_CLOSE int lock = tree_lock(&judge, path);
 
-	refuse_sessions(path);
+	if (!check_no_session(path))
+		return false;
 	git_forget(path);
-	begin(&judge, path);
+	if (!begin(&judge, path))
+		return false;
 
 	AUTO_FREE char *around =
 	    surroundings_if_moved(record_grant(&judge.record, path));
@@ -119,8 +130,7 @@ take_back(const char *path)
 		report_held(WORDS(path, around));
 		return false;
 	}
-	end(&judge, path);
-	return true;
+	return end(&judge, path);
 }
 
 static void
@@ -147,12 +157,11 @@ drop_tools(void)
 {
 	AUTO_RECORD struct record record = NO_RECORD;
 	AUTO_STRINGS struct strings tools = { 0 };
-	AUTO_STRINGS struct strings sessions = { 0 };
 
-	record_load(&record);
+	if (!record_load(&record))
+		return say_error("%s", record.damage);
 	list_grants(&record, true, &tools);
-	sessions_live(NULL, &sessions);
-	return tools.count < record.count || sessions.count > 0 ||
+	return tools.count < record.count || sessions_any(NULL) ||
 	    take_back_each(&tools);
 }
 
@@ -175,7 +184,7 @@ add_former_paths(
 }
 
 /* Adds the paths to revoke. One with no grant may still have stray entries. */
-static void
+static bool
 granted_as(const struct record *record, const char *path, struct strings *paths)
 {
 	const struct denial *denial = denial_at(&record->denials, path);
@@ -186,16 +195,20 @@ granted_as(const struct record *record, const char *path, struct strings *paths)
 		strings_add(paths, path);
 	add_former_paths(record, path, paths);
 	if (paths->count > 0)
-		return;
+		return true;
 	if (stat(path, &st) == -1)
-		die_errno("%s is not granted", path);
+		return say_error(
+		    "%s is not granted: %s", path, strerror(errno));
 	if (project != NULL)
-		die("%s is part of the grant %s; revoke that, or use claude-safe-restrict-access",
+		return say_error(
+		    "%s is part of the grant %s; revoke that, or use claude-safe-restrict-access",
 		    path, project->path);
 	if (denial == NULL && path_within(you()->home, path))
-		die("%s is not granted; --revoke --all takes back every grant",
+		return say_error(
+		    "%s is not granted; --revoke --all takes back every grant",
 		    path);
 	strings_add(paths, path);
+	return true;
 }
 
 /* Whether it is a folder that would not be denied without its own grant. */
@@ -218,15 +231,6 @@ is_own_project(const struct grant *grant, const char *outer)
 		ruling.reason == BY_DEFAULT);
 }
 
-static bool
-within_any(const char *path, const struct strings *folders)
-{
-	for (size_t i = 0; i < folders->count; i++)
-		if (path_within(path, folders->items[i]))
-			return true;
-	return false;
-}
-
 /*
  * What was granted by name goes with its project, or it would open a later
  * secret of that name. A project inside stays, with what was granted in it.
@@ -242,7 +246,8 @@ take_back_named(const struct record *record, const char *project, bool dry)
 		const char *path = record->grants[i].path;
 
 		if (record->grants[i].kind == GRANT_TOOL ||
-		    !path_below(path, project) || within_any(path, &kept))
+		    !path_below(path, project) ||
+		    path_within_any(path, strings_words(&kept)))
 			continue;
 		if (is_own_project(&record->grants[i], project)) {
 			strings_add(&kept, path);
@@ -275,10 +280,9 @@ prepare_revoke(const char *project, bool dry)
 {
 	AUTO_FREE char *repository = git_granted_for(project);
 
-	refuse_sessions(project);
-	if (!dry)
-		refuse_held(project);
-	return repository == NULL || revoke_path(repository, dry);
+	return check_no_session(project) &&
+	    (dry || check_nothing_held(project)) &&
+	    (repository == NULL || revoke_path(repository, dry));
 }
 
 bool
@@ -287,8 +291,10 @@ revoke_path(const char *path, bool dry)
 	AUTO_RECORD struct record record = NO_RECORD;
 	AUTO_STRINGS struct strings granted = { 0 };
 
-	record_load(&record);
-	granted_as(&record, path, &granted);
+	if (!record_load(&record))
+		return say_error("%s", record.damage);
+	if (!granted_as(&record, path, &granted))
+		return false;
 	for (size_t i = 0; i < granted.count; i++)
 		if (!prepare_revoke(granted.items[i], dry))
 			return false;
@@ -297,7 +303,8 @@ revoke_path(const char *path, bool dry)
 		    runner()->name, path);
 		return take_back_all_named(&record, &granted, true);
 	}
-	reach_helpers();
+	if (!reach_helpers())
+		return false;
 	session_grants_end(false);
 	if (!take_back_all_named(&record, &granted, false) ||
 	    (!strings_has(&granted, path) && !take_back(path)) ||
@@ -321,7 +328,8 @@ clear_strays(const struct strings *places)
 
 	record_edit(&judge.record);
 	denials_free(&judge.record.denials);
-	record_commit(&judge.record);
+	if (!record_commit(&judge.record))
+		return false;
 	judge_open(&judge, NULL);
 	for (size_t i = 0; i < places->count; i++)
 		done =
@@ -346,13 +354,14 @@ stray_places(const struct record *record, struct strings *places)
 			strings_add_once(places, record->denials.items[i].path);
 }
 
-void
+bool
 grant_places(struct strings *places)
 {
 	AUTO_RECORD struct record record = NO_RECORD;
 	AUTO_STRINGS struct strings all = { 0 };
 
-	record_load(&record);
+	if (!record_load(&record))
+		return say_error("%s", record.damage);
 	stray_places(&record, &all);
 	list_grants(&record, false, &all);
 	for (size_t i = 0; i < record.session_grants.count; i++)
@@ -360,6 +369,7 @@ grant_places(struct strings *places)
 	for (size_t i = 0; i < all.count; i++)
 		if (exists(all.items[i]))
 			strings_add_once(places, all.items[i]);
+	return true;
 }
 
 bool
@@ -369,21 +379,24 @@ revoke_all(bool dry)
 	AUTO_STRINGS struct strings projects = { 0 };
 	AUTO_STRINGS struct strings places = { 0 };
 
-	refuse_sessions(NULL);
-	if (!dry)
-		refuse_held("/");
-	record_load(&record);
+	if (!check_no_session(NULL) || (!dry && !check_nothing_held("/")))
+		return false;
+	if (!record_load(&record))
+		return say_error("%s", record.damage);
 	list_grants(&record, false, &projects);
 	stray_places(&record, &places);
 	if (dry) {
 		for (size_t i = 0; i < projects.count; i++)
-			revoke_path(projects.items[i], true);
+			if (!revoke_path(projects.items[i], true))
+				return false;
 		return true;
 	}
-	reach_helpers();
+	if (!reach_helpers())
+		return false;
 	if (session_grants_end(true) && take_back_each(&projects) &&
 	    clear_strays(&places) && drop_tools())
 		return true;
-	refuse_held("/");
+	/* A held file is the usual cause, so name the command for that. */
+	check_nothing_held("/");
 	return false;
 }

@@ -2,23 +2,24 @@
 #include "access/grants/ancestors.h"
 #include "access/grants/clear.h"
 #include "access/reconcile/tree.h"
+#include "base/say.h"
 #include "policy/sessions.h"
 
-void
+bool
 session_grants_begin(const struct session_grants *session_grants)
 {
 	AUTO_RECORD struct record record = NO_RECORD;
 
 	if (session_grants->count == 0)
-		return;
+		return true;
 	record_edit(&record);
 	for (size_t i = 0; i < session_grants->count; i++)
 		session_grants_add(&record.session_grants,
 		    &session_grants->items[i].grant, session_name());
-	record_commit(&record);
+	return record_commit(&record);
 }
 
-static void
+static bool
 mark_over(struct record *record, struct session_grants *over)
 {
 	record_edit(record);
@@ -32,7 +33,7 @@ mark_over(struct record *record, struct session_grants *over)
 		session_grants_add(
 		    over, &session_grant->grant, session_grant->session);
 	}
-	record_commit(record);
+	return record_commit(record);
 }
 
 static bool
@@ -46,13 +47,12 @@ take_back(const struct session_grant *session_grant, bool with_sudo)
 	AUTO_CLOSE int lock = tree_lock(&judge, session_grant->grant.path);
 
 	judge_update(&judge);
-	if (!clear_session_grant(&judge, &session_grant->grant, with_sudo))
+	if (!clear_session_grant(&judge, &session_grant->grant, with_sudo) ||
+	    !ancestors_update(&judge, NULL))
 		return false;
-	ancestors_update(&judge, NULL);
 	record_edit(&judge.record);
 	session_grants_drop(&judge.record.session_grants, session_grant);
-	record_commit(&judge.record);
-	return true;
+	return record_commit(&judge.record);
 }
 
 bool
@@ -60,12 +60,16 @@ session_grants_end(bool with_sudo)
 {
 	AUTO_RECORD struct record record = NO_RECORD;
 	struct session_grants over = { 0 };
-	bool done = true;
 
-	record_load(&record);
-	if (record.session_grants.count > 0)
-		mark_over(&record, &over);
-	for (size_t i = 0; i < over.count; i++)
+	if (!record_load(&record))
+		return say_error("%s", record.damage);
+	if (record.session_grants.count == 0)
+		return true;
+
+	const bool marked = mark_over(&record, &over);
+	bool done = marked;
+
+	for (size_t i = 0; marked && i < over.count; i++)
 		done = take_back(&over.items[i], with_sudo) && done;
 	session_grants_free(&over);
 	return done;
@@ -76,10 +80,13 @@ session_grants_waiting(struct strings *paths)
 {
 	AUTO_RECORD struct record record = NO_RECORD;
 
-	record_load(&record);
-	for (size_t i = 0; i < record.session_grants.count; i++)
-		if (record.session_grants.items[i].grant.phase ==
-		    PHASE_REVOKING)
-			strings_add_once(
-			    paths, record.session_grants.items[i].grant.path);
+	if (!record_load(&record))
+		warning("%s", record.damage);
+	for (size_t i = 0; i < record.session_grants.count; i++) {
+		const struct grant *grant =
+		    &record.session_grants.items[i].grant;
+
+		if (grant->phase == PHASE_REVOKING)
+			strings_add_once(paths, grant->path);
+	}
 }

@@ -7,7 +7,7 @@
 #include "access/record/record.h"
 
 /* Records these for this process's session. Its sweep carries them out. */
-void session_grants_begin(const struct session_grants *);
+bool session_grants_begin(const struct session_grants *);
 
 /*
  * Takes back those whose session is over, however it ended. False, having said

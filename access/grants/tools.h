@@ -8,4 +8,4 @@
  * needs it gets a GRANT_TOOL, and those that are gone lose theirs. It is cheap
  * when nothing is new. This renews the shields as well.
  */
-void grant_tools(const struct strings *paths);
+bool grant_tools(const struct strings *paths);

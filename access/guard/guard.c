@@ -1,5 +1,5 @@
 #include <errno.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "access/guard/answers.h"
 #include "access/guard/content.h"
@@ -206,35 +206,45 @@ guards_begin(struct guards *guards, const char *tree)
 }
 
 /* You may remove a file, but a session may not remove a deny list. */
-static void
-miss(const struct guards *guards, const struct judge *judge, char *tree,
+static int
+note_missing(const struct guards *guards, const struct judge *judge, char *tree,
     char *path)
 {
 	AUTO_HELD struct held held = held_get(path, false);
 
 	if (held.kind != HELD_NOT)
-		return;
+		return 0;
 	if (guards->clean_start)
 		accepted_clear_current(tree, path);
-	else if (judge_obeys(judge, path) &&
-	    held_put(&(struct held){
-		.kind = HELD_REMOVAL, .path = path, .project = tree }) == -1)
-		die_errno("cannot record that %s is gone", path);
+	else if (judge_obeys(judge, path))
+		return held_put(&(struct held){
+		    .kind = HELD_REMOVAL, .path = path, .project = tree });
+	return 0;
 }
 
-void
+static bool
+is_missing(const char *path)
+{
+	struct stat st;
+
+	return lstat(path, &st) == -1 ? errno != EACCES : S_ISDIR(st.st_mode);
+}
+
+bool
 guards_finish(
     struct guards *guards, const struct judge *judge, const char *tree)
 {
 	AUTO_STRINGS struct strings paths = { 0 };
 	AUTO_FREE char *project = xstrdup(tree);
-	struct stat st;
 
 	held_drop_gone(tree);
 	accepted_paths(tree, &paths);
 	for (size_t i = 0; i < paths.count; i++)
-		if (lstat(paths.items[i], &st) == -1 ? errno != EACCES
-						     : S_ISDIR(st.st_mode))
-			miss(guards, judge, project, paths.items[i]);
+		if (is_missing(paths.items[i]) &&
+		    note_missing(guards, judge, project, paths.items[i]) == -1)
+			guards_fail(guards,
+			    format("cannot record that %s is gone: %s",
+				paths.items[i], strerror(errno)));
 	guards->clean_start = false;
+	return guards->failure == NULL;
 }

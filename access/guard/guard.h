@@ -10,7 +10,7 @@
 /* Before a sweep of a whole tree, under its lock. */
 void guards_begin(struct guards *, const char *tree);
 /* After it: deals with the guarded files that it did not find. */
-void guards_finish(struct guards *, const struct judge *, const char *tree);
+bool guards_finish(struct guards *, const struct judge *, const char *tree);
 
 /* Whether it is guarded, whoever made it. The node need not be open. */
 bool guard_covers(const struct guards *, const struct input *);

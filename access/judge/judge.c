@@ -67,7 +67,8 @@ void
 judge_open(struct judge *judge, const char *tree)
 {
 	if (!judge->accountless) {
-		rights_between(you()->uid, runner()->uid, runner()->gid);
+		judge->lacks_ids =
+		    !rights_between(you()->uid, runner()->uid, runner()->gid);
 		rights_formerly(runner()->former_uid, runner()->former_gid);
 	}
 	if (tree != NULL)

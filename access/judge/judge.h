@@ -44,6 +44,7 @@ struct judge {
 	bool cautious;
 	/* With no account, the record is only in memory. */
 	bool accountless;
+	bool lacks_ids; /* rights_between() failed, so no pass may run */
 };
 
 /* Loads the record, and the deny lists that bear on this tree. */

@@ -105,6 +105,14 @@ walk_saving(struct pass *pass, const char *const *paths, unsigned levels)
 void
 reconcile_trees(struct pass *pass, const char *const *paths, unsigned levels)
 {
+	const char *obstacle = pass->judge->lacks_ids
+	    ? "the accounts cannot be looked up"
+	    : pass->judge->record.damage;
+
+	if (obstacle != NULL) {
+		guards_fail(pass->guards, xstrdup(obstacle));
+		return;
+	}
 	if (pass->unsaved == NULL && (pass->unsaved = json_object()) == NULL)
 		die_of_memory();
 	pass->root = *paths;

@@ -1,7 +1,7 @@
+#include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-
-#include <fcntl.h>
 
 #include "access/record/record.h"
 #include "base/escape.h"
@@ -16,25 +16,32 @@
 static const char *const kinds[] = { "write", "read", "tool", NULL };
 static const char *const phases[] = { "granting", "done", "revoking", NULL };
 
-static _Noreturn void
-damaged(const char *where)
+static bool
+damaged(struct record *record, const char *where)
 {
-	die("%s/%s is damaged at %s", you()->state, RECORD, where);
+	free(record->damage);
+	record->damage =
+	    format("%s/%s is damaged at %s", you()->state, RECORD, where);
+	return false;
 }
 
+/* Returns the index of the word, or that of the final NULL. */
 static unsigned
 choice(const char *const *words, const char *word)
 {
-	for (unsigned i = 0; words[i] != NULL; i++)
-		if (equal(words[i], word))
-			return i;
-	damaged(word);
+	unsigned i = 0;
+
+	while (words[i] != NULL && !equal(words[i], word))
+		i++;
+	return i;
 }
 
-/* The result borrows the path. */
-static struct grant
-unpack_grant(char *path, json_t *value)
+/* `session' is NULL for a lasting grant. */
+static bool
+read_grant(
+    struct record *record, const char *session, const char *key, json_t *value)
 {
+	AUTO_FREE char *path = decode_bytes(key);
 	const char *kind, *phase;
 	json_int_t folder, reconciled = 0, basis = 0;
 
@@ -42,33 +49,32 @@ unpack_grant(char *path, json_t *value)
 	    json_unpack(value, "{sssssIs?Is?I}", "kind", &kind, "phase", &phase,
 		"folder", &folder, "settled", &reconciled, "basis",
 		&basis) == -1)
-		damaged(path);
-	return (struct grant){ path, choice(kinds, kind), choice(phases, phase),
-		(ino_t)folder, (time_t)reconciled, (uint32_t)basis };
+		return damaged(record, path);
+
+	const struct grant grant = { path, choice(kinds, kind),
+		choice(phases, phase), (ino_t)folder, (time_t)reconciled,
+		(uint32_t)basis };
+
+	if (kinds[grant.kind] == NULL || phases[grant.phase] == NULL)
+		return damaged(
+		    record, kinds[grant.kind] == NULL ? kind : phase);
+	if (session != NULL)
+		session_grants_add(&record->session_grants, &grant, session);
+	else
+		record_put_grant(record, &grant);
+	return true;
 }
 
-static void
-read_grant(struct record *record, const char *key, json_t *value)
-{
-	AUTO_FREE char *path = decode_bytes(key);
-	const struct grant grant = unpack_grant(path, value);
-
-	record_put_grant(record, &grant);
-}
-
-static void
-read_session_grants(
-    struct record *record, const char *session, json_t *session_grants)
+static bool
+read_grants(struct record *record, const char *session, json_t *grants)
 {
 	const char *key;
 	json_t *value;
 
-	json_object_foreach(session_grants, key, value) {
-		AUTO_FREE char *path = decode_bytes(key);
-		const struct grant grant = unpack_grant(path, value);
-
-		session_grants_add(&record->session_grants, &grant, session);
-	}
+	json_object_foreach(grants, key, value)
+		if (!read_grant(record, session, key, value))
+			return false;
+	return true;
 }
 
 static void
@@ -83,7 +89,7 @@ put_grant(json_t *grants, const struct grant *grant)
 		(json_int_t)grant->basis));
 }
 
-static void
+static bool
 read_denial(struct record *record, const char *key, json_t *value)
 {
 	AUTO_FREE char *path = decode_bytes(key);
@@ -92,9 +98,10 @@ read_denial(struct record *record, const char *key, json_t *value)
 
 	if (json_unpack(value, "{sssssbs?s}", "file", &identity, "rule", &rule,
 		"named", &named, "made", &made) == -1)
-		damaged(key);
+		return damaged(record, key);
 	denials_put(&record->denials,
 	    &(struct denial){ path, identity, rule, named, made });
+	return true;
 }
 
 static json_t *
@@ -133,29 +140,45 @@ file_now(void)
 	return stat(path, &st) == 0 ? st : (struct stat){ 0 };
 }
 
-void
-record_load(struct record *record)
+static bool
+read_record(struct record *record)
 {
 	const char *key;
 	json_t *value;
 
-	record_free(record);
 	record->file = file_now();
 	record->loaded = state_load(RECORD);
 	json_object_del(record->loaded, "version");
 
-	json_t *grants = json_object_at(record->loaded, "grants");
 	json_t *session_grants = json_object_at(record->loaded, "loans");
 	json_t *denials = json_object_at(record->loaded, "denials");
 
-	json_object_foreach(grants, key, value)
-		read_grant(record, key, value);
 	json_object_foreach(session_grants, key, value)
-		read_session_grants(record, key, value);
+		if (!read_grants(record, key, value))
+			return false;
 	json_object_foreach(denials, key, value)
-		read_denial(record, key, value);
+		if (!read_denial(record, key, value))
+			return false;
 	record->originals =
 	    json_copy(json_object_at(record->loaded, "originals"));
+	return read_grants(
+	    record, NULL, json_object_at(record->loaded, "grants"));
+}
+
+bool
+record_load(struct record *record)
+{
+	struct record fresh = NO_RECORD;
+
+	if (read_record(&fresh)) {
+		record_free(record);
+		*record = fresh;
+		return true;
+	}
+	free(record->damage);
+	record->damage = xstrdup(fresh.damage);
+	record_free(&fresh);
+	return false;
 }
 
 void
@@ -167,13 +190,25 @@ record_edit(struct record *record)
 	record->lock = lock;
 }
 
+static int
+save(const struct record *record)
+{
+	if (record->damage != NULL) {
+		errno = EBADMSG;
+		return -1;
+	}
+
+	json_auto_t *state = to_json(record);
+
+	return json_equal(state, record->loaded)
+	    ? 0
+	    : state_try_save(RECORD, state);
+}
+
 int
 record_try_commit(struct record *record)
 {
-	json_auto_t *state = to_json(record);
-	const int saved = json_equal(state, record->loaded)
-	    ? 0
-	    : state_try_save(RECORD, state);
+	const int saved = save(record);
 
 	if (saved == 0)
 		record->file = file_now();
@@ -181,11 +216,15 @@ record_try_commit(struct record *record)
 	return saved;
 }
 
-void
+bool
 record_commit(struct record *record)
 {
-	if (record_try_commit(record) == -1)
-		die_errno("cannot save %s/%s", you()->state, RECORD);
+	if (record_try_commit(record) == 0)
+		return true;
+	if (record->damage != NULL)
+		return say_error("%s", record->damage);
+	return say_error(
+	    "cannot save %s/%s: %s", you()->state, RECORD, strerror(errno));
 }
 
 bool
@@ -204,6 +243,7 @@ record_free(struct record *record)
 	for (size_t i = 0; i < record->count; i++)
 		free(record->grants[i].path);
 	free(record->grants);
+	free(record->damage);
 	session_grants_free(&record->session_grants);
 	denials_free(&record->denials);
 	json_decref(record->originals);

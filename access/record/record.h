@@ -56,13 +56,21 @@ struct record {
 	json_t *loaded;
 	struct stat file;
 	int lock;
+	char *damage; /* why the last load failed, or NULL */
 };
 
-/* Both replace what the record held. The second keeps others from editing. */
-void record_load(struct record *);
+/*
+ * Replaces what the record held. If the file is damaged, this sets `damage'
+ * instead and returns false; no edit is then saved, and no pass runs.
+ */
+bool record_load(struct record *);
+/* Loads the record, and keeps other processes from editing it. */
 void record_edit(struct record *);
-/* Saves an edit, if it changed anything, and lets others edit again. */
-void record_commit(struct record *);
+/*
+ * These save an edit, if it changed anything, and let others edit again. On
+ * failure the first says why; the second returns -1 with errno.
+ */
+bool record_commit(struct record *);
 int record_try_commit(struct record *);
 bool record_outdated(const struct record *);
 void record_free(struct record *);

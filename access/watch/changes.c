@@ -1,5 +1,6 @@
 #include "access/watch/changes.h"
 #include "base/path.h"
+#include "git/parts.h"
 
 void
 changes_add(struct changes *changes, const char *path, enum change change)
@@ -25,4 +26,18 @@ changes_add_child(struct changes *changes, const char *folder, const char *name,
 	AUTO_FREE char *path = path_join(folder, name);
 
 	changes_add(changes, path, change);
+}
+
+void
+changes_add_arrival(struct changes *changes, const char *folder,
+    const char *name, bool is_folder, bool renamed)
+{
+	const enum change of_file = renamed ? CHANGE_RENAMED : CHANGE_SEEN;
+
+	changes_add_child(
+	    changes, folder, name, is_folder ? CHANGE_TREE : of_file);
+	if (git_may_make_repository(name))
+		for (const char *const *part = git_part_names; *part != NULL;
+		     part++)
+			changes_add_child(changes, folder, *part, CHANGE_TREE);
 }

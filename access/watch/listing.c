@@ -7,22 +7,6 @@
 #include "base/user.h"
 #include "git/parts.h"
 
-/* One that has taken another's place came by a rename, as a rule. */
-static void
-note_arrival(const struct dirent *entry, bool replaced, const char *path,
-    struct changes *changes)
-{
-	const enum change of_file = replaced ? CHANGE_RENAMED : CHANGE_SEEN;
-	const bool folder =
-	    entry->d_type == DT_DIR || entry->d_type == DT_UNKNOWN;
-
-	changes_add_child(
-	    changes, path, entry->d_name, folder ? CHANGE_TREE : of_file);
-	for (const char *const *name = git_parts_roused_by(entry->d_name);
-	     *name != NULL; name++)
-		changes_add_child(changes, path, *name, CHANGE_TREE);
-}
-
 static void
 note_departures(const struct table *before, const struct table *now,
     const char *path, struct changes *changes)
@@ -55,8 +39,12 @@ listing_update(
 		if (equal(entry->d_name, ".") || equal(entry->d_name, ".."))
 			continue;
 		table_set(known, entry->d_name, (int64_t)entry->d_ino);
+		/* A file that has replaced another usually came by a rename. */
 		if (changes != NULL && was != (int64_t)entry->d_ino)
-			note_arrival(entry, was != 0, path, changes);
+			changes_add_arrival(changes, path, entry->d_name,
+			    entry->d_type == DT_DIR ||
+				entry->d_type == DT_UNKNOWN,
+			    was != 0);
 	}
 
 	const int error = errno;

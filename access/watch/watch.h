@@ -4,6 +4,8 @@
 #include "access/walk/node.h"
 #include "access/watch/changes.h"
 
+#define WATCH_FAILURE "cannot watch the project"
+
 enum watched {
 	WATCH_FAILED,
 	WATCH_KNOWN,
@@ -20,13 +22,18 @@ struct watch {
 	struct spot *spots;
 	size_t room;
 	struct table numbers;
+	int error; /* an errno for the next watch_read() to return */
 };
 
-void watch_open(struct watch *);
-enum watched watch_add(struct watch *, const struct node *folder);
+/* These two return -1 with errno. */
+int watch_open(struct watch *);
 /* Adds what has happened, without waiting. */
-void watch_read(struct watch *, struct changes *);
+int watch_read(struct watch *, struct changes *);
+
+enum watched watch_add(struct watch *, const struct node *folder);
 void watch_close(struct watch *);
 
+/* What to say when watch_open() has failed. */
+NEVER_NULL const char *watch_open_failure(void);
 /* What to raise when the watch is full. */
 NEVER_NULL const char *watch_advice(void);

@@ -1,4 +1,6 @@
 /* Moving a runner that has system ids into your subordinate range. */
+#include <stdlib.h>
+
 #include "access/grants/revoke.h"
 #include "base/say.h"
 #include "base/user.h"
@@ -149,7 +151,8 @@ move(void)
 	struct ids former, new;
 
 	/* From here on no session starts, since set-up is unfinished. */
-	refuse_sessions(NULL);
+	if (!check_no_session(NULL))
+		exit(1);
 	if (should_move() && ranges_choose(&new.uid, &new.gid))
 		former_record();
 	if (!former_ids(&former))

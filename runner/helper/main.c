@@ -162,7 +162,8 @@ main(int argc, char **argv)
 	job_split(&session.job, &launcher, person != getuid());
 	signals_set(SIGNALS(SIGPIPE, SIGTTOU), SIG_IGN);
 	request_receive(launcher, &session.request);
-	rights_between(person, getuid(), getgid());
+	if (!rights_between(person, getuid(), getgid()))
+		return OUR_FAILURE;
 	session.calls.person = person;
 
 	/*

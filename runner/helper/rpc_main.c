@@ -14,7 +14,8 @@ main(int argc, char **argv)
 	uid_t person;
 	const int socket = helper_connect(argc, argv, &person);
 
-	rights_between(person, getuid(), getgid());
+	if (!rights_between(person, getuid(), getgid()))
+		return 1;
 	while (rpc_serve(socket))
 		continue;
 	return 0;

@@ -211,12 +211,13 @@ launch(const struct plan *plan)
 	allowed_prepare(plan);
 	if (plan->walls.account) {
 		session_grants_end(false);
-		session_grants_begin(&plan->session_grants);
+		if (!session_grants_begin(&plan->session_grants))
+			return OUR_FAILURE;
 	}
 	trace(plan,
 	    "granting tools, and denying the siblings of the folders above");
-	if (plan->walls.account)
-		grant_tools(&plan->tools);
+	if (plan->walls.account && !grant_tools(&plan->tools))
+		return OUR_FAILURE;
 	trace(plan, "applying the deny list");
 	if (!monitor_begin(&process.monitor, plan))
 		return abandon(&process, -1);

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "base/say.h"
 #include "base/user.h"
 #include "channel/sudo.h"
 #include "git/session/monitor.h"
@@ -49,7 +50,8 @@ hide_other_grants(struct plan *plan)
 {
 	AUTO_RECORD struct record record = NO_RECORD;
 
-	record_load(&record);
+	if (!record_load(&record))
+		die("%s", record.damage);
 	for (size_t i = 0; i < record.count; i++) {
 		const struct grant *grant = &record.grants[i];
 		struct stat st;

@@ -1,18 +1,22 @@
-#include "runner/launcher/project.h"
+#include <stdlib.h>
+
 #include "access/grants/grant.h"
 #include "access/grants/grantable.h"
 #include "base/escape.h"
 #include "base/file.h"
 #include "base/say.h"
 #include "base/user.h"
+#include "channel/status.h"
 #include "git/folder.h"
+#include "runner/launcher/project.h"
 
 static bool
 take_granted(struct plan *plan, const char *folder)
 {
 	AUTO_RECORD struct record record = NO_RECORD;
 
-	record_load(&record);
+	if (!record_load(&record))
+		die("%s", record.damage);
 
 	const struct grant *found = project_at(&record, folder);
 
@@ -53,10 +57,12 @@ project_choose(struct plan *plan)
 	plan->project = git_top_level(folder);
 	plan->writable = true;
 	if (!plan->walls.account) {
-		refuse_personal(plan->project);
+		if (!check_not_personal(plan->project))
+			exit(OUR_FAILURE);
 		return;
 	}
-	grant_check(plan->project);
+	if (!grant_check(plan->project))
+		exit(OUR_FAILURE);
 	if (!plan->options.dry_run)
 		offer(plan->project);
 }

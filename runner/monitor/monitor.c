@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <string.h>
 
 #include "access/guard/hold.h"
 #include "access/judge/package_settings.h"
@@ -24,6 +25,14 @@
 /* With more changes than this in a round, the guarded ones go first. */
 #define QUEUE_SHORT 16
 
+static void
+read_changes(struct monitor *monitor, struct changes *changes)
+{
+	if (watch_read(&monitor->watch, changes) == -1)
+		guards_fail(&monitor->guards,
+		    format(WATCH_FAILURE ": %s", strerror(errno)));
+}
+
 static enum watched
 on_folder(const struct node *folder, void *context)
 {
@@ -31,7 +40,7 @@ on_folder(const struct node *folder, void *context)
 
 	if (monitor->watch.launching &&
 	    ++monitor->watched % FOLDERS_PER_READ == 0)
-		watch_read(&monitor->watch, &monitor->news);
+		read_changes(monitor, &monitor->news);
 	return watch_add(&monitor->watch, folder);
 }
 
@@ -251,7 +260,7 @@ monitor_attend(struct monitor *monitor)
 	for (size_t i = 0; i < monitor->later.count; i++)
 		changes_add(&changes, monitor->later.items[i], CHANGE_SEEN);
 	strings_free(&monitor->later);
-	watch_read(&monitor->watch, &changes);
+	read_changes(monitor, &changes);
 	for (size_t i = 0; i < trees->count && changes.lost; i++)
 		changes_add(&changes, trees->items[i], CHANGE_TREE);
 	for (size_t i = 0; i < changes.paths.count; i++)

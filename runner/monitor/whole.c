@@ -28,7 +28,8 @@ open_judge(struct monitor *monitor)
 
 	if (!plan->walls.account) {
 		judge->accountless = true;
-		record_load(&judge->record);
+		if (!record_load(&judge->record))
+			die("%s", judge->record.damage);
 		session_grants_free(&judge->record.session_grants);
 		for (size_t i = 0; i < plan->session_grants.count; i++)
 			session_grants_add(&judge->record.session_grants,
@@ -132,7 +133,8 @@ begin_tree(struct monitor *monitor, const char *tree)
 		    tree);
 		return false;
 	}
-	guards_finish(&monitor->guards, &monitor->judge, tree);
+	if (!guards_finish(&monitor->guards, &monitor->judge, tree))
+		return report_failures(&pass);
 	note_reconciled(monitor, &pass, tree, began);
 	monitor->touched |= pass.tallies[RUNNERS] + pass.tallies[HELD] > 0;
 	return true;
@@ -197,14 +199,16 @@ monitor_begin(struct monitor *monitor, const struct plan *plan)
 	for (size_t i = 0; i < plan->trees.count; i++)
 		refuse_closed(&monitor->judge, plan->trees.items[i]);
 	git_monitor_begin(&monitor->git, plan);
-	watch_open(&monitor->watch);
+	if (watch_open(&monitor->watch) == -1)
+		die_errno("%s", watch_open_failure());
 	monitor->watch.launching = true;
 	for (size_t i = 0; i < plan->trees.count; i++)
 		if (!begin_tree(monitor, plan->trees.items[i]))
 			return false;
 	if (!refresh_others(monitor, true))
 		return false;
-	watch_read(&monitor->watch, &monitor->news);
+	if (watch_read(&monitor->watch, &monitor->news) == -1)
+		die_errno(WATCH_FAILURE);
 	monitor->watch.launching = false;
 	if (monitor->watch.full)
 		warning(

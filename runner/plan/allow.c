@@ -1,10 +1,13 @@
-#include "runner/plan/allow.h"
+#include <stdlib.h>
+
 #include "access/grants/grantable.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
+#include "channel/status.h"
 #include "policy/profiles.h"
+#include "runner/plan/allow.h"
 #include "runner/plan/expose.h"
 #include "runner/plan/home_links.h"
 
@@ -27,7 +30,8 @@ add_session_grant(struct plan *plan, const char *path, enum grant_kind kind)
 	    (plan->project != NULL && equal(path, plan->project) &&
 		(plan->writable || kind == GRANT_READ)))
 		return;
-	session_grant_check(path, kind, plan->walls.account);
+	if (!session_grant_check(path, kind, plan->walls.account))
+		exit(OUR_FAILURE);
 	if (lstat(path, &st) == -1)
 		die_errno("%s", path);
 	session_grants_add(&plan->session_grants,

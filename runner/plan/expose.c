@@ -19,8 +19,8 @@ project_holding(const struct plan *plan, const char *real)
 {
 	static struct record record = NO_RECORD;
 
-	if (record.originals == NULL)
-		record_load(&record);
+	if (record.originals == NULL && !record_load(&record))
+		die("%s", record.damage);
 	for (size_t i = 0; i < plan->trees.count; i++)
 		if (path_within(real, plan->trees.items[i]))
 			return plan->trees.items[i];

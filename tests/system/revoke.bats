@@ -156,6 +156,32 @@ state_of() { alice claude-safe-access-status --json | jq -r --arg p "$1" '.[] | 
 	inside 'touch new'
 }
 
+@test "a damaged record is named, and is neither obeyed nor overwritten" {
+	local record=/home/alice/.local/state/claude-safe/access.json
+	grant .
+	sed -i 's/"done"/"bogus"/' "$record"
+	run -1 grant --revoke .
+	[[ $output == *"error: $record is damaged at bogus"* ]]
+	run -1 grant .
+	[[ $output == *"is damaged at bogus"* ]]
+	run -125 session true
+	[[ $output == *"is damaged at bogus"* ]]
+	sed -i 's/"bogus"/"done"/' "$record"
+	session 'cat README'
+}
+
+@test "a record that is damaged during a session ends it in good order" {
+	local record=/home/alice/.local/state/claude-safe/access.json
+	grant .
+	open_session
+	sed -i 's/"done"/"bogus"/' "$record"
+	you 'touch new'
+	eventually bash -c '! pgrep -u claude-runner'
+	close_session
+	sed -i 's/"bogus"/"done"/' "$record"
+	grep "session was ended, because $record is damaged" "$SAID"
+}
+
 @test "part of a grant is not revoked" {
 	you 'mkdir sub'
 	grant .

@@ -23,24 +23,22 @@ struct rights {
 static struct uuids ids;
 static uid_t runner_uid;
 
-static struct uuid
-uuid_of(uid_t uid)
+static bool
+find_uuid(uid_t uid, struct uuid *uuid)
 {
-	struct uuid uuid;
-	const int error = mbr_uid_to_uuid(uid, uuid.bytes);
+	const int error = mbr_uid_to_uuid(uid, uuid->bytes);
 
-	if (error != 0)
-		die("cannot look up the UUID of uid %u: %s", uid,
-		    strerror(error));
-	return uuid;
+	return error == 0 ||
+	    say_error(
+		"cannot look up the UUID of uid %u: %s", uid, strerror(error));
 }
 
-void
+bool
 rights_between(uid_t person, uid_t runner, gid_t runner_group)
 {
 	(void)runner_group;
-	ids = (struct uuids){ uuid_of(person), uuid_of(runner) };
 	runner_uid = runner;
+	return find_uuid(person, &ids.person) && find_uuid(runner, &ids.runner);
 }
 
 /* The account keeps its UUID through every upgrade. */

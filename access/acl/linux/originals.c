@@ -1,5 +1,5 @@
+#include <errno.h>
 #include <pthread.h>
-#include <stdlib.h>
 
 #include "access/acl/linux/originals.h"
 #include "base/say.h"
@@ -18,7 +18,7 @@ to_text(const struct acl *acl)
 	return strings_join(&entries, ",");
 }
 
-static void
+static bool
 from_text(const char *text, struct acl *acl)
 {
 	AUTO_STRINGS struct strings fields = { 0 };
@@ -31,9 +31,11 @@ from_text(const char *text, struct acl *acl)
 		    !parse_number(fields.items[i], TAG_OTHER, &tag) ||
 		    !parse_number(fields.items[i + 1], UINT32_MAX, &id) ||
 		    !parse_number(fields.items[i + 2], PERM_RWX, &perms))
-			die("damaged state: %s is not an ACL", text);
+			return say_error(
+			    "damaged state: %s is not an ACL", text);
 		acl_put(acl, (enum tag)tag, (uint32_t)id, (unsigned)perms);
 	}
+	return true;
 }
 
 static char *
@@ -51,19 +53,22 @@ saved(const struct originals *originals, const char *key)
 	return json_string_value(json_object_get(originals->saved, key));
 }
 
-bool
+int
 original_recall(const struct originals *originals, ino_t inode,
     enum acl_kind kind, struct acl *acl)
 {
 	if (json_object_size(originals->saved) == 0)
-		return false;
+		return 0;
 
 	AUTO_FREE char *key = key_for(inode, kind, acl);
 	const char *text = saved(originals, key);
 
-	if (text != NULL)
-		from_text(text, acl);
-	return text != NULL;
+	if (text == NULL)
+		return 0;
+	if (from_text(text, acl))
+		return 1;
+	errno = EBADMSG;
+	return -1;
 }
 
 bool

@@ -4,8 +4,11 @@
 #include "access/acl/linux/libacl.h"
 #include "access/acl/wish.h"
 
-/* If `acl' is one that we wrote over a kept original, it becomes that. */
-bool original_recall(
+/*
+ * If `acl' is one that we wrote over a kept original, this replaces it by the
+ * original and returns 1. Otherwise it returns 0, or -1 with errno.
+ */
+int original_recall(
     const struct originals *, ino_t, enum acl_kind, struct acl *);
 
 /* True once it has been saved. Safe in threads. */

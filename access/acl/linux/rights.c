@@ -17,12 +17,13 @@ struct rights {
 static struct ids ids, former;
 static mode_t creation_mask;
 
-void
+bool
 rights_between(uid_t person, uid_t runner, gid_t runner_group)
 {
 	ids = former = (struct ids){ person, runner, runner_group };
 	creation_mask = umask(0);
 	umask(creation_mask);
+	return true;
 }
 
 void
@@ -242,17 +243,22 @@ would_lose_setgid(const struct stat *st)
 }
 
 /* An original is kept under the very ACL that was written over it. */
-static void
+static int
 without_ours(const struct rights *rights, enum acl_kind kind,
     const struct originals *originals, struct acl *plain)
 {
 	*plain = rights->acls[kind];
 	if (rights->outdated[kind])
 		acl_renumber(plain, &ids, &former);
-	if (original_recall(originals, rights->st.st_ino, kind, plain))
-		return;
+
+	const int recalled =
+	    original_recall(originals, rights->st.st_ino, kind, plain);
+
+	if (recalled != 0)
+		return recalled;
 	*plain = rights->acls[kind];
 	strip(kind, plain);
+	return 0;
 }
 
 static enum outcome
@@ -271,7 +277,8 @@ apply(const struct rights *rights, enum acl_kind kind, const struct wish *wish,
 	}
 	if (originals == NULL)
 		return RIGHTS_CHANGED;
-	without_ours(rights, kind, originals, &plain);
+	if (without_ours(rights, kind, originals, &plain) == -1)
+		return RIGHTS_FAILED;
 
 	struct acl wanted = plain;
 
@@ -344,6 +351,14 @@ rights_start(int fd, mode_t mode, struct wish wish)
 	return errno == EOPNOTSUPP ? fchmod(fd, mode) : -1;
 }
 
+static int
+store_if_changed(const struct rights *rights, const struct acl *acl)
+{
+	return acl_same(acl, &rights->acls[ACL_OWN])
+	    ? 0
+	    : acl_store(rights->file, ACL_OWN, acl);
+}
+
 static unsigned
 perms_to_share(const struct rights *rights)
 {
@@ -373,9 +388,7 @@ rights_share(const struct rights *rights, bool all)
 	acl_give(&acl, TAG_USER, ids.person,
 	    all && S_ISDIR(rights->st.st_mode) ? PERM_RWX
 					       : perms_to_share(rights));
-	if (acl_same(&acl, &rights->acls[ACL_OWN]))
-		return 0;
-	return acl_store(rights->file, ACL_OWN, &acl);
+	return store_if_changed(rights, &acl);
 }
 
 bool
@@ -397,9 +410,7 @@ rights_hold(const struct rights *rights)
 	if (entry_in(&acl) == ACCESS_NONE)
 		acl_give(&acl, TAG_USER, ids.runner, 0);
 	acl_give(&acl, TAG_USER, ids.person, 0);
-	if (acl_same(&acl, &rights->acls[ACL_OWN]))
-		return 0;
-	return acl_store(rights->file, ACL_OWN, &acl);
+	return store_if_changed(rights, &acl);
 }
 
 bool
@@ -422,9 +433,7 @@ rights_stop_writes(const struct rights *rights)
 		acl_give(&acl, TAG_USER, ids.runner, 0);
 	acl_give(&acl, TAG_USER, ids.person,
 	    rights_private(rights) ? 0 : perms_to_share(rights) & PERM_RX);
-	if (acl_same(&acl, &rights->acls[ACL_OWN]))
-		return 0;
-	return acl_store(rights->file, ACL_OWN, &acl);
+	return store_if_changed(rights, &acl);
 }
 
 int

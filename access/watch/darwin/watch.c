@@ -50,20 +50,28 @@ renew(void)
 	for (size_t fd = 0; fd < current->room; fd++)
 		if (current->spots[fd].path != NULL &&
 		    enrol(current, (int)fd) == -1)
-			die_errno("cannot watch the project");
+			current->error = errno;
 	EV_SET(&event, 0, EVFILT_TIMER, EV_ADD | EV_ONESHOT, 0, 1, NULL);
+	/* On a new queue, this can fail only for lack of memory. */
 	if (kevent(current->fd, &event, 1, NULL, 0, NULL) == -1)
-		die_errno("cannot watch the project");
+		die_of_memory();
 }
 
-void
+int
 watch_open(struct watch *watch)
 {
 	raise_descriptor_limit();
 	*watch = (struct watch){ .fd = kqueue(), .names_only = true };
 	current = watch;
 	if (watch->fd == -1 || (errno = pthread_atfork(NULL, NULL, renew)) != 0)
-		die_errno("cannot watch the project");
+		return -1;
+	return 0;
+}
+
+const char *
+watch_open_failure(void)
+{
+	return WATCH_FAILURE;
 }
 
 const char *
@@ -193,7 +201,7 @@ is_in_place(const struct watch *watch, int fd)
 	    same_file(&held, &named);
 }
 
-void
+int
 watch_read(struct watch *watch, struct changes *changes)
 {
 	struct kevent events[EVENTS_MAX];
@@ -201,7 +209,9 @@ watch_read(struct watch *watch, struct changes *changes)
 	    watch->fd, NULL, 0, events, EVENTS_MAX, &(struct timespec){ 0 });
 
 	if (count == -1 && errno != EINTR)
-		die_errno("cannot watch the project");
+		return -1;
+	if ((errno = watch->error) != 0)
+		return -1;
 	for (int i = 0; i < count; i++) {
 		if (events[i].filter == EVFILT_TIMER) {
 			note_all(watch, changes);
@@ -214,6 +224,7 @@ watch_read(struct watch *watch, struct changes *changes)
 		if (events[i].fflags & GONE)
 			drop(watch, (int)events[i].ident);
 	}
+	return 0;
 }
 
 void

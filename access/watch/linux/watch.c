@@ -7,7 +7,6 @@
 
 #include "access/watch/watch.h"
 #include "base/linux/fd_name.h"
-#include "base/say.h"
 #include "git/parts.h"
 
 #define EVENTS                                                              \
@@ -21,14 +20,18 @@ struct spot {
 	char *path;
 };
 
-void
+int
 watch_open(struct watch *watch)
 {
 	*watch =
 	    (struct watch){ .fd = inotify_init1(IN_NONBLOCK | IN_CLOEXEC) };
-	if (watch->fd == -1)
-		die_errno(
-		    "cannot watch the project; raise the sysctl fs.inotify.max_user_instances");
+	return watch->fd == -1 ? -1 : 0;
+}
+
+const char *
+watch_open_failure(void)
+{
+	return WATCH_FAILURE "; raise the sysctl fs.inotify.max_user_instances";
 }
 
 const char *
@@ -84,20 +87,16 @@ note(struct watch *watch, const struct inotify_event *event,
 	    ((event->mask & IN_MODIFY) &&
 		!words_have(git_part_names, event->name)))
 		return;
-	if (arrived && (event->mask & IN_ISDIR))
-		changes_add_child(changes, watch->spots[number].path,
-		    event->name, CHANGE_TREE);
+	if (arrived)
+		changes_add_arrival(changes, watch->spots[number].path,
+		    event->name, (event->mask & IN_ISDIR) != 0,
+		    (event->mask & IN_MOVED_TO) != 0);
 	else
 		changes_add_child(changes, watch->spots[number].path,
-		    event->name,
-		    event->mask & IN_MOVED_TO ? CHANGE_RENAMED : CHANGE_SEEN);
-	for (const char *const *name = git_parts_roused_by(event->name);
-	     arrived && *name != NULL; name++)
-		changes_add_child(
-		    changes, watch->spots[number].path, *name, CHANGE_TREE);
+		    event->name, CHANGE_SEEN);
 }
 
-void
+int
 watch_read(struct watch *watch, struct changes *changes)
 {
 	_Alignas(struct inotify_event) char buffer[16384];
@@ -106,9 +105,9 @@ watch_read(struct watch *watch, struct changes *changes)
 		const ssize_t length = read(watch->fd, buffer, sizeof(buffer));
 
 		if (length == -1 && errno != EAGAIN && errno != EINTR)
-			die_errno("cannot watch the project");
+			return -1;
 		if (length <= 0)
-			return;
+			break;
 		for (size_t at = 0; at < (size_t)length;) {
 			const struct inotify_event *event =
 			    (const void *)(buffer + at);
@@ -117,6 +116,7 @@ watch_read(struct watch *watch, struct changes *changes)
 			at += sizeof(*event) + event->len;
 		}
 	}
+	return 0;
 }
 
 void

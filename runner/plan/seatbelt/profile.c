@@ -260,7 +260,8 @@ plan_seatbelt(struct plan *plan)
 	AUTO_STRINGS struct strings lines = { 0 }, grants = { 0 };
 	AUTO_RECORD struct record record = NO_RECORD;
 
-	record_load(&record);
+	if (!record_load(&record))
+		die("%s", record.damage);
 	for (size_t i = 0; i < record.count; i++)
 		if (record.grants[i].kind != GRANT_TOOL &&
 		    plan_holds(plan, record.grants[i].path))
