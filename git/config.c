@@ -146,6 +146,16 @@ git_config_parse(const char *text, struct strings *pairs)
 	return true;
 }
 
+struct strings
+git_config_pairs(const char *text)
+{
+	struct strings pairs = { 0 };
+
+	if (text != NULL)
+		git_config_parse(text, &pairs);
+	return pairs;
+}
+
 static char *
 quote(const char *text, size_t length)
 {

@@ -11,6 +11,8 @@
  * reject the text.
  */
 bool git_config_parse(const char *text, struct strings *pairs);
+/* The pairs that can be read from the text, which may be NULL. */
+struct strings git_config_pairs(const char *text);
 
 /* The text of a file with these settings. */
 NEVER_NULL char *git_config_text(const struct strings *pairs);

@@ -20,10 +20,8 @@ char *
 git_setting(const char *folder, const char *name, const char *key)
 {
 	AUTO_FREE char *text = git_read(folder, name);
-	AUTO_STRINGS struct strings pairs = { 0 };
+	AUTO_STRINGS struct strings pairs = git_config_pairs(text);
 
-	if (text != NULL)
-		git_config_parse(text, &pairs);
 	for (size_t i = pairs.count; i > 0; i -= 2)
 		if (equal(pairs.items[i - 2], key))
 			return xstrdup(pairs.items[i - 1]);

@@ -73,15 +73,20 @@ search_setting(struct search *search, const char *folder, const char *key,
 }
 
 static void
+search_pairs(
+    struct search *search, const char *folder, const struct strings *pairs)
+{
+	for (size_t i = 0; i < pairs->count; i += 2)
+		search_setting(
+		    search, folder, pairs->items[i], pairs->items[i + 1]);
+}
+
+static void
 search_text(struct search *search, const char *folder, const char *text)
 {
-	AUTO_STRINGS struct strings pairs = { 0 };
+	AUTO_STRINGS struct strings pairs = git_config_pairs(text);
 
-	if (text != NULL)
-		git_config_parse(text, &pairs);
-	for (size_t i = 0; i < pairs.count; i += 2)
-		search_setting(
-		    search, folder, pairs.items[i], pairs.items[i + 1]);
+	search_pairs(search, folder, &pairs);
 }
 
 static void
@@ -140,25 +145,22 @@ search_outside(struct search *search)
 }
 
 static char *
-top_of(const char *folder, const char *text)
+top_of(const char *folder, const struct strings *pairs)
 {
-	AUTO_STRINGS struct strings pairs = { 0 };
-
-	if (text != NULL)
-		git_config_parse(text, &pairs);
-	for (size_t i = 0; i < pairs.count; i += 2)
-		if (equal(pairs.items[i], "core.worktree"))
-			return git_config_path(folder, pairs.items[i + 1]);
+	for (size_t i = 0; i < pairs->count; i += 2)
+		if (equal(pairs->items[i], "core.worktree"))
+			return git_config_path(folder, pairs->items[i + 1]);
 	return path_parent(folder);
 }
 
 void
 git_config_leads(const char *folder, const char *text, struct leads *leads)
 {
-	AUTO_FREE char *top = top_of(folder, text);
+	AUTO_STRINGS struct strings pairs = git_config_pairs(text);
+	AUTO_FREE char *top = top_of(folder, &pairs);
 	struct search search = { top, leads, 0 };
 
-	search_text(&search, folder, text);
+	search_pairs(&search, folder, &pairs);
 	search_outside(&search);
 }
 

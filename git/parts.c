@@ -109,11 +109,9 @@ git_is_own(const struct node *node, const char *project)
 static struct table
 settings_in(const char *text)
 {
-	AUTO_STRINGS struct strings pairs = { 0 };
+	AUTO_STRINGS struct strings pairs = git_config_pairs(text);
 	struct table settings = { 0 };
 
-	if (text != NULL)
-		git_config_parse(text, &pairs);
 	for (size_t i = 0; i < pairs.count; i += 2) {
 		AUTO_FREE char *line =
 		    format("%s\n%s", pairs.items[i], pairs.items[i + 1]);

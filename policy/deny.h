@@ -6,6 +6,8 @@
 
 #include "base/memory.h"
 
+#define DENY_LIST "deny-paths.conf"
+
 enum rule_kind {
 	RULE_DENY,
 	RULE_GUARD,

@@ -3,8 +3,6 @@
 
 #include "policy/deny.h"
 
-#define DENY_LIST "deny-paths.conf"
-
 /* A team list: its URL may hold a password, so only `shown' is printed. */
 struct team_list {
 	const char *url, *shown;

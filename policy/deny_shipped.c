@@ -12,7 +12,6 @@
 #include "base/say.h"
 #include "base/table.h"
 #include "policy/deny_glob.h"
-#include "policy/deny_load.h"
 #include "policy/deny_shipped.h"
 
 #define SHIPPED_LIST PKGDATADIR "/" DENY_LIST

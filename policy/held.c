@@ -185,8 +185,14 @@ held_drop_gone(const char *tree)
 }
 
 unsigned
-held_mode_of(const char *identity)
+held_mode_of(const char *path, const char *identity)
 {
+	AUTO_HELD struct held here = held_get(path, false);
+
+	if (here.kind != HELD_NOT && equal(here.identity, identity))
+		return here.mode;
+
+	/* Only a file that has been moved needs the whole list. */
 	AUTO_HELD_LIST struct held_list list = load_below(WORDS("/"));
 
 	for (size_t i = 0; i < list.count; i++)

@@ -44,6 +44,6 @@ struct held_list held_list(const char *const *paths);
 void held_list_free(struct held_list *);
 
 /* The mode that the list has for a file with this identity, or 0. */
-unsigned held_mode_of(const char *identity);
+unsigned held_mode_of(const char *path, const char *identity);
 /* Forgets the files that have been removed from a tree. */
 void held_drop_gone(const char *tree);

@@ -1,11 +1,6 @@
 /* The runner's rights on one file: the interface to the platform's ACLs. */
 #pragma once
 
-#include <sys/stat.h>
-
-#include <jansson.h>
-#include <stdbool.h>
-
 #include "access/acl/wish.h"
 
 enum outcome {

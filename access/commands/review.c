@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "access/commands/review.h"
-#include "access/grants/grant.h"
 #include "access/guard/content.h"
 #include "access/guard/hold.h"
 #include "access/reconcile/tree.h"

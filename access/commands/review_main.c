@@ -1,6 +1,5 @@
 #include "access/commands/diff.h"
 #include "access/commands/review_leads.h"
-#include "access/grants/grant.h"
 #include "access/grants/session_grants.h"
 #include "base/command.h"
 #include "base/escape.h"

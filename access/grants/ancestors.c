@@ -53,14 +53,22 @@ ancestors_blocker(const char *path)
 	return survey(path, &ancestors);
 }
 
+char *
+ancestors_top(const char *path)
+{
+	AUTO_STRINGS struct strings ancestors = { 0 };
+
+	free(survey(path, &ancestors));
+	return ancestors.count > 0 ? xstrdup(ancestors.items[0]) : NULL;
+}
+
 bool
 ancestors_cover(const char *path)
 {
-	AUTO_STRINGS struct strings ancestors = { 0 };
 	AUTO_FREE char *child = path_join(path, "x");
-	AUTO_FREE char *blocker = survey(child, &ancestors);
+	AUTO_FREE char *top = ancestors_top(child);
 
-	return ancestors.count > 0;
+	return top != NULL;
 }
 
 /* Deepest first, so that a gate opens only on children that are shielded. */

@@ -15,5 +15,7 @@ bool ancestors_close(struct judge *, const char *former);
 
 /* The first folder above it that is closed to the runner, and not yours. */
 char *ancestors_blocker(const char *path);
+/* The highest folder above the path that we would close, or NULL. */
+char *ancestors_top(const char *path);
 /* Whether any folder at or above the path is one that we would close. */
 bool ancestors_cover(const char *path);

@@ -1,9 +1,9 @@
 #include "access/grants/clear.h"
+#include "access/grants/ancestors.h"
 #include "access/guard/guard.h"
 #include "access/ownership/ownership.h"
 #include "access/reconcile/report.h"
 #include "access/reconcile/tree.h"
-#include "access/walk/walk.h"
 #include "base/path.h"
 #include "base/run.h"
 #include "base/say.h"
@@ -55,33 +55,13 @@ clear_tree(struct judge *judge, const char *path, enum clearing how)
 	return report_failures(&pass) && handed_back;
 }
 
-struct climb {
-	const char *path;
-	char *top;
-};
-
-static void
-find_top(struct node *node, void *context)
-{
-	struct climb *climb = context;
-
-	if (equal(node->path, climb->path))
-		return;
-	if (is_managed_ancestor(node))
-		climb->top = xstrdup(node->path);
-	else
-		walk_towards(node, climb->path, find_top, climb);
-}
-
 char *
 surroundings(const struct grant *grant)
 {
-	struct climb climb = { grant->path, NULL };
+	char *top = ancestors_top(grant->path);
 
-	walk_towards(NULL, grant->path, find_top, &climb);
-	if (climb.top == NULL && !grant_present(grant))
-		return path_parent(grant->path);
-	return climb.top;
+	return top == NULL && !grant_present(grant) ? path_parent(grant->path)
+						    : top;
 }
 
 /* Clears a grant's tree and, if that is gone, where it may have gone to. */

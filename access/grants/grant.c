@@ -79,13 +79,13 @@ plan_grant(struct judge *judge, const char *path, enum grant_kind kind)
 }
 
 static void
-show_change(const struct result *seen, void *context)
+show_change(const struct result *result, void *context)
 {
-	const struct ruling *ruling = seen->ruling;
-	const struct node *node = seen->node;
+	const struct ruling *ruling = result->ruling;
+	const struct node *node = result->node;
 
 	(void)context;
-	if (seen->outcome != RIGHTS_CHANGED ||
+	if (result->outcome != RIGHTS_CHANGED ||
 	    (ruling->inherited && ruling->grant != NULL))
 		return;
 	if (ruling->access == ACCESS_DENY)
@@ -138,15 +138,15 @@ open_for_change(struct judge *judge, const char *path, bool dry)
 
 /* The system's rules cannot be lifted. */
 static void
-note_denied_by_name(const struct result *seen, void *denied)
+note_denied_by_name(const struct result *result, void *denied)
 {
-	const struct ruling *ruling = seen->ruling;
+	const struct ruling *ruling = result->ruling;
 
 	if (ruling->reason == BY_TOKEN ||
 	    (ruling->reason == BY_RULE && !ruling->inherited &&
 		ruling->rule->origin != FROM_SYSTEM &&
-		S_ISREG(seen->node->st.st_mode)))
-		strings_add(denied, seen->node->path);
+		S_ISREG(result->node->st.st_mode)))
+		strings_add(denied, result->node->path);
 }
 
 static bool

@@ -69,18 +69,18 @@ line_for(struct survey *survey, const char *path, const char *access)
 }
 
 static void
-observe(const struct result *seen, void *context)
+observe(const struct result *result, void *context)
 {
-	const struct node *node = seen->node;
-	const struct ruling *ruling = seen->ruling;
-	const struct rights *rights = seen->rights;
+	const struct node *node = result->node;
+	const struct ruling *ruling = result->ruling;
+	const struct rights *rights = result->rights;
 	struct survey *survey = context;
 	const bool root =
 	    ruling->grant != NULL && equal(ruling->grant->path, node->path);
 	const bool closed =
 	    ruling->access == ACCESS_DENY || ruling->access == ACCESS_TRAVERSE;
 
-	survey->drift += seen->outcome == RIGHTS_CHANGED;
+	survey->drift += result->outcome == RIGHTS_CHANGED;
 	if (rights == NULL || !paths_overlap(node->path, survey->path))
 		return;
 	if (ruling->grant != NULL

@@ -194,7 +194,7 @@ mode_before_closing(const struct node *node)
 
 	AUTO_FREE char *identity = node_identity(node);
 
-	return held_mode_of(identity);
+	return held_mode_of(node->path, identity);
 }
 
 struct examined

@@ -27,9 +27,10 @@ guards_fail(struct guards *guards, char *why)
 {
 	pthread_mutex_lock(&guards->mutex);
 	if (guards->failure == NULL)
-		guards->failure = xstrdup(why);
+		guards->failure = why;
+	else
+		free(why);
 	pthread_mutex_unlock(&guards->mutex);
-	free_pointer(&why);
 }
 
 void

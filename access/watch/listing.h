@@ -1,7 +1,8 @@
 /* Finding what changed in a folder, where the kernel only says that it did. */
 #pragma once
 
-#include "access/walk/node.h"
+#include <sys/stat.h>
+
 #include "access/watch/changes.h"
 
 /*

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "access/walk/node.h"
 #include "access/watch/listing.h"
 #include "base/file.h"
 #include "base/path.h"
