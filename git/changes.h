@@ -7,7 +7,7 @@
 #include <jansson.h>
 #include <stdbool.h>
 
-/* Made by git itself, which keeps your comments and your order. NULL if not. */
+/* Returns the changed text, or NULL. git edits it, and keeps your comments. */
 char *git_changes_apply(const char *text, json_t *changes);
 /* Replaces the config in a folder, provided that it still reads `before'. */
 bool git_changes_write(

@@ -7,8 +7,8 @@
 
 /*
  * Adds a key and its value for each setting. Keys are "section.name" or
- * "section.Subsection.name". False, after what was clear, if git would
- * reject the text.
+ * "section.Subsection.name". If git would reject the text, this returns false,
+ * having added the settings before the error.
  */
 bool git_config_parse(const char *text, struct strings *pairs);
 /* The pairs that can be read from the text, which may be NULL. */

@@ -66,7 +66,9 @@ differ(const struct settings *a, const struct settings *b, const char *key)
 	return table_get(&a->digests, key) != table_get(&b->digests, key);
 }
 
-/* Where both have changed a key, you win. */
+/*
+ * Whether the session has changed the key. If you have too, your change wins.
+ */
 static bool
 is_theirs(const struct settings *origin, const struct settings *yours,
     const struct settings *theirs, const char *key)
@@ -131,7 +133,9 @@ git_copy_update(struct git_copy *copy, bool shared)
 	if (first)
 		remove_copy(copy);
 
-	/* Failing that, there is no copy, and the config is just read-only. */
+	/*
+	 * Without the lock no copy is made, and the config is just read-only.
+	 */
 	const bool locked =
 	    git_lock_take(&lock, copy->folder, GIT_SESSION_CONFIG);
 	AUTO_FREE char *theirs = first
@@ -141,7 +145,10 @@ git_copy_update(struct git_copy *copy, bool shared)
 	    merge(copy->origin != NULL ? copy->origin : copy->newer,
 		copy->newer, theirs);
 
-	/* What never reached the copy must not count as taken out of it. */
+	/*
+	 * If your changes could not be written to the copy, keep the old
+	 * origin. Otherwise the session would seem to have removed them.
+	 */
 	if (locked &&
 	    git_lock_commit(&lock, text, strlen(text), copy->mode, NULL)) {
 		free_pointer(&copy->origin);
@@ -153,7 +160,10 @@ git_copy_update(struct git_copy *copy, bool shared)
 	copy->newer = NULL;
 }
 
-/* A remote that you have not named would take your next push elsewhere. */
+/*
+ * Whether a change can be kept without a review. A branch may only name one of
+ * your remotes, since another would take your next push elsewhere.
+ */
 static bool
 is_bookkeeping(const struct settings *yours, const char *key, const char *value)
 {
@@ -173,7 +183,10 @@ is_bookkeeping(const struct settings *yours, const char *key, const char *value)
 	    key);
 }
 
-/* After git mv: the checkout that it names leads back to this repository. */
+/*
+ * git mv changes a submodule's core.worktree. That is harmless if the checkout
+ * that it names leads back to this repository.
+ */
 static bool
 is_moved_submodule(const char *folder, const struct settings *yours,
     const char *key, const char *value)

@@ -12,12 +12,15 @@
 struct git_copy {
 	char *folder;
 	char *base;   /* your config, as of the last update */
-	char *newer;  /* the one that has taken its place, or NULL */
+	char *newer;  /* your config now, if it has changed; or NULL */
 	char *origin; /* what the session's changes are measured against */
 	mode_t mode;
 };
 
-/* Makes the copy, or brings your changes into it. `shared': with a session. */
+/*
+ * Makes the copy, or brings your changes into it. `shared' tells that another
+ * session is using it already.
+ */
 void git_copy_update(struct git_copy *, bool shared);
 /* Keeps what is only bookkeeping, and holds the rest for a review. */
 void git_copy_end(const struct git_copy *, bool last);

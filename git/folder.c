@@ -36,7 +36,7 @@ resolve_from(const char *folder, const char *path)
 	return path_resolve(whole);
 }
 
-/* Where a file of one line leads. */
+/* Returns the path that a file of one line names after the prefix, or NULL. */
 static char *
 follow(const char *folder, const char *name, const char *prefix)
 {
@@ -69,7 +69,9 @@ git_folders_find(const char *top, struct git_folders *folders)
 	if (!has_head(own))
 		return false;
 	folders->own = xstrdup(own);
-	/* By where it lies, since "commondir" could name any folder. */
+	/*
+	 * Go by where the folder lies, since "commondir" could name any folder.
+	 */
 	folders->common =
 	    pointed != NULL && equal(path_name(parent), "worktrees")
 	    ? path_parent(parent)
@@ -113,7 +115,7 @@ git_folders_free(struct git_folders *folders)
 	free_pointer(&folders->common);
 }
 
-/* Not by asking git, which would read a config that a session could write. */
+/* This does not ask git, which would read a config that a session can write. */
 char *
 git_top_level(const char *folder)
 {

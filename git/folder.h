@@ -13,8 +13,9 @@ struct git_folders {
 };
 
 /*
- * False if `top' has no .git. A session may have written that, so the folders
- * are a claim: git_points_back() says whether they agree.
+ * False if `top' has no .git. A session may have written that .git, so check
+ * the result with git_points_back(), which asks whether the repository names
+ * this checkout too.
  */
 bool git_folders_find(const char *top, struct git_folders *);
 bool git_points_back(const struct git_folders *, const char *top);

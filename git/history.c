@@ -47,7 +47,7 @@ cause_of_failure(const struct scratch *scratch, const char *common)
 	return format("%s fails on it, or takes too long; try git fsck", git);
 }
 
-/* NULL, or why some names may be missing. */
+/* Returns NULL, or why some names may be missing. */
 static char *
 list_names(const struct git_folders *folders, struct strings *names)
 {
@@ -62,7 +62,7 @@ list_names(const struct git_folders *folders, struct strings *names)
 	scratch_put(&scratch, "HEAD", head, strlen(head));
 	for (size_t i = 0; i < COUNT(shared); i++)
 		scratch_borrow(&scratch, folders->common, shared[i]);
-	/* It fails on a branch that has no commit yet. */
+	/* This fails on a branch with no commit yet, which is no error. */
 	scratch_git(&scratch,
 	    WORDS("ls-tree", "-rz", "--name-only", "HEAD", "--"), NULL, names);
 	if (!scratch_git(&scratch,

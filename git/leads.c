@@ -6,7 +6,7 @@
 #include "git/folder.h"
 #include "git/leads.h"
 
-/* In all, since they can form a loop. */
+/* This limits the includes in total, since they can form a loop. */
 #define INCLUDES_MAX 200
 #define VARIABLES_MAX 1000
 #define SHELL_BREAKS " \t\n;&|<>()'\"`!="
@@ -29,7 +29,7 @@ struct search {
 
 static void search_file(struct search *, const char *path);
 
-/* Before git 2.52, that prefix is simply a part of the name. */
+/* Before git 2.52, ":(optional)" is part of the name, so both paths count. */
 static void
 add_path(const struct search *search, const char *value, struct strings *list)
 {
@@ -173,8 +173,9 @@ holds(const char *folder, const char *name)
 }
 
 /*
- * Only then have its configs been judged. What another led to would be the
- * session's choice, and the next launch would accept it.
+ * Whether git would use the repository. Only then have its configs been judged.
+ * Following those of any other folder would let a session choose guarded paths,
+ * whose content the next launch would accept.
  */
 static bool
 is_checkout(const char *top)

@@ -3,7 +3,7 @@
 
 #include "policy/leads.h"
 
-/* For the text of a config in this folder, which may be NULL. */
+/* For a config in this folder, with this text, which may be NULL. */
 void git_config_leads(const char *folder, const char *text, struct leads *);
 /* For a checkout, whose repository may lie elsewhere. */
 void git_checkout_leads(const char *top, const char *project, struct leads *);

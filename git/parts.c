@@ -34,7 +34,7 @@ is_repository(const struct node *folder)
 	    (node_is(folder, "worktrees") || has(folder, "worktrees"));
 }
 
-/* Claude moves a record one folder down before it removes it. */
+/* Claude moves a record one folder down before removing it, so both count. */
 bool
 git_is_record(const struct node *folder)
 {
@@ -81,7 +81,7 @@ stays_within(
 	AUTO_FREE char *real = path_resolve(path);
 	AUTO_GIT_FOLDERS struct git_folders folders = { 0 };
 
-	/* The repository may be a grant of its own: see git_grant.h. */
+	/* The repository may be a grant of its own: see repositories.h. */
 	return path_within(real, project) != NULL ||
 	    (git_folders_find(real, &folders) &&
 		equal(folders.own, config->parent->path));
@@ -105,7 +105,7 @@ git_is_own(const struct node *node, const char *project)
 		    strstr(node->path, ".git/modules/") != NULL));
 }
 
-/* It has each of your settings, and each of your keys by itself. */
+/* Returns a set of each key, and of each key joined to its value. */
 static struct table
 settings_in(const char *text)
 {
@@ -175,6 +175,6 @@ git_harmless(const struct node *node, const char *text, const char *yours,
 		return true;
 	if (part == GIT_CONFIG)
 		return config_harmless(node, text, yours, project);
-	/* As git worktree add writes it, or is about to. */
+	/* git worktree add makes "commondir" empty, and then writes this. */
 	return part == GIT_COMMON && (*text == '\0' || equal(text, "../..\n"));
 }

@@ -12,7 +12,7 @@ enum git_part {
 	GIT_HOOKS,
 };
 
-/* Those that lie in a repository. */
+/* The names of the parts that lie inside a repository. */
 extern const char *const git_part_names[];
 
 enum git_part git_part(const struct node *);
@@ -31,8 +31,8 @@ bool git_is_own(const struct node *, const char *project);
 /* git never runs these hooks, and a new repository has a dozen. */
 bool git_is_sample(const struct node *);
 /*
- * Whether it is a part of a repository, and this text there has git run nothing
- * that `yours' did not. Either text may be NULL.
+ * Whether the node is a part of a repository in which `text' makes git run
+ * nothing that `yours' did not. Either text may be NULL.
  */
 bool git_harmless(const struct node *, const char *text, const char *yours,
     const char *project);

@@ -9,7 +9,10 @@
 #include "git/repositories.h"
 #include "git/skip.h"
 
-/* "projects": each one's repository. "made": those that were not asked for. */
+/*
+ * In this file, "projects" maps each project to its repository, and "made"
+ * lists the repositories that were granted only for a project's sake.
+ */
 #define RECORD "repositories.json"
 
 char *
@@ -83,7 +86,7 @@ git_granted_for(const char *project)
 	    : NULL;
 }
 
-/* Only a crash leaves one. */
+/* Removes a session's copy of the config, which only a crash leaves behind. */
 static void
 remove_copy(const char *path)
 {

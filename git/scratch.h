@@ -1,6 +1,7 @@
 /*
  * Running git as you. It never sees a project's repository, whose config a
- * session may have written: only an empty one of ours, with files lent to it.
+ * session may have written. It gets an empty one of ours, with links to the
+ * files that it needs.
  */
 #pragma once
 
@@ -15,8 +16,9 @@ struct scratch {
 };
 
 /*
- * In the format of the repository in `common', which may be NULL. The system's
- * git may be too old for its kind of refs, so ask for those only if needed.
+ * Makes a repository in the format of the one in `common', which may be NULL.
+ * The system's git may be too old for that one's ref storage, so set
+ * `with_refs' only if refs are needed.
  */
 struct scratch scratch_make(const char *common, bool with_refs);
 void scratch_remove(struct scratch *);

@@ -56,7 +56,7 @@ put_list(struct scratch *scratch, const struct git_index *index,
 	return whole;
 }
 
-/* The index with these marks changed, or NULL and why not. */
+/* Returns the index with these marks changed, or NULL with `*failure' set. */
 static char *
 marked_index(const struct git_folders *folders, const struct git_index *index,
     const struct marking *how, size_t *length, const char **failure)
@@ -110,7 +110,9 @@ try_marking(const struct git_folders *folders, const struct marking *how)
 	if (now.length != index.length ||
 	    memcmp(now.data, index.data, now.length) != 0)
 		return overtaken;
-	/* By the index's time git knows which entries are too new to trust. */
+	/*
+	 * Keep the index's time, by which git tells which entries it can trust.
+	 */
 	return git_lock_commit(
 		   &lock, marked, length, index.st.st_mode, &index.st.st_mtim)
 	    ? NULL

@@ -6,8 +6,7 @@
 
 #include "git/folder.h"
 
-/* `names' are entries of the index, below `top'. Gives NULL, or why it could
- * not. */
+/* Marks these entries of the index. Returns NULL, or why it could not. */
 const char *git_skip(
     const char *top, const struct git_folders *, const struct strings *names);
 /* Takes our mark off one file, if it has it. */

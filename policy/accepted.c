@@ -17,7 +17,9 @@
 
 #define CURRENT "current"
 #define PATH "path"
-/* An editor may rewrite one of its files all day. */
+/*
+ * This limits the contents for one path, which an editor may rewrite all day.
+ */
 #define CONTENTS_MAX 64
 
 bool
@@ -71,7 +73,7 @@ name_for(const struct content *content)
 	    hash_bytes(content->data, content->length), content->kind);
 }
 
-/* One that a crash has cut short no longer fits its name. */
+/* A content that a crash has cut short no longer fits the hash in its name. */
 static struct content
 load(const char *folder, const char *name)
 {
@@ -147,7 +149,7 @@ open_folder(const char *project, const char *path)
 	return steal_fd(&fd);
 }
 
-/* Its mode only records the audience: the folders above are private. */
+/* The file's mode only records the audience; the folders above are private. */
 static int
 store(int folder, const char *name, const struct content *content)
 {

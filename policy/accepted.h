@@ -24,7 +24,7 @@ struct content {
 	enum content_kind kind;
 	char *data; /* with a NUL after it */
 	size_t length;
-	mode_t audience; /* S_IRWXG and S_IRWXO, unless they are kept out */
+	mode_t audience; /* S_IRWXG and S_IRWXO, if those have any access */
 };
 
 bool content_same(const struct content *, const struct content *);
@@ -39,8 +39,9 @@ void content_free(struct content *);
 /* Also makes it the current one. -1 with errno. */
 int accepted_add(const char *project, const char *path, const struct content *);
 /*
- * Whether it was accepted here, or under the same name nearer to the top. The
- * second is how a worktree or a clone in the project has your own files.
+ * Whether the content was accepted at this path, or under the same name nearer
+ * to the top. The latter covers the copies of your own files in a worktree or a
+ * clone inside the project.
  */
 bool accepted_has(
     const char *project, const char *path, const struct content *);

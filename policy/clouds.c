@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "policy/clouds.h"
 
-/* As Claude reads it. */
+/* These are the values that Claude takes for true. */
 static bool
 is_on(const char *variable)
 {

@@ -66,9 +66,7 @@ NEVER_NULL const struct policy *policy_kept(const char *project);
 const struct rule *policy_match(
     const struct policy *, enum rule_kind, const char *path, bool is_folder);
 
-/*
- * The RULE_GUARD that names this as a folder on the way to its files, or NULL.
- */
+/* The RULE_GUARD whose pattern leads through this folder, or NULL. */
 const struct rule *policy_guards_below(const struct policy *, const char *path);
 
 /* The RULE_DENY with this text that is not a "!", or NULL. */

@@ -172,7 +172,7 @@ next_name(const char *path)
 	return slash != NULL ? slash + 1 : "";
 }
 
-/* Only the latest "**" is ever tried again, so the cost is a product. */
+/* Only the latest "**" is retried, so the time is never exponential. */
 bool
 glob_path(const char *pattern, const char *path, bool any_depth)
 {

@@ -17,15 +17,14 @@ NEVER_NULL char *glob_quote(const char *path);
 /* The leading names that hold no wildcard, as a path; `*rest' follows them. */
 NEVER_NULL char *glob_fixed(const char *pattern, const char **rest);
 
-/* One name. Both end at a slash or a NUL. */
+/* Matches one name. Both arguments end at a slash or a NUL. */
 bool glob_name(const char *part, const char *name);
-/* A relative path; with `any_depth', also any tail of it. */
+/* Matches a relative path or, with `any_depth', any tail of it. */
 bool glob_path(const char *pattern, const char *path, bool any_depth);
 /* False only if no name can match the last part of both patterns. */
 bool glob_may_overlap(const char *, const char *);
 
-/* Plain text that every match holds. Looking for it is quicker than matching.
- */
+/* Plain text that every match holds, which is quicker to look for. */
 struct clue {
 	const char *text;
 	size_t length;

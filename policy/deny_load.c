@@ -21,7 +21,7 @@
 
 #define SYSTEM_LIST SYSCONFDIR "/claude-safe/" DENY_LIST
 #define FILES_MAX 64
-/* Of a project's rules that a path may have to be tried against one by one. */
+/* This limits a project's rules that each path may have to be tried against. */
 #define COSTLY_MAX 1000
 #define AUTO_LIST __attribute__((cleanup(deny_list_free)))
 
@@ -30,7 +30,7 @@ struct loader {
 	struct policy *policy;
 	enum rule_origin origin;
 	unsigned list;
-	bool shipped_due; /* they go beneath the next list that is read */
+	bool shipped_due; /* the shipped rules go beneath the next list */
 	size_t rules, costly;
 	struct strings seen; /* for this origin: each file is read once */
 };
@@ -142,8 +142,8 @@ absent(const char *path)
 }
 
 /*
- * What you accepted binds, whatever a session may have done to the file since.
- * False if there is no file of yours to load as well.
+ * Loads the list that you accepted, whatever a session has done to the file
+ * since. Returns true if the file itself is to be loaded as well.
  */
 static bool
 load_accepted(struct loader *loader, const char *path)
@@ -233,7 +233,7 @@ load_team(struct loader *loader, const char *url, const char *where)
 	load_text(loader, shown, text, length);
 }
 
-/* The file is guarded, or a session could empty it for the next. */
+/* An included file is guarded, or one session could empty it for the next. */
 static void
 load_from_project(struct loader *loader, const char *file,
     const struct include *include, const char *where)

@@ -27,7 +27,7 @@ struct entry {
 	const char *pattern, *last_part;
 	struct clue clue;
 	struct entry *next;		 /* in its chain */
-	struct entry *const *exceptions; /* leads to those added after it */
+	struct entry *const *exceptions; /* the exceptions added after it */
 };
 
 struct chain {
@@ -45,7 +45,8 @@ struct policy {
 
 struct subject {
 	const char *path, *name;
-	const char *below[AT_ROOT + 1]; /* each anchor; NULL if outside it */
+	const char
+	    *below[AT_ROOT + 1]; /* the path below each anchor, or NULL */
 	bool is_folder;
 	const struct subject *copy; /* NULL, or the copy that is being judged */
 };

@@ -31,7 +31,7 @@ regex_quote(const char *text)
 	return strings_join(&out, "");
 }
 
-/* The matcher itself says which bytes are in the class. */
+/* glob_name() is asked about each byte, so that the two cannot disagree. */
 static void
 add_class(struct strings *out, const char *start, const char *end)
 {
@@ -59,7 +59,7 @@ add_class(struct strings *out, const char *start, const char *end)
 
 	AUTO_FREE char *text = strings_join(&choices, "|");
 
-	/* No path holds two slashes in a row. */
+	/* An empty class becomes "//", which no path holds. */
 	strings_addf(out, choices.count > 1 ? "(%s)" : "%s",
 	    *text != '\0' ? text : "//");
 }

@@ -24,7 +24,10 @@ file_for(const char *path, bool config)
 	    hash_text(path), config ? ".config" : "");
 }
 
-/* The monitor must not wait for the disk, and would find the file again. */
+/*
+ * This does not wait for the disk: the monitor must be quick, and after a power
+ * cut the next pass finds the held file again.
+ */
 int
 held_put(const struct held *held)
 {
@@ -99,7 +102,7 @@ held_free(struct held *held)
 	*held = (struct held){ 0 };
 }
 
-/* It may have been removed, or you may have put a file of your own there. */
+/* Whether the file has been removed, or replaced by one of your own. */
 static bool
 is_gone(const struct held *held)
 {

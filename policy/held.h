@@ -22,7 +22,7 @@ struct held {
 	enum held_kind kind;
 	char *path, *project;
 	char *identity; /* of a file that is in its place, or "" */
-	unsigned mode;	/* that which it had, if closing has changed it */
+	unsigned mode;	/* the mode that it had, if closing changed it */
 	bool denied;
 	json_t *detail; /* a link's target, or the changes to a config */
 };

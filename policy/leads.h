@@ -8,8 +8,8 @@
 
 enum lead {
 	LEAD_NONE,
-	LEAD_WAY,  /* a link here would change where it leads */
-	LEAD_FILE, /* a command names it, which makes no folder guarded */
+	LEAD_WAY,  /* on the way to one, so a link here is guarded */
+	LEAD_FILE, /* a file that a command names; never a folder */
 	LEAD_END,
 };
 
@@ -20,8 +20,8 @@ struct leads {
 };
 
 /*
- * Enters where each leads and the way there, as far as they are below `top'.
- * What is new is added to `fresh', if it has to be looked at.
+ * Enters in the table where each path leads, and each name on the way, as far
+ * as they are below `top'. New paths that need a visit are added to `fresh'.
  */
 void leads_enter(struct table *, const struct leads *, const char *top,
     struct strings *fresh);

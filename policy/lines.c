@@ -73,7 +73,7 @@ cut_comment(char *text)
 	return NULL;
 }
 
-/* What comes along from a web page, and would silently match nothing. */
+/* These come along with text from a web page, and would match nothing. */
 static const char *
 check_visible(const char *text)
 {
@@ -99,7 +99,9 @@ lines_next(struct lines *lines)
 	while (lines->left > 0 && (lines->error = take_line(lines)) == NULL) {
 		char *text = lines->line;
 
-		/* On any line: files get joined with cat(1). */
+		/*
+		 * Any line may have one, since people join files with cat(1).
+		 */
 		while (after(text, BOM) != NULL)
 			text += strlen(BOM);
 		text += strspn(text, BLANKS);

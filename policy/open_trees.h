@@ -1,7 +1,7 @@
 /*
- * A tree is open from the start of a session until the last one that overlaps
- * it has ended, and has been tidied up after. So an open tree may hold what a
- * session wrote and nobody has judged. Change a mark under the tree's lock.
+ * A tree is open from the start of a session until the last session that
+ * overlaps it has ended cleanly. So an open tree may hold files that a session
+ * wrote and that nobody has judged. Change a mark only under the tree's lock.
  */
 #pragma once
 

@@ -228,7 +228,9 @@ take_line(struct options *options, char *line)
 	if (*value == '\0')
 		return set(options, option, NULL);
 	value = unquote(value);
-	/* It would depend on the folder, and so on what a project holds. */
+	/*
+	 * A relative path would depend on the folder that a launch starts in.
+	 */
 	if (option->shape == PATHS && *value != '/' &&
 	    path_in_home(value) == NULL)
 		return format(

@@ -5,7 +5,7 @@
 
 /* Reads each that the options name. Gives NULL, or a message to free. */
 char *profiles_apply(struct options *);
-/* Your options file, and then those. */
+/* Reads your options file, and then the profiles that it names. */
 char *options_load(struct options *);
 void profiles_print(void);
 

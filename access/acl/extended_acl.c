@@ -22,7 +22,7 @@ enum {
 	OWNING = ACE_WRITE_SECURITY | ACE_CHANGE_OWNER,
 	FOR_FOLDERS = ACE_EXECUTE | ACE_DELETE_CHILD,
 	/*
-	 * The last right means nothing to the kernel. It marks the entry as
+	 * ACE_SYNCHRONIZE means nothing to the kernel. It marks the entry as
 	 * ours.
 	 */
 	FULL = LOOKING | READING | WRITING | ACE_SYNCHRONIZE,
@@ -82,7 +82,10 @@ aces_same(const struct aces *a, const struct aces *b)
 	    memcmp(a->entries, b->entries, a->count * sizeof(struct ace)) == 0;
 }
 
-/* What the entries say that count here, or else those for new folders. */
+/*
+ * The access that our entries give on this file or, with `handed_down', on the
+ * folders that are made in it.
+ */
 static enum access
 state_of(const struct aces *aces, const struct uuids *ids, bool handed_down)
 {
@@ -132,8 +135,9 @@ aces_inherited(const struct aces *aces, const struct uuids *ids)
 }
 
 /*
- * A new file has the entry for its owner, which comes with each inherited deny.
- * Later the seal is a deny of the right that means nothing.
+ * A new file is sealed by the entry for its owner, which comes with each
+ * inherited deny. Once we have rewritten its ACL, the seal is a deny of
+ * ACE_SYNCHRONIZE.
  */
 bool
 aces_sealed(const struct aces *aces, const struct uuids *ids)
@@ -206,7 +210,7 @@ keep(struct aces *aces, const struct ace *ace)
 	aces->count++;
 }
 
-/* cp -p leaves out inherited entries, and ours must not go with a copy. */
+/* Our entries are marked as inherited, so that cp -p leaves them out. */
 static void
 add(struct aces *aces, const struct uuid *who, uint32_t flags, uint32_t rights)
 {
@@ -225,7 +229,10 @@ bits_for(enum access access)
 	return bits[access];
 }
 
-/* Never more than the owner has, and no folder that we cannot look into. */
+/*
+ * The runner never gets more than the owner has, and gets nothing on a folder
+ * that the owner cannot list and search.
+ */
 static unsigned
 bits_on(mode_t mode, enum access access)
 {
@@ -244,10 +251,10 @@ rights_of(unsigned bits, bool folder)
 }
 
 /*
- * No entry that a file inherited may let the runner undo ours.
- * A deny that is handed down would bind the runner on what it makes itself, so
- * the owner is allowed first. Files get no word on execution from either: an
- * allow would make them all look executable.
+ * The runner is always denied the rights to change the ACL and the owner. A
+ * deny that is handed down would also bind the runner on files that it makes
+ * itself, so an allow for the owner comes first. Neither entry mentions
+ * execution for files, since an allow would make them all look executable.
  */
 static void
 add_denies(

@@ -101,7 +101,7 @@ is_masked(const struct entry *entry)
 	return entry->tag >= TAG_USER && entry->tag <= TAG_GROUP;
 }
 
-/* All that the entries under the mask ask for. */
+/* The union of the entries that the mask limits. */
 static unsigned
 asked(const struct acl *acl)
 {
@@ -174,9 +174,10 @@ acl_drop_ours(struct acl *acl, const struct ids *ids)
 }
 
 /*
- * chmod(2) sets the mask where the person meant the group. So the group gets
- * what no entry explains and, unless the mask is still the one that we wrote,
- * what everyone else has anyway. An inherited ACL never had our mask.
+ * On a file with an ACL, chmod(2) sets the mask where the person meant the
+ * group. So the group gets each bit of the mask that no entry asks for. It also
+ * gets what "other" has, unless the mask is still the one that we wrote, which
+ * that of an inherited ACL never is.
  */
 static unsigned
 meant_for_group(const struct acl *acl, const struct ids *ids)

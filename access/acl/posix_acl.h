@@ -57,10 +57,10 @@ bool acl_same(const struct acl *, const struct acl *);
 /* What the kernel gives a user who owns nothing, and is in one group. */
 unsigned acl_effective(const struct acl *, uid_t, gid_t);
 
-/* All that it gives to anyone but the owner. */
+/* All that the ACL gives to anyone but the owner. */
 unsigned acl_others_perms(const struct acl *);
 
-/* Sets a named entry and makes it count. Nobody else gains by it. */
+/* Sets a named entry, and widens the mask for it. Nobody else gains by that. */
 void acl_give(struct acl *, enum tag, uint32_t id, unsigned perms);
 
 /* Gives the runner's entries other ids. False if that changed nothing. */

@@ -26,12 +26,15 @@ struct rights *rights_read(int fd, const struct stat *);
 /* What our entries say, whether or not they count at present. */
 enum access rights_entry(const struct rights *);
 enum access rights_inherit(const struct rights *);
-/* Whether they are still those that the file was born with. */
+/*
+ * Whether our entries are still those that the file inherited when it was made.
+ */
 bool rights_inherited(const struct rights *);
 /*
- * A file is born with the seal in a folder that hands down less than write
- * access, and loses it when it is opened to the runner. So if a file of yours
- * has it, no session has written its content since you accepted that.
+ * The seal is a marker in the ACL. A new file inherits it in a folder that
+ * hands down less than write access, and loses it when it is opened to the
+ * runner. So if a file of yours has it, no session has written that file since
+ * you accepted it.
  */
 bool rights_sealed(const struct rights *);
 /* What the runner may really do, as R_OK, W_OK and X_OK. */
@@ -61,12 +64,12 @@ int rights_weed(int fd, int folder);
  * and look into a folder; or, with `all', everything.
  */
 int rights_share(const struct rights *, bool all);
-/* Whether that has been done without `all', or is not needed. */
+/* Whether rights_share() without `all' has nothing left to do. */
 bool rights_shared(const struct rights *);
 /* As the runner: closes a file of its own to its person, and to others. */
 int rights_hold(const struct rights *);
 bool rights_held(const struct rights *);
-/* The same, but a file that is not private can still be read. */
+/* Like rights_hold(), but a file that is not private can still be read. */
 int rights_stop_writes(const struct rights *);
 bool rights_read_only(const struct rights *);
 /*

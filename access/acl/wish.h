@@ -9,7 +9,7 @@
 enum access {
 	ACCESS_NONE, /* no entry of ours */
 	ACCESS_DENY,
-	ACCESS_PENDING, /* closed until someone has looked at it */
+	ACCESS_PENDING, /* closed until the monitor has judged it */
 	ACCESS_TRAVERSE,
 	ACCESS_READ,
 	ACCESS_WRITE,

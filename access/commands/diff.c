@@ -10,7 +10,7 @@
 #include "base/say.h"
 #include "base/user.h"
 
-/* The state folder is private, and the content may be a secret. */
+/* The content may be a secret, so it is written to the private state folder. */
 static char *
 put_down(const struct content *content)
 {
@@ -85,7 +85,7 @@ diff_lines(const char *name, const struct content *before,
 	if (status > 1 || (status == 1 && length == 0))
 		die("diff failed on %s", name);
 	add_lines(text, length, lines);
-	/* The labels are then all that differs. */
+	/* If the bytes are equal, the labels still show a change of kind. */
 	if (status == 0) {
 		strings_addf(lines, "--- %s", old_label);
 		strings_addf(lines, "+++ %s", new_label);

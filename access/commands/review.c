@@ -19,7 +19,7 @@
 
 static const char changed[] = "it has changed since it was shown";
 
-/* What is done in the file's folder, with the tree locked. */
+/* An accept or a reject, done in the file's folder with the tree locked. */
 struct errand {
 	const struct proposal *proposal;
 	bool accepting;
@@ -77,7 +77,10 @@ read_config(struct proposal *proposal)
 		    git_changes_apply(proposal->before.data, held->detail));
 }
 
-/* A closed file is opened to be read, which a monitor must not see. */
+/*
+ * Reading a closed file changes its mode for a moment. The tree's lock keeps a
+ * monitor from seeing that.
+ */
 static void
 read_file_held(struct proposal *proposal)
 {
@@ -164,7 +167,7 @@ act_in(struct node *folder, void *context)
 		return;
 	}
 	errand->failure = NULL;
-	/* A file of yours may have had another name, which needs its mode. */
+	/* A hard link to the old file needs the mode that closing took away. */
 	if (old != NULL && held->mode != 0 && old->st.st_nlink > 1 &&
 	    handle_chmod(old->fd, held->mode) == -1)
 		errand->failure = strerror(errno);
@@ -206,7 +209,10 @@ proposal_accept(const struct proposal *proposal)
 	return NULL;
 }
 
-/* It may be a file of yours that the session moved. NULL with errno. */
+/*
+ * Keeps rejected content, since it may be a file of yours that the session
+ * moved. Returns the copy's path, or NULL with errno.
+ */
 static char *
 save(const struct proposal *proposal)
 {

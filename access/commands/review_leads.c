@@ -21,7 +21,7 @@ show_file(struct survey *survey, const struct node *node)
 {
 	AUTO_HELD struct held held = held_get(node->path, false);
 
-	/* It is shown in its own turn, and read under the lock. */
+	/* A held file gets its own review, which reads it under the lock. */
 	if (held.kind != HELD_NOT)
 		return;
 
@@ -39,7 +39,7 @@ show_file(struct survey *survey, const struct node *node)
 		    survey->lines);
 }
 
-/* Not with walk_children(), whose threads would mix the lines. */
+/* This avoids walk_children(), whose threads would mix the lines up. */
 static void
 show_all(struct node *node, void *context)
 {

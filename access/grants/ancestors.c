@@ -71,7 +71,10 @@ ancestors_cover(const char *path)
 	return top != NULL;
 }
 
-/* Deepest first, so that a gate opens only on children that are shielded. */
+/*
+ * The deepest comes first, so that the runner can pass through a folder only
+ * after its other children have been denied.
+ */
 void
 ancestors_reconcile(struct pass *pass, const char *former)
 {

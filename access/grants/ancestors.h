@@ -1,19 +1,25 @@
 /*
- * The folders on the way to a grant. The runner may pass through them, which
- * would expose their other children by name, so those are denied.
+ * A grant's ancestors are the folders above it. The runner may pass through
+ * them, which would let it open their other children by name, so each of those
+ * gets a sibling deny.
  */
 #pragma once
 
 #include "access/reconcile/pass.h"
 
-/* Sweeps them all, and those above `former', which may be NULL. */
+/* Reconciles those of every grant, and those of `former', which may be NULL. */
 void ancestors_reconcile(struct pass *, const char *former);
-/* The same, for real, one process at a time. Dies if it cannot be done. */
+/* The same under a lock, with a pass of its own. False, having said why. */
 bool ancestors_update(struct judge *, const char *former);
-/* Closes those that led only there, before what they hide loses its denial. */
+/*
+ * Closes the ancestors that led only to `former'. Call it before a revoke
+ * removes the denies on the files below them.
+ */
 bool ancestors_close(struct judge *, const char *former);
 
-/* The first folder above it that is closed to the runner, and not yours. */
+/*
+ * The first folder above the path that is closed to the runner, and not yours.
+ */
 char *ancestors_blocker(const char *path);
 /* The highest folder above the path that we would close, or NULL. */
 char *ancestors_top(const char *path);

@@ -35,7 +35,9 @@ clear_tree(struct judge *judge, const char *path, enum clearing how)
 	guards_begin(&guards, path);
 	reconcile_tree(&pass, path, ALL_LEVELS);
 	pass_save(&pass, NULL);
-	/* A held file that became yours would be open to your tools. */
+	/*
+	 * Stop before sudo hands a held file back, and opens it to your tools.
+	 */
 	if (pass.tallies[HELD] > 0)
 		return false;
 	if (pass.tallies[RUNNERS] > 0 && how == CLEAR_WITH_SUDO) {
@@ -64,7 +66,6 @@ surroundings(const struct grant *grant)
 						    : top;
 }
 
-/* Clears a grant's tree and, if that is gone, where it may have gone to. */
 bool
 clear_grant(struct judge *judge, const char *path, const char *around,
     enum clearing how)

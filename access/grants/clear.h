@@ -6,15 +6,15 @@
 enum clearing {
 	CLEAR_TREE,
 	CLEAR_WITH_SUDO, /* if files stay the runner's, root hands them back */
-	CLEAR_STRAYS,	 /* all but the grants below the path */
+	CLEAR_STRAYS, /* look for entries outside the grants below the path */
 };
 
 /* These return false, having said why, if they could not finish. */
 bool clear_tree(struct judge *, const char *path, enum clearing);
-/* The same, and then for the strays in `around', unless that is NULL. */
+/* The same, and then clears stray entries below `around', unless it is NULL. */
 bool clear_grant(
     struct judge *, const char *path, const char *around, enum clearing);
-/* Clears the tree of a loan that is marked as over. Hold the tree's lock. */
+/* Clears a session grant that is marked as over. Hold the tree's lock. */
 bool clear_session_grant(struct judge *, const struct grant *, bool with_sudo);
 
 /* Where a grant, or files from it, may have been moved to. NULL if nowhere. */

@@ -136,7 +136,10 @@ open_for_change(struct judge *judge, const char *path, bool dry)
 	judge_open(judge, path);
 }
 
-/* The system's rules cannot be lifted. */
+/*
+ * Collects the files that a grant by name could open. None that a rule of the
+ * system's denies is among them.
+ */
 static void
 note_denied_by_name(const struct result *result, void *denied)
 {

@@ -12,7 +12,10 @@
 
 #define DATA_VOLUME "/System/Volumes/Data"
 
-/* `spared' is a sealed folder that the path may hold, or "". */
+/*
+ * No grant may lie in or hold a folder of keys, or one of ours. `spared' is one
+ * such folder that the path may hold all the same, or "".
+ */
 static bool
 check_unsealed(const char *path, const char *spared)
 {
@@ -121,7 +124,7 @@ grant_check(const char *path)
 	    check_reachable(path);
 }
 
-/* The session has its own of these, or must have none. */
+/* A session gets its own version of these folders, or must not see them. */
 static bool
 check_not_system(const char *path)
 {
@@ -137,7 +140,7 @@ check_not_system(const char *path)
 	return true;
 }
 
-/* A walk begins to judge at a grant, so the folders above are judged here. */
+/* A pass judges only from a grant downwards, so this checks those above. */
 static bool
 check_not_denied(const char *path, bool folder, const struct record *record)
 {
@@ -162,8 +165,8 @@ check_not_denied(const char *path, bool folder, const struct record *record)
 }
 
 /*
- * Our own folder may lie directly in a loan, where it is denied and pinned.
- * Deeper down, a folder above it could be renamed.
+ * Our own folder may lie directly in a session grant, where it is denied and
+ * pinned. If it lay deeper, the session could rename a folder above it.
  */
 bool
 session_grant_check(const char *path, enum grant_kind kind, bool account)

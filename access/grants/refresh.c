@@ -9,7 +9,7 @@
 #include "policy/open_trees.h"
 #include "policy/sessions.h"
 
-/* With `outside', grants are passed over, and stray entries are cleared. */
+/* With `outside', this skips the grants and clears stray entries instead. */
 static bool
 refresh(const char *path, bool outside)
 {

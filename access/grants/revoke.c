@@ -43,7 +43,7 @@ check_nothing_held(const char *path)
 	return true;
 }
 
-/* The helper that hands files back may itself lie behind a gate. */
+/* The helper that hands files back may lie below a folder that we close. */
 static bool
 reach_helpers(void)
 {
@@ -211,7 +211,7 @@ granted_as(const struct record *record, const char *path, struct strings *paths)
 	return true;
 }
 
-/* Whether it is a folder that would not be denied without its own grant. */
+/* Whether the grant is of a folder that would not be denied without it. */
 static bool
 is_own_project(const struct grant *grant, const char *outer)
 {

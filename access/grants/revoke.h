@@ -13,5 +13,5 @@ bool check_no_session(const char *path);
 bool check_nothing_held(const char *path);
 /* Adds where files may lie that have left a grant, or that are restricted. */
 void stray_places(const struct record *, struct strings *);
-/* Adds those and the grants themselves, as far as they exist. */
+/* Adds those places and the grants themselves, as far as they exist. */
 bool grant_places(struct strings *);

@@ -1,12 +1,12 @@
 /*
- * Loans: access for one session. They are recorded apart from the grants, so
- * they make no project and outlive nothing but a crash.
+ * A session grant gives access for one session. It is recorded apart from the
+ * grants, so it makes no project, and it outlives its session only in a crash.
  */
 #pragma once
 
 #include "access/record/record.h"
 
-/* Records these for this process's session. Its sweep carries them out. */
+/* Records these for this process's session, whose first pass applies them. */
 bool session_grants_begin(const struct session_grants *);
 
 /*
@@ -15,5 +15,5 @@ bool session_grants_begin(const struct session_grants *);
  */
 bool session_grants_end(bool with_sudo);
 
-/* Adds those that are over, but not yet taken back: a held file does that. */
+/* Adds those that are over, but whose held files still wait for a review. */
 void session_grants_waiting(struct strings *paths);

@@ -258,7 +258,7 @@ inquire(struct node *node, void *context)
 	const struct ruling ruling =
 	    judge_node(inquiry->judge, &inquiry->ruling, node);
 
-	/* Below a shielded folder, that is still the reason. */
+	/* Below a sibling deny, that deny is still the reason. */
 	if (ruling.reason != BY_DEFAULT ||
 	    inquiry->ruling.access != ACCESS_DENY)
 		inquiry->ruling = ruling;

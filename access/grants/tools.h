@@ -4,8 +4,8 @@
 #include "base/text.h"
 
 /*
- * Makes programs readable that lie behind a folder of yours: each path that
- * needs it gets a GRANT_TOOL, and those that are gone lose theirs. It is cheap
- * when nothing is new. This renews the shields as well.
+ * Lets the runner read programs that lie below a folder of yours. Each path
+ * that needs one gets a GRANT_TOOL, and paths that are gone lose theirs. It
+ * also renews the sibling denies. False, having said why, if it fails.
  */
 bool grant_tools(const struct strings *paths);

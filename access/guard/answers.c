@@ -35,7 +35,7 @@ keep(json_t *object, const char *const *names, bool named)
 			json_object_del(object, key);
 }
 
-/* Its answers, or all the rest. NULL if it is not a JSON object. */
+/* Returns the settings' answers, or all the rest. NULL for invalid JSON. */
 static json_t *
 part_of(const struct content *content, bool answers)
 {
@@ -75,7 +75,10 @@ list_has(const json_t *list, const json_t *item)
 	return false;
 }
 
-/* Lists add up. What `except' has already is left out; it may be NULL. */
+/*
+ * Merges `from' into `into', joining lists. What `except' already has is left
+ * out; it may be NULL.
+ */
 static void
 merge(json_t *into, json_t *from, const json_t *except)
 {

@@ -14,7 +14,7 @@
 bool is_local_settings(const struct node *);
 bool only_answers_differ(
     const char *project, const char *path, const struct content *);
-/* Stores those that your version lacks. -1 with errno. */
+/* Stores the answers that your version lacks. -1 with errno. */
 int answers_keep(const char *project, const char *path, const struct content *);
 /* Adds the stored answers to a session's settings. */
 void answers_give(const char *project, json_t *settings);

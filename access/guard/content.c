@@ -37,7 +37,7 @@ open_file(const struct node *node, bool *busy)
 	    : handle_open(node->fd, O_RDONLY);
 }
 
-/* A link goes by name, so it has to be the same one afterwards. */
+/* A link can be read only by name, so check that it was not replaced. */
 static char *
 link_target(const struct node *node)
 {
@@ -113,7 +113,7 @@ content_write(const struct node *folder, const char *name,
 
 	if (fill(&draft, folder, content, access) == -1)
 		return -1;
-	/* git then still takes it for the file that it wrote. */
+	/* With the old times, git still takes the file for the one it wrote. */
 	if (old != NULL && draft.fd != -1 &&
 	    handle_utimes(draft.fd,
 		(struct timespec[]){ old->st.st_atim, old->st.st_mtim }) == -1)

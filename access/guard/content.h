@@ -8,12 +8,12 @@
 #include "policy/accepted.h"
 
 /*
- * This reads a held file too. One whose owner may not read it is opened for a
- * moment, which a watch takes for a change. `has_writer' may be NULL.
+ * This reads a held file too. If its owner may not read it, its mode is changed
+ * for a moment, which a watch reports. `has_writer' may be NULL.
  */
 struct content content_read(const struct node *, bool *has_writer);
 
-/* For a file that has been closed by its mode, which was this one; or 0. */
+/* Applies the mode that a file had before we closed it. 0 changes nothing. */
 void content_take_mode(struct content *, mode_t);
 
 /*

@@ -24,7 +24,7 @@ stamp(const char *text)
 	return (int64_t)(hash_text(text) >> 4 << 3);
 }
 
-/* It lies at the top of the project, or in a dot folder there. */
+/* Whether the node lies at the top of the project, or in a dot folder there. */
 static bool
 is_at_top(const struct input *input)
 {
@@ -33,7 +33,10 @@ is_at_top(const struct input *input)
 	return rest == NULL || *rest == '.' || strchr(rest, '/') == NULL;
 }
 
-/* A session can move a folder away, with its pins, and make another. */
+/*
+ * Identifies the node's folder, since a session can move a folder away, with
+ * its pins, and make another of the same name.
+ */
 static int64_t
 place_of(const struct node *node)
 {
@@ -50,8 +53,9 @@ was_pinned(struct guards *guards, const struct node *node)
 }
 
 /*
- * What you have just written yourself may be an editor's copy, about to be
- * renamed.
+ * A file is normally accepted under one name only. One that you have just
+ * written may be an editor's copy that is about to be renamed, so it is not
+ * tied to its name.
  */
 void
 remember(struct guards *guards, const struct input *input, enum guard guard,
@@ -77,7 +81,10 @@ remember(struct guards *guards, const struct input *input, enum guard guard,
 		     : SEEN_UNGUARDED);
 }
 
-/* A file that has come from outside the project has no entry of ours. */
+/*
+ * Whether the ACL shows that the runner could never write the file. Either it
+ * has the seal, or it came from outside the project and has no entry of ours.
+ */
 static bool
 acl_has_kept_runner_out(const struct input *input)
 {
@@ -91,7 +98,10 @@ acl_has_kept_runner_out(const struct input *input)
 		    input->ruling->reason != BY_DATA));
 }
 
-/* What it says depends on where it lies. */
+/*
+ * A "commondir" holds a relative path, which is known to be safe only in git's
+ * record of a worktree.
+ */
 static bool
 is_stray_commondir(const struct node *node)
 {
@@ -99,9 +109,9 @@ is_stray_commondir(const struct node *node)
 }
 
 /*
- * A session can move a file that it cannot write. Prose that you accepted must
- * not become a script, nor what a download ships the project's own, and a
- * worktree's record means something else in another place.
+ * A session can move a file that it cannot write, and so change its meaning. It
+ * could rename prose that you accepted to a script, move a download's settings
+ * to the top of the project, or move a worktree's record elsewhere.
  */
 static bool
 has_changed_meaning(const struct input *input, int64_t seen)
@@ -148,17 +158,21 @@ is_known(const struct input *input, const struct content *content,
 	if (is_stray_commondir(node))
 		return false;
 	/*
-	 * The answer would confirm a guess at a secret, as often as it is
-	 * asked.
+	 * Comparing a denied file with the accepted one would let a running
+	 * session test its guesses at the secret.
 	 */
 	if (input->ruling->access == ACCESS_DENY && !input->alone &&
 	    owned_by_runner(node))
 		return false;
-	/* An earlier deny list may have fewer rules. */
+	/*
+	 * An earlier deny list may have fewer rules, so only the current
+	 * counts.
+	 */
 	if (judge_obeys(input->judge, node->path))
 		return content_same(current, content);
 	/*
-	 * With no account it stays open, and Claude's sandbox makes such files.
+	 * Claude's own sandbox makes empty files under guarded names. With no
+	 * account, holding one would close it to the session as well.
 	 */
 	if (input->judge->accountless && !input->alone &&
 	    content->kind == CONTENT_FILE && content->length == 0)
@@ -168,7 +182,7 @@ is_known(const struct input *input, const struct content *content,
 		input->project);
 }
 
-/* Closing a file has taken its mode away, and it may have moved since. */
+/* If we have closed the file, its real mode comes from the held list. */
 static void
 read_file_and_mode(
     const struct input *input, struct examined *found, bool *has_writer)
@@ -176,7 +190,10 @@ read_file_and_mode(
 	const struct node *node = input->node;
 	struct content *content = &found->content;
 
-	/* Reading it would be a change, which would bring us back here. */
+	/*
+	 * Reading a closed file takes a chmod, which the watch would report, so
+	 * the monitor would look at the file again without end.
+	 */
 	if (input->alone || (node->st.st_mode & S_IRUSR) != 0)
 		*content = content_read(node, has_writer);
 	if (input->rights != NULL && rights_private(input->rights))

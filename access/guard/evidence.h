@@ -13,13 +13,13 @@ struct examined {
 	struct content content;
 	struct held held;   /* what the list has for its path */
 	mode_t former_mode; /* see mode_before_closing() */
-	bool is_your_edit;  /* it is new, and no session wrote it */
+	bool is_your_edit;  /* the content is new, and no session wrote it */
 };
 
 struct examined examine(struct guards *, const struct input *);
 void examined_free(struct examined *);
 
-/* For a file of yours that we have closed by its mode; 0 for any other. */
+/* The mode that a file of yours had before we closed it; 0 for any other. */
 mode_t mode_before_closing(const struct node *);
 /* Notes how any node was judged, for when it turns up somewhere else. */
 void remember(

@@ -6,8 +6,6 @@
 #include "access/guard/evidence.h"
 #include "access/guard/guard.h"
 #include "access/guard/hold.h"
-#include "base/file.h"
-#include "base/path.h"
 #include "base/say.h"
 #include "git/index.h"
 #include "git/leads.h"
@@ -69,14 +67,17 @@ guard_keeping(struct guards *guards, const struct input *input)
 		return GUARD_PINNED;
 	if (is_pinned(guards, input))
 		return part == GIT_FOLDER ? GUARD_FIXED : GUARD_PINNED;
-	/* Whatever these lead to is judged in its turn. */
+	/* A .git needs no guard itself, since its config and hooks have one. */
 	if (input->parent != GUARD_FOLDER &&
 	    (part == GIT_FOLDER || part == GIT_POINTER))
 		return GUARD_NONE;
 	return is_folder(input->node) ? GUARD_FOLDER : GUARD_ACCEPTED;
 }
 
-/* Such a link has to stay, but the folder that it leads to is not guarded. */
+/*
+ * Whether a link is guarded only because the path to a guarded file goes
+ * through it. The folder that it points to is then not guarded.
+ */
 static bool
 only_on_the_way(const struct guards *guards, const struct input *input)
 {
@@ -198,7 +199,8 @@ guards_begin(struct guards *guards, const char *tree)
 
 	guards->clean_start = !trees_open(tree, OPEN_TO_ANY, NULL);
 	/*
-	 * Otherwise the first walk would open your hooks, and the next close
+	 * Find out first where git's config leads. Otherwise the first walk
+	 * would open your hooks to the runner, and only the next would close
 	 * them.
 	 */
 	git_checkout_leads(tree, tree, &leads);

@@ -7,14 +7,19 @@
 
 #include "access/guard/state.h"
 
-/* Before a sweep of a whole tree, under its lock. */
+/* Call this before a pass over a whole tree, under the tree's lock. */
 void guards_begin(struct guards *, const char *tree);
-/* After it: deals with the guarded files that it did not find. */
+/*
+ * Call this after that pass, for the guarded files that have disappeared. False
+ * if the guards have a failure.
+ */
 bool guards_finish(struct guards *, const struct judge *, const char *tree);
 
-/* Whether it is guarded, whoever made it. The node need not be open. */
+/* Whether the node is guarded, whoever made it. It need not be open. */
 bool guard_covers(const struct guards *, const struct input *);
-/* How it is kept if it is accepted, or GUARD_NONE. This changes nothing. */
+/*
+ * The guard that the node gets once accepted, or GUARD_NONE. Changes nothing.
+ */
 enum guard guard_keeping(struct guards *, const struct input *);
 /* Judges the node, and acts on that. Adds the paths that it makes guarded. */
 enum guard guard_node(struct guards *, const struct input *, struct leads *);

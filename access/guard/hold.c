@@ -12,9 +12,9 @@
 #include "base/path.h"
 
 /*
- * A file is open to you until it is held. A rebase may write one many times,
- * but nothing has a reason to open a held one again, which therefore counts
- * more.
+ * A window is the moment in which a new guarded file is open to you, before it
+ * is held. A rebase may make many. Nothing has a reason to reopen a held file,
+ * so that counts as REOPENING windows.
  */
 #define WINDOWS_A_MINUTE 1000
 #define REOPENING 50
@@ -59,7 +59,10 @@ remove_name(const struct node *folder, const char *name)
 	return unlinkat(folder->fd, name, 0);
 }
 
-/* The runner must gain nothing by owning it, and it may hold a secret. */
+/*
+ * A file of yours may be given to the runner only if the runner can read it
+ * already, and it has no second name.
+ */
 static bool
 may_be_given(const struct input *input)
 {
@@ -69,8 +72,9 @@ may_be_given(const struct input *input)
 }
 
 /*
- * On macOS an inherited entry would let you in, whatever the mode. The list is
- * written first, since nothing else remembers the mode.
+ * Closes a file that stays yours. Its inherited entries go first, since on
+ * macOS they would let you in whatever the mode. The held list is written
+ * before the chmod, since nothing else remembers the mode.
  */
 static int
 close_by_mode(const struct input *input, struct held *held)

@@ -3,13 +3,13 @@
 
 #include "access/guard/evidence.h"
 
-/* `kind' is for the list. If it fails, it sets guards->failure. */
+/* Holds the node, and lists it as `kind'. A failure goes to guards_fail(). */
 enum guard hold(struct guards *, const struct input *, const struct examined *,
     enum held_kind kind);
 
 /*
- * Keeps you from writing a file of the runner's, and keeps an eye on it as on a
- * held one. `again' tells that this very file has been seen before.
+ * Keeps you from writing a file of the runner's, and has held_changes() follow
+ * it. `again' tells that this very file has been seen before.
  */
 int hold_read_only(
     struct guards *, const struct node *, const struct rights *, bool again);

@@ -12,26 +12,26 @@
 		.mutex = PTHREAD_MUTEX_INITIALIZER \
 	}
 
-/* From GUARD_ACCEPTED on, a session may not change the file by its ACL. */
+/* From GUARD_ACCEPTED on, the ACL keeps a session from writing the file. */
 enum guard {
 	GUARD_NONE,
 	GUARD_FIXED,  /* a writable folder that must stay where it is */
 	GUARD_FOLDER, /* a writable folder, with each file in it guarded */
 	GUARD_ACCEPTED,
 	GUARD_PINNED, /* accepted, and not even to be replaced */
-	/* With these three, a sweep leaves the node as it is. */
+	/* With these three, a pass leaves the node as it is. */
 	GUARD_WAITING, /* it is to be judged again shortly */
 	GUARD_HELD,
 	GUARD_REPLACED, /* another file has the name now, or none */
 };
 
-/* What the sweeps of one process remember about guarded files. */
+/* What the passes of one process remember about guarded files. */
 struct guards {
 	pthread_mutex_t mutex;
 	bool clean_start; /* what is yours counts as accepted */
 	bool in_session;
 	struct table seen;    /* see evidence.c */
-	struct table pinned;  /* the same */
+	struct table pinned;  /* the folder of each pinned path */
 	struct table copied;  /* paths where a copy has replaced the runner's */
 	struct table led_to;  /* an enum lead for each path */
 	struct table careful; /* folders that hold a denied or guarded file */

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 
 struct evidence {
-	bool clean_start; /* every session here has been tidied up after */
+	bool clean_start; /* every earlier session here ended cleanly */
 	bool alone;	  /* no session is running here */
 	bool runners;	  /* the runner owns it */
 	bool listed;	  /* this very file is on the list of held ones */

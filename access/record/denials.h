@@ -6,7 +6,7 @@
 #include "base/table.h"
 #include "base/text.h"
 
-/* A denial stays with the file through renames, and with the path. */
+/* A denial follows the file through renames, and also stays with the path. */
 struct denial {
 	char *path;
 	char *identity; /* see node_identity(); "" if nothing was there */
@@ -27,7 +27,7 @@ const struct denial *denial_at(const struct denials *, const char *path);
 const struct denial *denial_of(const struct denials *, const char *identity);
 /* A cheap first look: false if no denial is of a file with this inode. */
 bool denials_have_inode(const struct denials *, ino_t);
-/* A path that was named stays so. */
+/* Adds or replaces one. A path that was restricted by name stays so. */
 void denials_put(struct denials *, const struct denial *);
 void denials_put_all(struct denials *, const struct denials *);
 void denials_keep(struct denials *,

@@ -31,12 +31,12 @@ struct grant {
 	enum grant_kind kind;
 	enum grant_phase phase;
 	ino_t folder; /* its inode; 0 for a file, which editors replace */
-	/* When a sweep of all of it began, and a hash of the rules then. */
+	/* When its last whole pass began, and a hash of the rules then. */
 	time_t reconciled;
 	uint32_t basis;
 };
 
-/* A grant for one session: see loans.h. Several may have one path. */
+/* A grant for one session: see session_grants.h. Several may share a path. */
 struct session_grant {
 	struct grant grant;
 	char *session;

@@ -1,4 +1,4 @@
-/* The loans of the record, and of a plan. */
+/* Lists of session grants, which the record and a launch's plan both hold. */
 #include <stdlib.h>
 
 #include "access/record/record.h"

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-/* Lists a handle. `folders' gets the names that may be such. */
+/* Lists a folder by its handle. Names that may be folders go to `folders'. */
 int contents_list(int fd, struct strings *folders, struct strings *others);
 
 /*

@@ -20,19 +20,21 @@ struct node {
 	int fd; /* a handle: see handle_at() */
 	struct stat st;
 	unsigned depth;
-	bool ascii; /* the name is */
+	bool ascii; /* the name is plain ASCII */
 };
 
-/* With no parent, the name is "/". The second opens it, following no link. */
+/*
+ * With no parent, the name is "/". node_open() also opens it, through no link.
+ */
 void node_name(struct node *, const struct node *parent, const char *name);
 int node_open(struct node *, const struct node *parent, const char *name);
-/* Takes up whatever has the node's name now. */
+/* Opens whatever file has the node's name now. */
 int node_reopen(struct node *);
 void node_close(struct node *);
-/* By name where it could not be held, as on macOS if you may not read it. */
+/* Goes by name if there is no handle, as on macOS for an unreadable file. */
 int node_chmod(const struct node *, mode_t);
 
-/* Whether that name leads to it: a filesystem may ignore case, and more. */
+/* Whether that name leads to the node, on a filesystem that may ignore case. */
 bool node_is(const struct node *, const char *name);
 bool is_folder(const struct node *);
 bool owned_by_you(const struct node *);
@@ -43,9 +45,14 @@ char *node_text(const struct node *, size_t limit);
 
 /* Tells the file from any other with the same inode. Starts with "INODE:". */
 NEVER_NULL char *node_identity(const struct node *);
-/* The same, and from what it held before it was last written. */
+/*
+ * The same with the time of the last write, so that it changes with the
+ * content.
+ */
 NEVER_NULL char *node_version(const struct node *);
-/* The form with the time of birth, which a record may hold for any volume. */
+/*
+ * The identity by time of birth, which an older record may hold for any volume.
+ */
 NEVER_NULL char *node_dated_identity(const struct node *);
 
 /* Whether it is named as editors name a copy that they are saving. */

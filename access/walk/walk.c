@@ -9,7 +9,6 @@
 #include "access/walk/contents.h"
 #include "access/walk/walk.h"
 #include "base/descriptors.h"
-#include "base/file.h"
 #include "base/path.h"
 #include "base/user.h"
 
@@ -36,7 +35,7 @@ prepare(void)
 {
 	const long cores = sysconf(_SC_NPROCESSORS_ONLN);
 
-	/* These fill caches, which threads must not do at once. */
+	/* These two fill caches, which several threads must not do at once. */
 	(void)you();
 	(void)find_runner();
 	if (pthread_attr_init(&attributes) == 0 &&
@@ -140,7 +139,7 @@ is_skipped(
 	    visitor->skip(&node, visitor->context);
 }
 
-/* Gives 0, or the errno of a failure, after which it goes on with the rest. */
+/* Returns 0, or the errno of a failure. The other names are still visited. */
 static int
 visit_all(const struct node *folder, const struct strings *names, bool folders,
     const struct visitor *visitor)

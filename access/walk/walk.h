@@ -3,7 +3,7 @@
 
 #include "access/walk/node.h"
 
-/* Folders deep, from "/". Each takes a descriptor, so visitors stop there. */
+/* The limit on depth from "/", since each level takes a descriptor. */
 #define DEPTH_MAX 3000
 
 typedef void visit_fn(struct node *, void *context);
@@ -15,8 +15,8 @@ struct visitor {
 	visit_fn *visit;
 	skip_fn *skip; /* or NULL */
 	void *context;
-	bool deep;	   /* it means to go into every folder */
-	bool folders_only; /* it has no use for other files */
+	bool deep;	   /* the visitor will go into every folder */
+	bool folders_only; /* the visitor has no use for other files */
 };
 
 /*
@@ -33,7 +33,7 @@ int walk_children(const struct node *folder, const struct visitor *);
 bool walk_towards(
     const struct node *folder, const char *path, visit_fn *, void *context);
 
-/* False if an errno of those only means that the node is gone or closed. */
+/* False if a walk's errno only means that the node is gone or closed. */
 bool walk_has_failed(int error);
 
 /* Visits just the node at an absolute path. */

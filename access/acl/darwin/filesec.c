@@ -71,7 +71,9 @@ aces_load(int fd, struct aces *aces)
 	return 0;
 }
 
-/* Gives the size. An empty ACL is not the same as none. */
+/*
+ * Returns the request's size. The kernel tells an empty ACL from none at all.
+ */
 static size_t
 pack(struct request *request, const struct aces *aces)
 {

@@ -111,7 +111,10 @@ rights_private(const struct rights *rights)
 	return aces_private(&rights->aces, &ids, rights->st.st_mode);
 }
 
-/* These two serve the umask, which inherited entries do not override here. */
+/*
+ * These two exist because Linux's default ACLs override the umask. Inherited
+ * entries on macOS do not.
+ */
 bool
 rights_admit_others(const struct rights *rights, bool group_is_private)
 {
@@ -234,7 +237,7 @@ rights_hold(const struct rights *rights)
 	return rights_held(rights) ? 0 : aces_store(rights->fd, &planned);
 }
 
-/* It is needed only for the moment until you get a copy. */
+/* Holding will do, since it lasts only until you get a copy of the file. */
 int
 rights_stop_writes(const struct rights *rights)
 {

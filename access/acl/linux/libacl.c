@@ -26,8 +26,8 @@ free_acl(acl_t *acl)
 }
 
 /*
- * Not with acl_get_file(3), which looks the name up a second time for each
- * file that has no ACL: that was a fifth of a grant.
+ * This avoids acl_get_file(3), which looks the name up a second time for each
+ * file that has no ACL. That took a fifth of the time of a grant.
  */
 int
 acl_load(struct acl_file file, mode_t mode, enum acl_kind kind, struct acl *acl)

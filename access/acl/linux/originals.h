@@ -11,6 +11,9 @@
 int original_recall(
     const struct originals *, ino_t, enum acl_kind, struct acl *);
 
-/* True once it has been saved. Safe in threads. */
+/*
+ * Returns true if the original is on disk already. Otherwise it is queued for
+ * saving, and the caller must wait with its change. Safe in threads.
+ */
 bool original_keep(const struct originals *, ino_t, enum acl_kind,
     const struct acl *ours, const struct acl *original);

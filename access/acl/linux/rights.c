@@ -56,7 +56,7 @@ load(struct rights *rights, enum acl_kind kind)
 struct rights *
 rights_read(int fd, const struct stat *st)
 {
-	/* Your files are many, and are never opened, so do not ask. */
+	/* Your own files are only ever held by O_PATH, so skip that call. */
 	const struct acl_file file = { fd,
 		(S_ISDIR(st->st_mode) || st->st_uid != ids.person) &&
 		    fd_is_open(fd) };
@@ -171,7 +171,10 @@ perms_for(enum access access)
 	return perms[access];
 }
 
-/* Never more than the owner has, and no folder that we cannot look into. */
+/*
+ * The runner never gets more than the owner has, and gets nothing on a folder
+ * that the owner cannot list and search.
+ */
 static unsigned
 perms_on(const struct rights *rights, enum access access)
 {
@@ -192,7 +195,10 @@ wants_seal(const struct wish *wish, enum acl_kind kind)
 		(wish->self == ACCESS_WRITE || wish->sealed));
 }
 
-/* An inherited entry may hold more than counts, but never a stray "w". */
+/*
+ * Whether the ACL already gives what is wished. An inherited entry may have
+ * bits that the mask cancels, but none that the wish does not allow.
+ */
 static bool
 satisfied(
     const struct rights *rights, enum acl_kind kind, const struct wish *wish)
@@ -224,7 +230,10 @@ hand_down(struct acl *acl, const struct wish *wish)
 		acl_give(acl, TAG_USER, ids.runner, perms_for(access));
 }
 
-/* The kernel clears setgid for an owner outside the group, for good. */
+/*
+ * When an owner outside the file's group sets an ACL, the kernel clears the
+ * setgid bit, and that owner cannot set it again.
+ */
 static bool
 would_lose_setgid(const struct stat *st)
 {
@@ -242,7 +251,10 @@ would_lose_setgid(const struct stat *st)
 	return true;
 }
 
-/* An original is kept under the very ACL that was written over it. */
+/*
+ * Finds the ACL that the file would have without us. A kept original is looked
+ * up by the exact ACL that we wrote over it, former ids included.
+ */
 static int
 without_ours(const struct rights *rights, enum acl_kind kind,
     const struct originals *originals, struct acl *plain)
@@ -382,7 +394,7 @@ rights_share(const struct rights *rights, bool all)
 	struct acl acl = rights->acls[ACL_OWN];
 	const unsigned own = (rights->st.st_mode >> 6) & PERM_RWX;
 
-	/* acl_strip() takes the person's entry for ours only beside this. */
+	/* acl_strip() removes the person's entry only if the runner has one. */
 	if (entry_in(&acl) == ACCESS_NONE)
 		acl_give(&acl, TAG_USER, ids.runner, own);
 	acl_give(&acl, TAG_USER, ids.person,
@@ -443,7 +455,7 @@ rights_clear_link(int fd)
 	return 0;
 }
 
-/* O_PATH gets hold of anything. */
+/* Linux never needs this, since O_PATH can hold any file. */
 int
 rights_share_at(int dir, const char *name)
 {

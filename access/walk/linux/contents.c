@@ -7,7 +7,7 @@
 #include "base/handle.h"
 #include "base/user.h"
 
-/* Not with readdir(3): its set-up costs more than reading a small folder. */
+/* This avoids readdir(3), whose set-up costs more than a small folder. */
 static int
 list(int fd, struct strings *folders, struct strings *others)
 {
@@ -43,7 +43,10 @@ contents_list(int fd, struct strings *folders, struct strings *others)
 	return opened == -1 ? -1 : list(opened, folders, others);
 }
 
-/* One that cannot be searched has to fail when it is listed. */
+/*
+ * Opens your own folders for reading, which saves a second open. A folder that
+ * you cannot search gets a plain handle, so that listing it fails.
+ */
 int
 contents_handle_at(int dir, const char *name, int *fd, struct stat *st)
 {

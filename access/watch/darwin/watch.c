@@ -38,7 +38,10 @@ enrol(const struct watch *watch, int fd)
 	return kevent(watch->fd, &event, 1, NULL, 0, NULL);
 }
 
-/* The old queue's news is lost, so the timer has every folder read again. */
+/*
+ * A child does not inherit a kqueue, so this makes a new one after a fork.
+ * Events may be lost meanwhile, so a timer has every folder read again.
+ */
 static void
 renew(void)
 {
@@ -95,7 +98,7 @@ drop(struct watch *watch, int fd)
 	close(fd);
 }
 
-/* A quarter of the descriptors are left for the sweeps. */
+/* A quarter of the descriptors are left for the passes. */
 static int
 subscribe(struct watch *watch, int handle)
 {
@@ -174,7 +177,9 @@ note(struct watch *watch, int fd, uint32_t happened, struct changes *changes)
 
 	const size_t children = changes->paths.count;
 
-	/* The sweep opens a folder that a session has closed to you. */
+	/*
+	 * If the session has closed the folder to you, a pass will reopen it.
+	 */
 	if (listing_update(&spot->names, fd, spot->path, changes) == -1)
 		changes_add(changes, spot->path, CHANGE_TREE);
 	else
@@ -190,7 +195,7 @@ note_all(struct watch *watch, struct changes *changes)
 			note(watch, (int)fd, NOTE_WRITE, changes);
 }
 
-/* NOTE_DELETE also comes for one whose name was swapped with another's. */
+/* The kernel also sends NOTE_DELETE for a file whose name was swapped. */
 static bool
 is_in_place(const struct watch *watch, int fd)
 {

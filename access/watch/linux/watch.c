@@ -12,7 +12,7 @@
 #define EVENTS                                                              \
 	(IN_CREATE | IN_MOVED_TO | IN_ATTRIB | IN_MODIFY | IN_CLOSE_WRITE | \
 	    IN_DELETE | IN_ONLYDIR | IN_EXCL_UNLINK)
-/* A busy session must not keep us reading, and from acting. */
+/* Reading is bounded, so that a busy session cannot keep us from acting. */
 #define READS_MAX 16
 
 /* Indexed by the number that inotify gives. */
