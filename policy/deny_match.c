@@ -309,19 +309,20 @@ static const struct rule *
 match_as_copy(const struct policy *policy, const struct subject *copy)
 {
 	static const struct {
-		const char *head, *tail;
-	} forms[] = { { "", "~" }, { "", ".bak" }, { "#", "#" },
-		{ ".", ".sw?" },
+		const char *start, *tail;
+		size_t head; /* how much of `start' the editor has added */
+	} forms[] = { { "", "~", 0 }, { "", ".bak", 0 }, { "#", "#", 1 },
+		{ ".", ".sw?", 1 },
 		/* Vim adds no dot to a name that begins with one. */
-		{ "", ".sw?" } };
+		{ ".", ".sw?", 0 } };
 	const size_t length = strlen(copy->name);
 	const struct rule *rule = NULL;
 
 	for (size_t i = 0; i < COUNT(forms) && rule == NULL; i++) {
-		const size_t head = strlen(forms[i].head);
+		const size_t head = forms[i].head;
 		const size_t tail = strlen(forms[i].tail);
 
-		if (length > head + tail && after(copy->name, forms[i].head) &&
+		if (length > head + tail && after(copy->name, forms[i].start) &&
 		    glob_name(forms[i].tail, copy->name + length - tail))
 			rule = match_original(policy, copy, head, tail);
 	}

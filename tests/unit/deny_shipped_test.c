@@ -154,7 +154,7 @@ TEST(an_editors_copy_is_denied_with_its_original)
 	    "-terraform.tfvars~ -.terraform.tfvars.swp -credentials.json.bak "
 	    "-#id_rsa# -.netrc.swo -.ssh.bak/config -a/.kube/config.BAK "
 	    "+main.tf~ +.main.tf.swp +example.tfvars.bak +~ +## +.bak "
-	    "+tests/credentials.json.bak ~.mcp.json.bak");
+	    "+kubeconfig.swf +tests/credentials.json.bak ~.mcp.json.bak");
 	expect("*.db\n!demo.db\n!old.db.bak\n",
 	    "-a.db.bak +demo.db.bak +old.db.bak -old.db");
 }
