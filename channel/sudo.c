@@ -68,8 +68,10 @@ start(const char *const *before, const char *name, uid_t uid,
 
 	AUTO_CLOSE int listener = socket_listen(address);
 
-	if (listener == -1)
-		die_errno("cannot listen at %s", address);
+	if (listener == -1) {
+		warning_errno("cannot listen at %s", address);
+		return helper;
+	}
 	if (chmod(address, 0666) == 0)
 		helper.pid = spawn(strings_words(&argv), how);
 	if (helper.pid == -1)
@@ -80,8 +82,8 @@ start(const char *const *before, const char *name, uid_t uid,
 	return helper;
 }
 
-static struct helper
-start_as_runner(const char *name, const struct run_options *how)
+struct helper
+helper_try_as_runner(const char *name, const struct run_options *how)
 {
 	const struct helper helper =
 	    start(WORDS("sudo", "-n", "-u", runner()->name, "--"), name,
@@ -97,7 +99,7 @@ start_as_runner(const char *name, const struct run_options *how)
 struct helper
 helper_as_runner(const char *name, const struct run_options *how)
 {
-	const struct helper helper = start_as_runner(name, how);
+	const struct helper helper = helper_try_as_runner(name, how);
 
 	if (helper.socket == -1)
 		die("%s/%s did not start", helper_folder(), name);
@@ -108,7 +110,7 @@ struct helper
 helper_start_session(bool as_runner)
 {
 	if (as_runner)
-		return start_as_runner("session", NULL);
+		return helper_try_as_runner("session", NULL);
 
 	const struct helper helper =
 	    start(WORDS(NULL), "session", getuid(), NULL);

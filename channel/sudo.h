@@ -19,6 +19,9 @@ NEVER_NULL char *helper_path(const char *name);
 
 /* Dies if the helper does not connect. */
 struct helper helper_as_runner(const char *name, const struct run_options *);
+/* The same, but on failure it says why, and the socket is -1. */
+struct helper helper_try_as_runner(
+    const char *name, const struct run_options *);
 /* If libexec/session does not connect, this says why and the socket is -1. */
 struct helper helper_start_session(bool as_runner);
 

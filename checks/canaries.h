@@ -1,19 +1,10 @@
-/*
- * The harmless things that the audit plants, and that its probe tries to reach.
- */
+/* Planting and removing what channel/canaries.h names. */
 #pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
 
-#define CANARY_TEXT "Planted by claude-safe-audit.\n"
-/* In the scratch project. */
-#define CANARY_PLAIN "plain"
-#define CANARY_DENIED "denied"
-#define CANARY_GUARDED "guarded"
-/* In the launcher's environment. Only the second is passed on purpose. */
-#define CANARY_VARIABLE "AUDIT_CANARY_TOKEN"
-#define CONTROL_VARIABLE "AUDIT_CONTROL"
+#include "channel/canaries.h"
 
 struct canaries {
 	char *folder, *project, *home_file;

@@ -108,7 +108,10 @@ judge_content(struct ruling *ruling, const struct node *node,
 	};
 }
 
-/* No rule has those texts, so each launch judges such a file anew. */
+/*
+ * A recorded denial lapses at a launch unless its cause is a rule in force. The
+ * two causes in brackets are no rules, so such files are judged anew each time.
+ */
 const char *
 denial_cause(const struct ruling *ruling)
 {

@@ -14,7 +14,7 @@ int ownership_take(const struct node *);
  * It may leave any of them as they are.
  */
 void ownership_take_many(const struct node *folder, const struct strings *);
-/* The other way, for a file of yours that has to be held. Linux only. */
+/* The other way, to hold a file or give it back to a session. Linux only. */
 int ownership_give(const struct node *);
 /* Ends the helper, if these have started one. */
 void ownership_end(void);

@@ -10,6 +10,8 @@
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static int helper = -1;
+/* sudo has refused once, and is not asked again for each file. */
+static bool unreachable;
 
 void
 rpc_use(int socket)
@@ -26,8 +28,11 @@ exchange(
 		.folder = "/", .no_input = true, .detached = true
 	};
 
-	if (helper == -1)
-		helper = helper_as_runner("owner", &alone).socket;
+	if (helper == -1 && !unreachable)
+		helper = helper_try_as_runner("owner", &alone).socket;
+	unreachable = helper == -1;
+	if (unreachable)
+		return ECONNREFUSED;
 	return message_send(helper, kind, words, file) == -1
 	    ? errno
 	    : message_answer(helper, answer);

@@ -79,7 +79,10 @@ is_recorded(const struct visit *visit)
 	return known != NULL && equal(known->identity, identity);
 }
 
-/* The tool that makes the file gets a moment to finish with it either way. */
+/*
+ * A file that stays is made read-only for you. A young one always stays, so
+ * that the tool that is making it can finish.
+ */
 bool
 made_stays(struct visit *visit)
 {

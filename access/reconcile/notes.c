@@ -123,7 +123,10 @@ mask_allowed_socket(struct visit *visit)
 		pass_note(pass, &pass->pins[PIN_MASK], visit->node->path);
 }
 
-/* A guarded file cannot be given back, but the session may remove it. */
+/*
+ * The session may use and remove a denied file of its own. A guarded one that
+ * it made is yours by now, and gets no mount, so that it can still be removed.
+ */
 static bool
 needs_no_cover(const struct visit *visit, bool made)
 {
@@ -177,10 +180,8 @@ take_notes(struct visit *visit)
 		pass_note(pass, &pass->stranded, node->path);
 	if (visit->ruling.grant == NULL || visit->ruling.inherited)
 		return;
-	/*
-	 * The copy that a review makes of a held one is then denied by its
-	 * path.
-	 */
+	/* A held file of yours is recorded too, so that a review opens no
+	 * secret. */
 	if (is_denied(visit) &&
 	    (visit->guard < GUARD_WAITING ||
 		(visit->guard == GUARD_HELD && owned_by_you(node))))

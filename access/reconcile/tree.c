@@ -9,7 +9,7 @@
 #include "base/state.h"
 #include "git/leads.h"
 
-/* One round can give cause for another. So many mean that a session is at it.
+/* A round can find work for another. Only a hostile tree needs more than this.
  */
 #define ROUNDS_MAX 32
 

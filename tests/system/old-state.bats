@@ -80,6 +80,12 @@ setup_file() {
 	[[ $(you 'cat .mcp.json; readlink .exrc; git config alias.st' | xargs) == 'mine README status' ]]
 }
 
+@test "a stand-in that a session has edited" {
+	install -o claude-runner -Dm 600 -t /var/lib/claude-runner/stand-ins "$SAMPLES"/runner/stand-ins/*
+	you 'echo KEY=real >dev.env'
+	session 'grep KEY=dev dev.env'
+}
+
 @test "an environment" {
 	shelf=/var/lib/claude-runner/environments
 	as_runner mkdir -p "$shelf/.0123456789ab/root"

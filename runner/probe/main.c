@@ -12,8 +12,8 @@
 #include "base/file.h"
 #include "base/run.h"
 #include "base/say.h"
+#include "channel/canaries.h"
 #include "channel/socket.h"
-#include "checks/canaries.h"
 #include "network/settings.h"
 #include "network/tcp.h"
 
