@@ -227,7 +227,9 @@ exception_to(const struct entry *entry, const struct subject *subject)
 static bool
 is_spared_ref(const struct entry *entry, const struct subject *subject)
 {
-	if (entry->rule->kind != RULE_DENY || entry->anchor != AT_ANY_DEPTH ||
+	if (entry->rule->kind != RULE_DENY ||
+	    entry->rule->origin == FROM_SYSTEM ||
+	    entry->anchor != AT_ANY_DEPTH ||
 	    strstr(entry->pattern, ".git/") != NULL)
 		return false;
 	for (size_t i = 0; git_ref_patterns[i] != NULL; i++)

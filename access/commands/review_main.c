@@ -183,6 +183,7 @@ read_options(int argc, char **argv)
 int
 main(int argc, char **argv)
 {
+	AUTO_RECORD struct record record = NO_RECORD;
 	AUTO_STRINGS struct strings paths = { 0 };
 
 	say_as("claude-safe-review", 1);
@@ -191,6 +192,8 @@ main(int argc, char **argv)
 	const bool asking = review.answer == ASK;
 
 	become_you();
+	if (!record_load(&record))
+		die("%s", record.damage);
 	for (int i = optind; i < argc; i++)
 		add_argument(&paths, argv[i]);
 	if (paths.count == 0)

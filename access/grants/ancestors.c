@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -13,6 +14,7 @@ struct way {
 	const char *path;
 	struct strings *ancestors;
 	char *blocker;
+	int error; /* if the way could not be followed to its end */
 };
 
 static void
@@ -33,16 +35,28 @@ follow(struct node *node, void *context)
 			X_OK) == 0)
 			way->blocker = xstrdup(node->path);
 	}
-	walk_towards(node, way->path, follow, way);
+	if (!walk_towards(node, way->path, follow, way) &&
+	    walk_has_failed(errno))
+		way->error = errno;
 }
 
+/* Gives the blocker. errno is 0 afterwards, unless the list is incomplete. */
 static char *
 survey(const char *path, struct strings *ancestors)
 {
-	struct way way = { path, ancestors, NULL };
+	struct way way = { path, ancestors, NULL, 0 };
 
-	walk_towards(NULL, path, follow, &way);
+	errno = walk_towards(NULL, path, follow, &way) ? way.error : errno;
 	return way.blocker;
+}
+
+static void
+add_ancestors(struct pass *pass, const char *path, struct strings *ancestors)
+{
+	AUTO_FREE char *blocker = survey(path, ancestors);
+
+	if (errno != 0)
+		pass_fail(pass, path);
 }
 
 char *
@@ -82,12 +96,12 @@ ancestors_reconcile(struct pass *pass, const char *former)
 	AUTO_STRINGS struct strings ancestors = { 0 };
 
 	if (former != NULL)
-		free(survey(former, &ancestors));
+		add_ancestors(pass, former, &ancestors);
 	for (size_t i = 0; i < record->count; i++)
-		free(survey(record->grants[i].path, &ancestors));
+		add_ancestors(pass, record->grants[i].path, &ancestors);
 	for (size_t i = 0; i < record->session_grants.count; i++)
-		free(survey(
-		    record->session_grants.items[i].grant.path, &ancestors));
+		add_ancestors(pass, record->session_grants.items[i].grant.path,
+		    &ancestors);
 	strings_sort(&ancestors);
 	for (size_t i = ancestors.count; i > 0; i--)
 		reconcile_tree(pass, ancestors.items[i - 1], 1);
@@ -117,7 +131,7 @@ ancestors_close(struct judge *judge, const char *former)
 	struct ruling ruling;
 
 	judge_update(judge);
-	free(survey(former, &ancestors));
+	add_ancestors(&pass, former, &ancestors);
 	for (size_t i = 0; i < ancestors.count; i++)
 		if (judge_path(judge, ancestors.items[i], &ruling) &&
 		    ruling.access < ACCESS_TRAVERSE)

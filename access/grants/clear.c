@@ -35,6 +35,8 @@ clear_tree(struct judge *judge, const char *path, enum clearing how)
 	guards_begin(&guards, path);
 	reconcile_tree(&pass, path, ALL_LEVELS);
 	pass_save(&pass, NULL);
+	if (pass.failed)
+		return report_failures(&pass);
 	/*
 	 * Stop before sudo hands a held file back, and opens it to your tools.
 	 */

@@ -225,6 +225,19 @@ put_restriction(struct node *node, void *record)
 	    &(struct denial){ node->path, identity, (char *)"", true, NULL });
 }
 
+/* A grant below the path would open that part again, unless it is gone. */
+static bool
+put_restrictions(struct record *record, const char *path)
+{
+	for (size_t i = 0; i < record->count; i++)
+		if (record->grants[i].kind != GRANT_TOOL &&
+		    path_below(record->grants[i].path, path) &&
+		    !walk_to(record->grants[i].path, put_restriction, record) &&
+		    walk_has_failed(errno))
+			return false;
+	return walk_to(path, put_restriction, record);
+}
+
 /* A stand-in may hold what you put into a file that a session had made. */
 static bool
 discard_stand_in(const char *path)
@@ -248,12 +261,8 @@ restrict_path(const char *path, bool dry)
 
 	const bool was_denied = denial_at(&record->denials, path) != NULL;
 
-	walk_to(path, put_restriction, record);
-	for (size_t i = 0; i < record->count; i++)
-		if (record->grants[i].kind != GRANT_TOOL &&
-		    path_below(record->grants[i].path, path))
-			walk_to(
-			    record->grants[i].path, put_restriction, record);
+	if (!put_restrictions(record, path))
+		return say_error("%s: %s", path, strerror(errno));
 	pass.doing = "restricting";
 	if (!carry_out(&pass, path, dry))
 		return false;

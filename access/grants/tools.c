@@ -42,7 +42,7 @@ plan_tools(
 	return true;
 }
 
-/* A tool that cannot be opened is only reported. False if the record fails. */
+/* A tool that cannot be opened is only reported. False if the pass fails. */
 static bool
 reconcile_tool(struct judge *judge, const char *path)
 {
@@ -57,7 +57,9 @@ reconcile_tool(struct judge *judge, const char *path)
 
 	pass.doing = "granting tools";
 	reconcile_tree(&pass, path, first ? ALL_LEVELS : TOOL_LEVELS);
-	return !report_failures(&pass) || !first || grant_done(judge, path);
+	if (!report_failures(&pass))
+		return !pass.failed;
+	return !first || grant_done(judge, path);
 }
 
 bool

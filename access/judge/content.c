@@ -1,6 +1,4 @@
 /* The files that are denied for what they hold, whatever their name. */
-#include <string.h>
-
 #include "access/judge/judge.h"
 #include "access/judge/package_settings.h"
 #include "access/judge/private_key.h"
@@ -25,12 +23,16 @@ is_in_package(const struct node *node, const struct grant *grant)
 bool
 is_named_as_test(const struct node *node, const struct grant *grant)
 {
-	static const char *const words[] = { "test", "spec", "fixture",
-		"example", "sample", "mock" };
+	AUTO_FREE char *path = path_fold(path_within(node->path, grant->path));
+	AUTO_STRINGS struct strings words = { 0 };
 
-	for (size_t i = 0; i < COUNT(words); i++)
-		if (strcasestr(
-			path_within(node->path, grant->path), words[i]) != NULL)
+	strings_split(&words, path, "/._- ");
+	for (size_t i = 0; i < words.count; i++)
+		if (words_have(WORDS("test", "tests", "testdata", "testing",
+				   "conftest", "spec", "specs", "fixture",
+				   "fixtures", "example", "examples", "sample",
+				   "samples", "mock", "mocks"),
+			words.items[i]))
 			return true;
 	return false;
 }

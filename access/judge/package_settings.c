@@ -74,36 +74,37 @@ is_variable(const char *value)
 	return words_match(WORDS("${*}", "$[a-zA-Z_]*"), value);
 }
 
-/* The "user:password@" in an address, or NULL. A proxy's may lack the scheme.
- */
-static const char *
-find_login(const char *line, size_t *length)
+/* An address in a line. */
+struct address {
+	const char *start, *host,
+	    *end; /* a login, if any, lies before the host */
+};
+
+static bool
+next_address(const char *text, struct address *address)
 {
-	const char *at = strchr(line, '@');
+	const char *scheme = strstr(text, "://");
 
-	for (; at != NULL; at = strchr(at + 1, '@')) {
-		const char *start = at;
+	if (scheme == NULL)
+		return false;
+	address->start = address->host = scheme + strlen("://");
+	address->end = address->start + strcspn(address->start, BLANKS "\"',");
+	for (const char *c = address->start; c < address->end && *c != '/'; c++)
+		if (*c == '@')
+			address->host = c + 1;
+	return true;
+}
 
-		while (start > line && strchr("/\"'" BLANKS, start[-1]) == NULL)
-			start--;
-		*length = (size_t)(at + 1 - start);
-		if (start - line >= 3 && after(start - 3, "://") != NULL)
-			return start;
-		if (strstr(line, "proxy") != NULL &&
-		    memchr(start, ':', *length) != NULL)
-			return start;
-	}
-	return NULL;
+static bool
+is_local(const char *host)
+{
+	return words_match(WORDS("localhost[:/]*", "127.0.0.1[:/]*"), host);
 }
 
 /* A name with no password is secret only if it is a token in its place. */
 static bool
-has_password(const char *line)
+is_secret_login(const char *login)
 {
-	size_t length;
-	const char *start = find_login(line, &length);
-	AUTO_FREE char *login = xstrndup(
-	    start != NULL ? start : "", start != NULL ? length - 1 : 0);
 	const char *colon = strchr(login, ':');
 
 	if (colon != NULL)
@@ -129,6 +130,23 @@ has_random_word(const char *text)
 			    (isdigit(a) && isalpha(b));
 		}
 		if (length >= TOKEN_LENGTH_MIN && changes >= TOKEN_CHANGES_MIN)
+			return true;
+	}
+	return false;
+}
+
+static bool
+has_secret_address(const char *line)
+{
+	for (struct address at; next_address(line, &at); line = at.end) {
+		const size_t length = (size_t)(at.host - at.start);
+		AUTO_FREE char *login =
+		    xstrndup(at.start, length > 0 ? length - 1 : 0);
+		AUTO_FREE char *rest =
+		    xstrndup(at.host, (size_t)(at.end - at.host));
+
+		if (!is_local(rest) &&
+		    (is_secret_login(login) || has_random_word(rest)))
 			return true;
 	}
 	return false;
@@ -160,19 +178,22 @@ gives_secret(const char *line)
 {
 	AUTO_FREE char *copy = xstrdup(line);
 	const struct setting setting = parse(copy);
-	const char *value = setting.value;
+	const char *key = setting.key, *value = setting.value;
 
-	if (words_match(WORDS("*//localhost[:/]*", "*//127.0.0.1[:/]*"), line))
+	/* Yarn names a plugin by its commit, and a dummy will do for a local
+	 * registry. */
+	if (equal(key, "spec") ||
+	    (after(key, "//") != NULL && is_local(key + 2)))
 		return false;
-	if (has_password(line))
+	if (has_secret_address(line))
 		return true;
 	if (*value == '\0' || is_switch(value) || is_variable(value) ||
 	    (is_comment(line) && strpbrk(line, "=:") == NULL))
 		return false;
-	return words_match(secret_keys, setting.key) ||
-	    has_token_in_table(value) ||
-	    (words_match(WORDS("*registry*", "*url"), setting.key) &&
-		has_random_word(line));
+	/* A proxy's address may lack the scheme. */
+	return words_match(secret_keys, key) || has_token_in_table(value) ||
+	    (ends_with(key, "proxy") && strchr(value, '@') != NULL &&
+		strchr(value, '$') == NULL);
 }
 
 static bool
@@ -190,19 +211,20 @@ is_harmless(const char *line)
 	return is_switch(value) ||
 	    (words_match(harmless_keys, setting.key) && !equal(value, "[") &&
 		strpbrk(value, "?#;{") == NULL &&
-		!words_match(WORDS("*://*@*"), value));
+		(strstr(value, "://") == NULL || strchr(value, '@') == NULL));
 }
 
 /* Without its registry, a tool would look for private names in a public one. */
 static char *
-without_login(const char *line)
+without_logins(const char *line)
 {
-	size_t length;
-	const char *start = find_login(line, &length);
+	AUTO_STRINGS struct strings parts = { 0 };
 
-	return start == NULL
-	    ? xstrdup(line)
-	    : format("%.*s%s", (int)(start - line), line, start + length);
+	for (struct address at; next_address(line, &at); line = at.end)
+		strings_addf(&parts, "%.*s%.*s", (int)(at.start - line), line,
+		    (int)(at.end - at.host), at.host);
+	strings_add(&parts, line);
+	return strings_join(&parts, "");
 }
 
 bool
@@ -225,7 +247,7 @@ harmless_lines(const char *text)
 
 	strings_split(&lines, skip_bom(text), "\r\n");
 	for (size_t i = 0; i < lines.count; i++) {
-		AUTO_FREE char *line = without_login(lines.items[i]);
+		AUTO_FREE char *line = without_logins(lines.items[i]);
 
 		if (is_harmless(line))
 			strings_addf(&kept, "%s\n", line);

@@ -76,6 +76,8 @@ walk_opened(struct visit *visit, int (*walk)(struct visit *))
 
 	const int walked = walk(visit);
 
+	if (walked == -1 && walk_has_failed(errno))
+		pass_fail(visit->pass, node->path);
 	node->st.st_mode = mode;
 	if (handle_chmod(node->fd, mode) == -1)
 		pass_fail(visit->pass, node->path);

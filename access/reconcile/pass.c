@@ -43,6 +43,7 @@ pass_deny(struct pass *pass, const struct denial *denial)
 void
 pass_fail(struct pass *pass, const char *what)
 {
+	pass->failed = true;
 	guards_fail(pass->guards, format("%s: %s", what, strerror(errno)));
 }
 
@@ -77,7 +78,7 @@ pass_save(struct pass *pass, const char *whole_tree)
 	struct record *record = &judge->record;
 
 	/* A session can keep a denied file out of sight for a while. */
-	if (!pass->alone || pass->closed.count > 0)
+	if (!pass->alone || pass->failed || pass->closed.count > 0)
 		whole_tree = NULL;
 	if (whole_tree == NULL && pass->denials.count == 0 &&
 	    json_object_size(pass->unsaved) == 0)

@@ -66,6 +66,7 @@ struct pass {
 	void *context;
 
 	/* What the pass has found. */
+	atomic_bool failed; /* see pass_fail() */
 	atomic_size_t tallies[TALLIES];
 	struct strings examples[TALLIES]; /* the first few of each kind */
 	struct strings pins[PINS];
@@ -92,8 +93,8 @@ void pass_tick(struct pass *, size_t count);
 void pass_note(struct pass *, struct strings *, const char *path);
 void pass_deny(struct pass *, const struct denial *);
 /*
- * For a failure, in errno, after which the tree cannot be trusted. A command
- * reports it and fails, and a monitor ends its session.
+ * For a failure, in errno, after which the tree cannot be trusted. The pass
+ * takes no further step. A command then fails, and a monitor ends its session.
  */
 void pass_fail(struct pass *, const char *what);
 /*

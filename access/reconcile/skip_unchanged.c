@@ -69,13 +69,16 @@ hand_back_files(struct skip *skip)
 {
 	struct visit *folder = skip->folder;
 
-	ownership_take_many(folder->node, &skip->runners);
+	if (!folder->pass->failed)
+		ownership_take_many(folder->node, &skip->runners);
 	folder->taking = true;
 	for (size_t i = 0; i < skip->runners.count; i++) {
 		AUTO_FREE char *path =
 		    path_join(folder->node->path, skip->runners.items[i]);
 
-		walk_towards(folder->node, path, reconcile_node, folder);
+		if (!walk_towards(folder->node, path, reconcile_node, folder) &&
+		    walk_has_failed(errno))
+			pass_fail(folder->pass, path);
 	}
 	folder->taking = false;
 	strings_free(&skip->runners);

@@ -110,6 +110,7 @@ reconcile_trees(struct pass *pass, const char *const *paths, unsigned levels)
 	    : pass->judge->record.damage;
 
 	if (obstacle != NULL) {
+		pass->failed = true;
 		guards_fail(pass->guards, xstrdup(obstacle));
 		return;
 	}

@@ -97,7 +97,7 @@ reconcile_node(struct node *node, void *context)
 		pass_tick(pass, 1);
 		visit.done = is_too_deep(&visit);
 	}
-	for (; *step != NULL && !visit.done; step++)
+	for (; *step != NULL && !visit.done && !pass->failed; step++)
 		(*step)(&visit);
 	free(visit.rights);
 }

@@ -346,8 +346,8 @@ monitor_allows(struct monitor *monitor, const char *path, const struct stat *st,
 		return false;
 
 	AUTO_CLOSE int lock = monitor_lock(monitor, tree);
-	AUTO_PASS struct pass pass =
-	    NEW_PASS(&update_job, &monitor->judge, &monitor->guards);
+	AUTO_PASS struct pass pass = NEW_PASS(monitor_job(monitor, &update_job),
+	    &monitor->judge, &monitor->guards);
 	struct question question = { st, false };
 
 	pass.copies = &monitor->copies;

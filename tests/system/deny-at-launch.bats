@@ -42,12 +42,12 @@ KEY='openssl genpkey -algorithm ed25519'
 @test "so is one that anyone may read, unless it is a package's or committed" {
 	you "mkdir -p node_modules/x; $KEY >fixture; { echo 'k = \"\"\"'; $KEY; } >a_test.py; $KEY >replaced
 		git add .; git commit -qm Fixtures; echo >>a_test.py; { $KEY; echo; } >replaced
-		$KEY >node_modules/x/k; $KEY >signing; { echo Notes; $KEY; } >notes.txt"
+		$KEY >node_modules/x/k; $KEY >signing; { echo Notes; $KEY; } >latest.txt"
 	[ "$(stat -c %a "$P/signing")" = 644 ]
 	grant .
 	open_session
 	inside 'for f in fixture a_test.py node_modules/x/k; do grep -q PRIVATE $f; done'
-	for name in signing notes.txt replaced; do covered inside $name; done
+	for name in signing latest.txt replaced; do covered inside $name; done
 	you "$KEY >later"
 	eventually covered inside later
 }
@@ -155,4 +155,18 @@ KEY='openssl genpkey -algorithm ed25519'
 	refused session 'cat vault/b'
 	grant --revoke .env
 	covered session .env
+}
+
+@test "a walk that fails opens no folder, and forgets no denial" {
+	local deep
+
+	deep=$(printf 'd/%.0s' {1..80})
+	you "mkdir -p $deep; echo secret >.env"
+	run -1 you 'ulimit -n 60; claude-safe-grant-access .'
+	refused as_runner ls "$P"
+	grant .
+	you "mv .env ${deep}notes"
+	run -125 you 'ulimit -n 60; claude-safe --bash true'
+	[[ $output == *'Too many open files'* ]]
+	covered session "${deep}notes"
 }
