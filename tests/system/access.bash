@@ -8,9 +8,20 @@ new_project() {
 
 as_runner() { alice sudo -n -u claude-runner "$@"; }
 
-# open_session [OPTION...]: a session that stays, for `inside`. What the
-# launcher says goes to $SAID. In it, `monitor_has_looked` waits until the
-# monitor has dealt with all that came before.
+# For a script in a session: waits until the monitor has dealt with all that
+# came before. It leaves a denied file in the current folder.
+monitor_has_looked() {
+	local deadline=$((SECONDS + 30))
+
+	touch "seen$$.env"
+	until grep -q "seen$$" ~/.config/git/ignore; do
+		((SECONDS < deadline)) || return
+		sleep 0.05
+	done
+}
+
+# open_session [OPTION...]: a session that stays, for `inside`, whose scripts
+# may call `monitor_has_looked`. What the launcher says goes to $SAID.
 open_session() {
 	local pipes=$BATS_TEST_TMPDIR/pipes
 
@@ -18,10 +29,7 @@ open_session() {
 	rm -f "$pipes".*
 	mkfifo "$pipes".{in,out}
 	# shellcheck disable=SC2016
-	alice_in "$P" claude-safe "$@" --bash 'monitor_has_looked() {
-			touch "seen$$.env"
-			until grep -q "seen$$" ~/.config/git/ignore; do sleep 0.05; done
-		}
+	alice_in "$P" claude-safe "$@" --bash "$(declare -f monitor_has_looked)"'
 		export -f monitor_has_looked
 		while IFS= read -rd "" script; do
 		bash -ec "$script" </dev/null 2>&1; printf "\0%s\0" $?; done' \

@@ -12,15 +12,22 @@ setup_file() {
 
 teardown() { all_is_well; }
 
-@test "a sound host fits on one screen, and every id is in the manual" {
+@test "the report of a sound host fits on one screen" {
 	run -0 alice claude-safe-audit --strict
 	((${#lines[@]} <= 24 && $(wc -L <<<"$output") <= 80))
 	[[ ${lines[-1]} == *" passed, 0 warnings, 0 failed, 0 not run" ]]
+}
+
+@test "every id is in the manual" {
 	audit 0
 	for id in $(jq -r '.findings[].id' "$REPORT"); do
 		grep -Eq "^\.It Li (.* )?$id( |$)" man/claude-safe-audit.1
 	done
+}
+
+@test "an unknown option is refused" {
 	run -2 alice claude-safe-audit --jsn
+	[[ $output == *--jsn* ]]
 }
 
 @test "ptrace_scope 0 is a warning with its fix, and a failure only under --strict" {
@@ -31,10 +38,13 @@ teardown() { all_is_well; }
 	echo 1 >/mnt/kernel/yama/ptrace_scope
 }
 
-@test "user namespaces off, and links unprotected" {
+@test "user namespaces that are off are a failure" {
 	echo 0 >/mnt/kernel/unprivileged_userns_clone
 	fails user-namespaces sysctl
 	rm /mnt/kernel/unprivileged_userns_clone
+}
+
+@test "unprotected links are a warning" {
 	for setting in protected_{hard,sym}links; do
 		echo 0 >"/mnt/fs/$setting"
 		warns protected-links "$setting=1"

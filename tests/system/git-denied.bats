@@ -3,6 +3,7 @@
 # shellcheck disable=SC2016
 
 load git
+load access
 
 track_secret() {
 	you 'echo old >.env; echo key >same.key; git add .; git commit -qm Secrets; echo edited >.env'
@@ -125,7 +126,8 @@ WORK='echo $RANDOM >>README; git add -A; git commit -qam one
 	you 'echo 1 >.mcp.json; git add .; git commit -qm one
 		git checkout -qb other; echo 2 >.mcp.json; git commit -qam two; git checkout -q main'
 	grant .
-	run -0 session --no-account 'git checkout -q other || true; sleep 1; git commit -qam three'
+	run -0 session --no-account "$(declare -f monitor_has_looked)
+		git checkout -q other || true; monitor_has_looked; git commit -qam three"
 	[[ $output == *"could not update .mcp.json when the session changed branch"* ]]
 }
 

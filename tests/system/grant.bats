@@ -33,7 +33,9 @@ setup() { new_project; }
 	grant .
 	local before
 	before=$(find "$P" -printf '%p %C@\n')
-	sleep 0.05
+	# A write would not show within one tick of the filesystem's clock.
+	touch /tmp/granted
+	eventually sh -c 'touch /tmp/now; [ /tmp/now -nt /tmp/granted ]'
 	grant .
 	[ "$(find "$P" -printf '%p %C@\n')" = "$before" ]
 }
@@ -78,12 +80,15 @@ setup() { new_project; }
 	as_runner touch "$P"/{a,b,-d}/new
 }
 
-@test "a project outside the home, and a home behind a link, work" {
+@test "a project outside the home works" {
 	install -d -o alice -m 700 /tmp/hers
 	make_project /tmp/hers/project
-	ln -s /home/alice /tmp/home
 	P=/tmp/hers/project grant .
 	P=/tmp/hers/project session 'echo x >>README'
+}
+
+@test "a home behind a link works" {
+	ln -s /home/alice /tmp/home
 	alice_in "/tmp/home/${P##*/}" HOME=/tmp/home claude-safe-grant-access "/tmp/home/${P##*/}"
 	alice_in "/tmp/home/${P##*/}" HOME=/tmp/home claude-safe --bash 'echo x >>README'
 }

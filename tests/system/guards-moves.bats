@@ -66,12 +66,17 @@ load guards
 	held .exrc
 }
 
-@test "the mark of a data folder opens no secret, and a test fixture is no such folder" {
+@test "the mark of a data folder opens no secret" {
 	you 'mkdir -p app/sub; echo TOPSECRET >app/sub/.env; echo open >app/sub/notes'
 	start
-	inside 'cat app/sub/notes; mkdir fixture; touch fixture/pubring.kbx'
-	refused inside 'cd app/sub; chmod 750 ..; touch ../PG_VERSION; sleep 1; cat .env'
-	close_session
+	inside 'cat app/sub/notes'
+	refused inside 'cd app/sub; chmod 750 ..; touch ../PG_VERSION
+		(cd "$OLDPWD"; monitor_has_looked) 2>/dev/null; cat .env'
+}
+
+@test "a test fixture with such a mark is no data folder" {
+	grant .
+	session 'mkdir fixture; touch fixture/pubring.kbx'
 	session 'ls fixture/pubring.kbx'
 }
 
@@ -106,8 +111,8 @@ load guards
 @test "with no account, a place that you have emptied is not trusted again" {
 	you 'git switch -qc other; echo yours >.mcp.json; git add .; git commit -qm One'
 	open_session --no-account
-	you 'git switch -q main; sleep 1'
-	inside 'echo planted >.mcp.json'
+	you 'git switch -q main'
+	inside 'monitor_has_looked; echo planted >.mcp.json'
 	close_session
 	held .mcp.json
 }

@@ -175,3 +175,36 @@ state() { you 'find . | sort; git ls-files -t; getfacl -Rd . | grep -v "^#" | gr
 		diff <(echo "$before") <(state)
 	done
 }
+
+# take NAME...: asks libexec/chown for these names in $P, and prints the errno.
+# Root starts it, so no user namespace limits it, and only its own checks do.
+take() {
+	python3 - "$(id -u claude-runner)" "$(id -g claude-runner)" "$P" "$@" <<-'END'
+		import os, re, socket, struct, subprocess, sys
+		uid, gid, folder, *names = sys.argv[1:]
+		kinds = re.findall(r"^\tMSG_(\w+)", open("channel/message.h").read(), re.M)
+		ours, its = socket.socketpair()
+		ours.settimeout(30)
+		subprocess.Popen(["/usr/local/libexec/claude-safe/chown", uid, gid], stdin=its)
+		assert ours.recv(64)[8:] == b"0\0"
+		words = "".join(name + "\0" for name in names).encode()
+		request = struct.pack("II", kinds.index("TAKE"), len(words)) + words
+		socket.send_fds(ours, [request], [os.open(folder, os.O_PATH)])
+		print(int(ours.recv(64)[8:-1]))
+	END
+}
+
+@test "the helper takes the runner's file, and no other" {
+	install -o claude-runner /dev/null "$P/made"
+	install -o bob /dev/null "$P/his"
+	[ "$(take made his)" = 1 ] # EPERM
+	[ "$(owner made) $(owner his)" = "root bob" ]
+}
+
+@test "the helper takes a link, and not its target" {
+	install -o claude-runner /dev/null /tmp/target
+	ln -s /tmp/target "$P/link"
+	chown -h claude-runner "$P/link"
+	[ "$(take link)" = 0 ]
+	[ "$(owner link) $(stat -c %U /tmp/target)" = "root claude-runner" ]
+}

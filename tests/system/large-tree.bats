@@ -14,13 +14,16 @@ count_reads() {
 	READS=$(grep -c getxattr "$TRACE")
 }
 
+clock_has_reached() { ((EPOCHSECONDS >= $1)); }
+
 @test "changes since the last launch are found among unchanged files" {
 	new_project
 	you 'umask 002; mkdir -p many a/b ~/outside/deep; (cd many; seq 2000 | xargs touch)
 		touch a/b/{chmodded,later.txt,was.txt} ~/outside/deep/old ~/outside/one
 		install -m 600 README a/b/private; echo was.txt >deny-paths.conf'
 	grant .
-	sleep 2.1
+	# A file counts as unchanged once its ctime is two whole seconds before a pass.
+	eventually clock_has_reached $((EPOCHSECONDS + 2))
 	count_reads
 	((READS > 2000))
 	count_reads

@@ -77,10 +77,13 @@ FAKE=PATH=/home/alice/fake:/usr/local/bin:/usr/bin:/bin
 	diff <(echo "$before") <(snapshot /home/alice ~claude-runner && cat /home/alice/.local/state/claude-safe/*.json)
 }
 
-@test "--check-profile starts the sandbox and runs nothing; --debug-launch tells how" {
+@test "--check-profile starts the sandbox and runs nothing" {
 	USER_ENV=("$FAKE")
 	[[ $(safe --check-profile -p hello) == 'the sandbox starts' ]]
 	[[ $(safe --no-confine --check-profile) == *'the sandbox starts' ]]
+}
+
+@test "--debug-launch tells how the sandbox is started" {
 	run -0 safe --debug-launch --bash true
 	[[ $output == *'applying the deny list'*'bwrap --unshare-user'* ]]
 }

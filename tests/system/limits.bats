@@ -55,14 +55,18 @@ teardown() { stop_mock; }
 	[[ $(safe --max-open-files 99 --bash 'ulimit -Sn; ulimit -Hn') == $'99\n99' ]]
 }
 
-@test "Claude Code and node work at the lowest limits, and lower ones are refused" {
+@test "Claude Code and node work at the lowest limits" {
 	start_mock "$(call Bash command 'node -p 6*7')"
 	safe --max-memory 1G --max-open-files 64 "${CLAUDE_GO[@]}"
 	[[ $(call_result 0) == 42 ]]
+}
+
+@test "a limit that is too low, or above your own, is refused" {
 	for option in --max-memory=100M --max-open-files=5 --max-processes=2; do
 		run -125 safe "$option" --bash true
 		[[ $output == *'too low'*'at least'* ]]
 	done
 	run -125 alice_in "$P" prlimit --nofile=500 claude-safe --max-open-files 501 --bash true
 	[[ $output == *'at most 500'* ]]
+	alice_in "$P" prlimit --nofile=500 claude-safe --max-open-files 500 --bash true </dev/null
 }

@@ -49,17 +49,22 @@ alice_in() { bob_in "$@"; }
 	diff <(echo "$before") - <<<"$(snapshot "$P" && stat -c %a /home/bob && getfacl -p /home/bob)"
 }
 
-@test "a secret that you save is masked again, and a planted file held" {
+@test "a secret that you save is masked again" {
 	open_session --no-account
 	you 'echo TOPSECRET >new; mv new .env; echo TOPSECRET >.env.local'
 	eventually covered inside .env
 	eventually covered inside .env.local
+	close_session
+	[[ $(<"$P/.env") == TOPSECRET ]]
+}
+
+@test "a planted file is held until you accept it" {
+	open_session --no-account
 	inside 'mkdir .vscode; echo {} >.vscode/tasks.json'
 	close_session
 	is_held .vscode/tasks.json
 	review --accept
 	you 'cat .vscode/tasks.json'
-	[[ $(<"$P/.env") == TOPSECRET ]]
 }
 
 @test "the options file can ask for it, also from a subfolder" {
@@ -69,9 +74,12 @@ alice_in() { bob_in "$@"; }
 	[[ $output == *"$P as bob, confined"*hello*'No such file'* ]]
 }
 
-@test "the home is no project, and the last wall cannot be dropped by accident" {
+@test "the home is no project" {
 	run -125 bob claude-safe --no-account --bash true
 	[[ $output == *'whole home'* ]]
+}
+
+@test "the last wall cannot be dropped by accident" {
 	run -125 session --no-account --no-confine true
 	[[ $output == *--current-user* ]]
 }

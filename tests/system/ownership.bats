@@ -41,7 +41,7 @@ mode_is() { [[ $(alice stat -c %A "$P/$1") == $2 ]]; }
 	done
 }
 
-@test "you edit what a session makes, and afterwards it is yours as it was" {
+@test "what a session makes is yours afterwards, as it was" {
 	you 'printf "out: in\n\tcp in out\n" >Makefile'
 	grant .
 	session 'echo x >in; make -s; (umask 077; echo x >private; mkdir closed; echo x >closed/f)
@@ -50,7 +50,10 @@ mode_is() { [[ $(alice stat -c %A "$P/$1") == $2 ]]; }
 	you 'make -q; test in -ef linked; git -C nested log; cat closed/f'
 	mode_is private '-rw-???---'
 	mode_is closed 'drwx???---'
+}
 
+@test "you edit what a session makes while it runs" {
+	grant .
 	you 'mkdir .held'
 	session 'mkdir made; echo theirs >made/f; sed -i s/hello/edited/ README; touch .held/made
 		until grep -q yours made/f; do sleep 0.05; ((SECONDS < 40)); done' 3>&- &

@@ -71,6 +71,10 @@ teardown() {
 		printf '# My notes.\nro-allow ~/notes\nallow ~/missing\nmax-open-files 100\nprofile notes\n' >profiles/notes"
 	[[ $(session 'cat /home/alice/notes/n; ulimit -n') == $'note\n100' ]]
 	[[ $(session --max-open-files 200 'ulimit -n') == 200 ]]
+}
+
+@test "--list-profiles shows the shipped profiles, and yours" {
+	you "mkdir -p $CONFIG/profiles; printf '# My notes.\nro-allow ~/notes\n' >$CONFIG/profiles/notes"
 	run -0 alice claude-safe --list-profiles
 	[[ $output == browser-config*emacs-config*'allow ~/.emacs.d'*full-config-access*'My notes.'* ]]
 }

@@ -51,10 +51,13 @@ unchanged_by() {
 	unchanged_by "$P/folder/f"
 }
 
+# SIGALRM is bit 13 of the mask. It stays pending while the chmod waits.
+alarm_is_pending() { grep -qs '^ShdPnd:.*2000$' "/proc/$(pgrep -u claude-runner -x python3)/status"; }
+
 @test "a signal does not fail a chmod that is waiting for the launcher" {
 	open_session
 	pkill -STOP -n -x claude-safe
-	{ sleep 1.5 && pkill -CONT -n -x claude-safe; } 7>&- 8<&- &
+	{ eventually alarm_is_pending || true; pkill -CONT -n -x claude-safe; } 7>&- 8<&- &
 	inside 'python3 -c "import os, signal
 signal.signal(signal.SIGALRM, lambda *_: print(\"alarm\"))
 signal.setitimer(signal.ITIMER_REAL, 0.3)

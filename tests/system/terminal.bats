@@ -146,11 +146,16 @@ launcher() { pgrep -o -u alice -x claude-safe; }
 }
 
 @test "lines that go through a pipe start at the left" {
+	# The session must still have the terminal when cat writes to it.
+	local script='seq 3; until rm seen 2>/dev/null; do sleep 0.05; done'
+
 	for wall in "${WALLS[@]}"; do
 		for before in "" "true |"; do
 			start_terminal "$P"
-			type_line "$before claude-safe $wall --bash -- -c 'sleep 0.1; seq 3; sleep 0.1' | cat"
+			type_line "$before claude-safe $wall --bash -- -c '$script' | cat"
 			wait_for_text $'\n1\n2\n3'
+			you 'touch seen'
+			eventually at_prompt
 		done
 	done
 }
@@ -223,7 +228,7 @@ launcher() { pgrep -o -u alice -x claude-safe; }
 
 screen_shows() { terminal capture-pane -p | grep -q "❯.*$1"; }
 
-@test "pipes carry any bytes, and a death by signal is the status" {
+@test "pipes carry any bytes" {
 	head -c 3000000 /dev/urandom >/tmp/bytes
 	for wall in "${WALLS[@]}"; do
 		start_terminal "$P"
@@ -231,6 +236,11 @@ screen_shows() { terminal capture-pane -p | grep -q "❯.*$1"; }
 		wait_for_text same:0
 		alice_in "$P" claude-safe ${wall:+"$wall"} --bash -- -c cat </tmp/bytes | cat >/tmp/copy
 		cmp /tmp/bytes /tmp/copy
+	done
+}
+
+@test "a death by signal is the status" {
+	for wall in "${WALLS[@]}"; do
 		run -143 alice_in "$P" claude-safe ${wall:+"$wall"} --bash -- -c 'kill $$'
 	done
 }
