@@ -66,7 +66,7 @@ def main() -> None:
     done = user.work(Path(sys.argv[2]))
     print(dict(done))
     lost = [path for path, text in user.written.items() if not path.exists() or path.read_text() != text]
-    if lost or done["commit"] < 20:
+    if lost or done["commit"] < 3:
         sys.exit(f"lost: {lost}")
 
 

@@ -40,21 +40,36 @@ meanwhile() {
 	[ -z "$(you 'git log --diff-filter=D --oneline; git status --porcelain')" ]
 }
 
-@test "you write, rename and commit all through 200 exits" {
+# busy_exits SEED: 25 of them in $P, while alice writes, renames and commits there.
+busy_exits() {
 	local n
 
-	alice_in "$P" python3 "$BATS_TEST_DIRNAME/../busy_user.py" "${SEED:-1}" /tmp/done 3>&- &
+	rm -f /tmp/done
+	alice_in "$P" python3 "$BATS_TEST_DIRNAME/../busy_user.py" "$1" /tmp/done 3>&- &
 	local user=$!
 
-	for n in {1..200}; do
+	for n in {1..25}; do
 		session "mkdir -p made$n/deep; cd made$n; for f in {,deep/}{a,b,c}; do echo $n >\$f; done
 			ln a same; : >log" 2>/dev/null
 	done
 	touch /tmp/done
 	wait "$user"
-	[ "$(cat "$P"/made*/{,deep/}{a,b,c} | wc -l)" = 1200 ]
-	[ "$(find "$P" -name same -links 2 | wc -l)" = 200 ]
+	[ "$(cat "$P"/made*/{,deep/}{a,b,c} | wc -l)" = 150 ]
+	[ "$(find "$P" -name same -links 2 | wc -l)" = 25 ]
 	[ -z "$(find "$P" ! -user alice)" ]
 	you 'git fsck --strict'
 	[ -z "$(you 'git log --diff-filter=D --name-only --format= | grep -v /mine || true')" ]
+}
+
+# Every exit walks all that alice has made so far, so one project would slow them down.
+@test "you write, rename and commit all through 200 exits" {
+	local round
+
+	for round in {1..8}; do
+		P=/home/alice/round$round
+		make_project "$P"
+		you 'git config gc.auto 0'
+		grant .
+		busy_exits "${SEED:-1}$round"
+	done
 }

@@ -7,12 +7,16 @@ load setup
 setup_file() {
 	add_carol
 	make_project /home/alice/p
+	make_project /home/bob/p bob
 	make_project /home/carol/p carol
 	make_project /root/p root
 }
 
 setup() { remember_host; }
-teardown() { stop_terminal; }
+teardown() {
+	stop_terminal
+	rm -f /etc/sudoers.d/bob
+}
 
 under_umask() {
 	umask "$1"
@@ -67,43 +71,46 @@ under_umask() {
 	host_is_as_before
 }
 
-# build_into NAME PREFIX: builds this tree in /mnt/source, and installs it.
-build_into() {
-	rm -rf /mnt/source
-	mkdir /mnt/source
-	tar -C "$BATS_TEST_DIRNAME/../.." --exclude=./.git --exclude='./build-[!a]*' \
-		--exclude=./build -c . | tar -C /mnt/source -x
-	chown -R "$1:" /mnt/source
-	as_user "$1" /mnt/source sh -ec 'umask 077; mkdir build; cd build
-		../configure -q --prefix="$0" CFLAGS=-O0; make -s -j2 install' "$2"
+PREFIX=/home/bob/.local
+
+# Installs this tree in bob's home. The prefix is compiled in, so it is built
+# anew, once for this file.
+install_in_home() {
+	if [[ ! -d /mnt/source ]]; then
+		mkdir /mnt/source
+		tar -C "$BATS_TEST_DIRNAME/../.." --exclude=./.git --exclude='./build-[!a]*' \
+			--exclude=./build -c . | tar -C /mnt/source -x
+		chown -R bob: /mnt/source
+		bob_in /mnt/source sh -ec 'umask 077; mkdir build; cd build
+			../configure -q --prefix="$0" --disable-dependency-tracking CFLAGS=-O0' "$PREFIX"
+	fi
+	bob_in /mnt/source/build sh -ec 'umask 077; make -s -j2 install'
+	USER_ENV+=("PATH=$PREFIX/bin:/usr/local/bin:/usr/bin:/bin")
 }
 
 @test "with a prefix inside the home" {
-	prefix=/home/alice/own
-	path=PATH=$prefix/bin:/usr/local/bin:/usr/bin:/bin
-	build_into alice "$prefix"
-	chmod 700 "$prefix"
+	install_in_home
+	chmod 700 "$PREFIX"
+	install -m 440 <(echo 'bob ALL=(ALL:ALL) NOPASSWD: ALL') /etc/sudoers.d/bob
 	remember_host
-	alice "$path" ANTHROPIC_API_KEY=dummy claude-safe-install --yes
-	[[ -s $prefix/var/lib/claude-safe/$(id -u alice).json ]]
-	[[ -z $(find /home/alice ! -user alice) ]]
-	session_works alice claude-runner "$path"
-	alice "$path" claude-safe-uninstall --yes
+	install_runner bob
+	[[ -s $PREFIX/var/lib/claude-safe/$(id -u bob).json ]]
+	[[ -z $(find /home/bob ! -user bob) ]]
+	session_works bob claude-runner
+	uninstall_runner bob
 	host_is_as_before
-	alice_in /mnt/source/build make -s uninstall
-	[[ -z $(find "$prefix" ! -type d -o -name '*claude*') ]]
+	bob_in /mnt/source/build make -s uninstall
+	[[ -z $(find "$PREFIX" ! -type d -o -name '*claude*') ]]
 }
 
 @test "with ~/.local as the prefix, the history goes and the installed files stay" {
-	path=PATH=/home/bob/.local/bin:/usr/local/bin:/usr/bin:/bin
-	store=/home/bob/.local/share/claude-safe
-	build_into bob /home/bob/.local
+	store=$PREFIX/share/claude-safe
+	install_in_home
 	installed=$(snapshot "$store")
-	run -0 bob "$path" claude-safe-uninstall --dry-run
+	run -0 bob claude-safe-uninstall --dry-run
 	[[ $output == "There is nothing to undo"* ]]
-	make_project /home/bob/p bob
-	bob_in /home/bob/p "$path" claude-safe --no-account --bash 'touch ~/talk'
+	bob_in /home/bob/p claude-safe --no-account --bash 'touch ~/talk'
 	[[ -n $(find "$store" -name talk) ]]
-	bob "$path" claude-safe-uninstall --yes
+	bob claude-safe-uninstall --yes
 	[[ $(snapshot "$store") == "$installed" ]]
 }

@@ -48,8 +48,10 @@ use_empty_claude() {
 use_killing_sudo() {
 	cat >/mnt/sudo <<-'EOF'
 		#!/bin/sh
-		case $(cat /proc/$PPID/comm) in
-		claude-safe-[iu]n*) ;;
+		read -r caller </proc/$PPID/comm
+		read -r left </mnt/countdown
+		case $left:$caller in
+		[1-9]*:claude-safe-[iu]n*) ;;
 		*) exec /usr/bin/sudo "$@" ;;
 		esac
 		case $* in
@@ -57,7 +59,7 @@ use_killing_sudo() {
 		*/dd*.json*) [ ! -f /var/lib/claude-safe/$(id -u).json ] || exec /usr/bin/sudo "$@" ;;
 		esac
 		/usr/bin/sudo "$@"
-		status=$? left=$(($(cat /mnt/countdown) - 1))
+		status=$? left=$((left - 1))
 		echo $left >/mnt/countdown
 		[ $left != 0 ] || kill -9 $PPID
 		exit $status
