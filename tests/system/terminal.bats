@@ -147,7 +147,7 @@ launcher() { pgrep -o -u alice -x claude-safe; }
 
 @test "lines that go through a pipe start at the left" {
 	# The session must still have the terminal when cat writes to it.
-	local script='seq 3; until rm seen 2>/dev/null; do sleep 0.05; done'
+	local script='seq 3; until [ -e seen ]; do sleep 0.05; done'
 
 	for wall in "${WALLS[@]}"; do
 		for before in "" "true |"; do
@@ -156,6 +156,7 @@ launcher() { pgrep -o -u alice -x claude-safe; }
 			wait_for_text $'\n1\n2\n3'
 			you 'touch seen'
 			eventually at_prompt
+			you 'rm seen'
 		done
 	done
 }
