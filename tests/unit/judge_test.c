@@ -21,8 +21,9 @@
 
 static const char *const tree[] = { "p/file", "p/.env", "p/src/main",
 	"p/src/deep/file", "p/db/PG_VERSION", "p/db/table", "p/open/PG_VERSION",
-	"p2/file", "work/q/file", "work/notes", "tool/bin/cc", OURS "/config",
-	STATE "/access.json", NULL };
+	"p2/file", "work/q/file", "work/notes", "tool/bin/cc",
+	".config/claude-safe/config", ".local/state/claude-safe/access.json",
+	NULL };
 
 struct row {
 	const char *name;
