@@ -114,6 +114,8 @@ carry_out(struct pass *pass, const char *path, bool dry)
 	reconcile_tree(pass, path, ALL_LEVELS);
 	if (!dry)
 		pass_save(pass, path);
+	if (pass->failed)
+		return report_failures(pass);
 	ancestors.observe = show_change;
 	if (dry)
 		ancestors_reconcile(&ancestors, NULL);

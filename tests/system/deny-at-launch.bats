@@ -163,7 +163,7 @@ KEY='openssl genpkey -algorithm ed25519'
 	deep=$(printf 'd/%.0s' {1..80})
 	you "mkdir -p $deep; echo secret >.env"
 	run -1 you 'ulimit -n 60; claude-safe-grant-access .'
-	refused as_runner ls "$P"
+	run ! names_runner "$P/d"
 	grant .
 	you "mv .env ${deep}notes"
 	run -125 you 'ulimit -n 60; claude-safe --bash true'

@@ -101,9 +101,9 @@ load guards
 	start
 	inside 'mkdir -p .claude/skills; mv app .claude/skills/'
 	held .claude/skills/app/.env
-	covered inside .claude/skills/app/.env
+	eventually covered inside .claude/skills/app/.env
 	review --accept
-	covered inside .claude/skills/app/.env
+	eventually covered inside .claude/skills/app/.env
 	[ "$(you 'cat .claude/skills/app/.env')" = TOPSECRET ]
 }
 

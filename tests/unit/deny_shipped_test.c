@@ -29,6 +29,7 @@ beneath(const char *yours)
 	deny_add_shipped(&list);
 	for (size_t i = 0; i < list.count; i++) {
 		list.rules[i].file = "test";
+		list.rules[i].origin = FROM_USER;
 		policy_add(policy, &list.rules[i], NULL);
 	}
 	deny_list_free(&list);
