@@ -29,13 +29,13 @@ alice_in() { as_user alice "$@"; }
 bob() { as_user bob /home/bob "$@"; }
 bob_in() { as_user bob "$@"; }
 
-QUICK=$(realpath "$(dirname "${BASH_SOURCE[0]}")/quick")
+QUICK_TOOLS=$(realpath "$(dirname "${BASH_SOURCE[0]}")/quick")
 
 # install_runner [NAME]: the real installer, for alice. The key stands for a login.
 # Asking the real npm and pip for their registries would take half of its time,
 # so those in quick/ answer, unless USER_ENV has a PATH.
 install_runner() {
-	local USER_ENV=("PATH=$QUICK:/usr/local/bin:/usr/bin:/bin" "${USER_ENV[@]}")
+	local USER_ENV=("PATH=$QUICK_TOOLS:/usr/local/bin:/usr/bin:/bin" "${USER_ENV[@]}")
 
 	as_user "${1:-alice}" / ANTHROPIC_API_KEY=dummy claude-safe-install --yes </dev/null
 }
