@@ -22,6 +22,9 @@ state() { you 'git rev-parse HEAD; git status --short; cat README .env.test'; }
 
 @test "a command that would change a tracked one changes nothing, and the launch says why" {
 	grant .
+	# git goes by the size and the second, which the stand-in is made to share.
+	second=$(session 'stat -c %Y .env.test')
+	you "touch -d @$second .env.test; git update-index --refresh; touch -d @$((second + 9)) .git/index"
 	before=$(state)
 	run -0 session 'grep A=0 .env.test
 		for c in "merge other" "switch other" "rebase other" "reset --hard other" "cherry-pick other" "checkout -f other"; do
