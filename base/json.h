@@ -22,6 +22,7 @@ NEVER_NULL const char *json_text_at(const json_t *object, const char *key);
 NEVER_NULL char *json_text(const json_t *, size_t flags);
 /* For --json: indented, to stdout. */
 void json_print(const json_t *);
-/* From a string's opening quote, finds its closing one or where it breaks off.
+/*
+ * From a string's opening quote, finds its closing one or where it breaks off.
  */
 const char *json_closing_quote(const char *);

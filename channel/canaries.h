@@ -1,4 +1,5 @@
-/* The harmless things that the audit plants, and that its probe tries to reach.
+/*
+ * The harmless things that the audit plants, and that its probe tries to reach.
  */
 #pragma once
 

@@ -18,7 +18,8 @@
 NEVER_NULL char *stand_in_name(const char *path);
 /* Opens the stand-in of this name for writing, or makes it. -1 with errno. */
 int stand_in_open(int folder, const char *name);
-/* Writes in place, since sessions may have it mounted, and forgets its start.
+/*
+ * Writes in place, since sessions may have it mounted, and forgets its start.
  */
 int stand_in_write(
     int folder, const char *name, const char *data, size_t length);

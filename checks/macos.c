@@ -66,8 +66,8 @@ bool
 is_tcc_guarded(const char *path, const char *home)
 {
 	static const char *const guarded[] = { "desktop", "documents",
-		"downloads", "library/mobile documents",
-		"library/cloudstorage" };
+		"downloads", "library/mobile documents", "library/cloudstorage",
+		NULL };
 	const char *rest = path_within(path, home);
 
 	if (rest == NULL)
@@ -75,8 +75,5 @@ is_tcc_guarded(const char *path, const char *home)
 
 	AUTO_FREE char *folded = path_fold(rest);
 
-	for (size_t i = 0; i < COUNT(guarded); i++)
-		if (path_within(folded, guarded[i]) != NULL)
-			return true;
-	return false;
+	return path_within_any(folded, guarded);
 }

@@ -66,7 +66,8 @@ bool install_program(const char *name);
 /* processes.c: kills every process of the runner's. */
 bool end_processes(void);
 
-/* leftovers.c: gives these ids the runner's files, and goes on after a failure.
+/*
+ * leftovers.c: gives these ids the runner's files, and goes on after a failure.
  */
 bool give_files(const char *const *folders, uid_t, gid_t);
 /* Where the runner may have left files, beyond its home and your grants. */

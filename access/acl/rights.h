@@ -76,3 +76,10 @@ bool rights_read_only(const struct rights *);
  * rights_share() with `all', for a file that its person could not get hold of.
  */
 int rights_share_at(int dir, const char *name);
+
+/* Whether it is a secret's ACL. A deny from beside the project is sealed. */
+static inline bool
+rights_of_secret(const struct rights *rights)
+{
+	return rights_entry(rights) == ACCESS_DENY && !rights_sealed(rights);
+}

@@ -49,8 +49,7 @@ is_secret_key(const struct node *node, const struct grant *grant,
 	const bool private = rights != NULL
 	    ? rights_private(rights)
 	    : (node->st.st_mode & (S_IRWXG | S_IRWXO)) == 0;
-	const bool was_denied = rights != NULL &&
-	    rights_entry(rights) == ACCESS_DENY && !rights_sealed(rights);
+	const bool was_denied = rights != NULL && rights_of_secret(rights);
 
 	if (!private && !was_denied &&
 	    ((briefly && !is_named_as_test(node, grant)) ||

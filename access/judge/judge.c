@@ -311,7 +311,8 @@ deny(struct ruling *ruling, enum reason reason, const struct rule *rule)
 		NULL, false };
 }
 
-/* Applies each reason to deny. A grant `by_name' lifts your rules for the node.
+/*
+ * Applies each reason to deny. A grant `by_name' lifts your rules for the node.
  */
 static void
 tighten(const struct judge *judge, struct ruling *ruling,

@@ -74,10 +74,9 @@ is_variable(const char *value)
 	return words_match(WORDS("${*}", "$[a-zA-Z_]*"), value);
 }
 
-/* An address in a line. */
+/* An address in a line. A login, if any, lies before the host. */
 struct address {
-	const char *start, *host,
-	    *end; /* a login, if any, lies before the host */
+	const char *start, *host, *end;
 };
 
 static bool
@@ -180,8 +179,10 @@ gives_secret(const char *line)
 	const struct setting setting = parse(copy);
 	const char *key = setting.key, *value = setting.value;
 
-	/* Yarn names a plugin by its commit, and a dummy will do for a local
-	 * registry. */
+	/*
+	 * Yarn names a plugin by its commit, and a dummy will do for a local
+	 * registry.
+	 */
 	if (equal(key, "spec") ||
 	    (after(key, "//") != NULL && is_local(key + 2)))
 		return false;

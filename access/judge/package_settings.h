@@ -13,6 +13,8 @@
 bool is_package_settings(const char *name);
 /* Whether any line, even a comment, gives a token or a password. */
 bool has_token(const char *text);
-/* The lines that are known to hold no secret, with any login cut from an
- * address. */
+/*
+ * The lines that are known to hold no secret, with any login cut from an
+ * address.
+ */
 NEVER_NULL char *harmless_lines(const char *text);

@@ -92,15 +92,13 @@ all_names_inside(const struct visit *visit, enum access wanted)
 
 /*
  * It has a denied file's ACL, and so its content too: sed -i and cp -p make
- * such files. What comes from beside the project is sealed, and has no such
- * meaning.
+ * such files.
  */
 static bool
 is_copy_of_secret(const struct visit *visit)
 {
 	return visit->pass->guards->in_session && !is_folder(visit->node) &&
-	    rights_entry(visit->rights) == ACCESS_DENY &&
-	    !rights_sealed(visit->rights) && visit->guard == GUARD_NONE &&
+	    rights_of_secret(visit->rights) && visit->guard == GUARD_NONE &&
 	    !equal(visit->ruling.grant->path, visit->node->path);
 }
 
@@ -326,8 +324,10 @@ go_without_acl(struct visit *visit)
 	visit_report(visit, RIGHTS_FAILED);
 }
 
-/* During a revoke, a private folder's mode may be all that hides a secret in
- * it. */
+/*
+ * During a revoke, a private folder's mode may be all that hides a secret in
+ * it.
+ */
 static bool
 is_closing(const struct visit *visit)
 {

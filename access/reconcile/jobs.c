@@ -23,8 +23,10 @@ look_inside(struct visit *visit)
 		judge_content(&visit->ruling, node, visit->rights, false);
 }
 
-/* Reading every file is slow, so what a session can read anyway is left to the
- * next launch. */
+/*
+ * Reading every file is slow, so what a session can read anyway is left to the
+ * next launch.
+ */
 static void
 glance_inside(struct visit *visit)
 {
@@ -50,22 +52,21 @@ const struct job survey_job = {
 	    compare_acl, take_notes)
 };
 
+#define UPDATE_STEPS \
+	get_hold, read_rights, look_inside, \
+	guard_in_project, choose_inheritance, \
+	take_if_denied, protect_new_key, open_if_stuck, share, \
+	close_first, descend, \
+	write_acl, deny_link_target, take_notes
+
 const struct job update_job = {
 	STEPS(name_guard, visit_goals, lower_inheritance),
-	STEPS(get_hold, read_rights, look_inside,
-	    guard_in_project, choose_inheritance,
-	    take_if_denied, protect_new_key, open_if_stuck, share,
-	    close_first, descend,
-	    write_acl, deny_link_target, take_notes)
+	STEPS(UPDATE_STEPS)
 };
 
 const struct job session_job = {
 	STEPS(prepare_for_session, name_guard, visit_goals, lower_inheritance),
-	STEPS(prepare_for_session, get_hold, read_rights, look_inside,
-	    guard_in_project, choose_inheritance,
-	    take_if_denied, protect_new_key, open_if_stuck, share,
-	    close_first, descend,
-	    write_acl, deny_link_target, take_notes)
+	STEPS(prepare_for_session, UPDATE_STEPS)
 };
 
 const struct job hand_back_job = {

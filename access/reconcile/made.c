@@ -54,11 +54,18 @@ is_in_other_checkout(const struct visit *visit)
 }
 
 static bool
+has_example(const struct node *node)
+{
+	AUTO_FREE char *example = example_for(node->path);
+
+	return example != NULL;
+}
+
+static bool
 awaits_your_values(const struct visit *visit)
 {
 	const struct node *node = visit->node;
 	const struct denial *known = record_of(visit);
-	AUTO_FREE char *example = example_for(node->path);
 	const bool in_your_folder =
 	    owned_by_you(node->parent) && !visit->above->taken;
 
@@ -66,7 +73,8 @@ awaits_your_values(const struct visit *visit)
 	if (!HAS_NAMESPACES)
 		return true;
 	return (known == NULL || known->made == NULL) &&
-	    (example != NULL || (in_your_folder && is_env_file(node->name))) &&
+	    ((in_your_folder && is_env_file(node->name)) ||
+		has_example(node)) &&
 	    !is_in_other_checkout(visit) && git_tracking(node) == UNTRACKED;
 }
 
@@ -125,13 +133,15 @@ char *
 made_version(const struct visit *visit)
 {
 	const struct node *node = visit->node;
-	const struct denial *known = record_of(visit);
-	const char *before = known != NULL ? known->made : NULL;
-	AUTO_FREE char *version = node_version(node);
 
 	if (!S_ISREG(node->st.st_mode) || visit->guard > GUARD_ACCEPTED ||
 	    !is_by_rule(visit))
 		return NULL;
+
+	const struct denial *known = record_of(visit);
+	const char *before = known != NULL ? known->made : NULL;
+	AUTO_FREE char *version = node_version(node);
+
 	if (owned_by_runner(node))
 		return before != NULL ? xstrdup(before) : NULL;
 	return !visit->exposed &&

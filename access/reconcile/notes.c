@@ -180,8 +180,10 @@ take_notes(struct visit *visit)
 		pass_note(pass, &pass->stranded, node->path);
 	if (visit->ruling.grant == NULL || visit->ruling.inherited)
 		return;
-	/* A held file of yours is recorded too, so that a review opens no
-	 * secret. */
+	/*
+	 * A held file of yours is recorded too, so that a review opens no
+	 * secret.
+	 */
 	if (is_denied(visit) &&
 	    (visit->guard < GUARD_WAITING ||
 		(visit->guard == GUARD_HELD && owned_by_you(node))))

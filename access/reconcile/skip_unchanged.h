@@ -1,5 +1,7 @@
-/* Visiting a folder's children without opening each. Both fail as
- * walk_children(). */
+/*
+ * Visiting a folder's children without opening each. Both fail as
+ * walk_children().
+ */
 #pragma once
 
 #include "access/reconcile/visit.h"

@@ -9,7 +9,8 @@
 #include "base/state.h"
 #include "git/leads.h"
 
-/* A round can find work for another. Only a hostile tree needs more than this.
+/*
+ * A round can find work for another. Only a hostile tree needs more than this.
  */
 #define ROUNDS_MAX 32
 
@@ -79,7 +80,8 @@ give_up(struct pass *pass, const struct strings *paths)
 	    ROUNDS_MAX);
 }
 
-/* An ACL that a revoke could not restore is saved first, by a walk of its own.
+/*
+ * An ACL that a revoke could not restore is saved first, by a walk of its own.
  */
 static void
 walk_saving(struct pass *pass, const char *const *paths, unsigned levels)

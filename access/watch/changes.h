@@ -20,7 +20,8 @@ struct changes {
 void changes_add(struct changes *, const char *path, enum change);
 void changes_add_child(
     struct changes *, const char *folder, const char *name, enum change);
-/* For a new name. It may turn the names beside it into parts of a repository.
+/*
+ * For a new name. It may turn the names beside it into parts of a repository.
  */
 void changes_add_arrival(struct changes *, const char *folder, const char *name,
     bool is_folder, bool renamed);

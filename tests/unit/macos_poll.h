@@ -1,4 +1,5 @@
-/* Put after platform.h, this builds the proxy's code for the poll(2) of macOS.
+/*
+ * Put after platform.h, this builds the proxy's code for the poll(2) of macOS.
  */
 #pragma once
 

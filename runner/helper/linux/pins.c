@@ -44,9 +44,9 @@ struct pinning {
 };
 
 static int
-clone_mount(int folder, const char *name)
+clone_mount(int fd)
 {
-	return (int)syscall(SYS_open_tree, folder, name,
+	return (int)syscall(SYS_open_tree, fd, "",
 	    OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH | AT_RECURSIVE |
 		AT_SYMLINK_NOFOLLOW);
 }
@@ -68,7 +68,7 @@ attach(int tree, int target, bool read_only)
 static int
 mount_over(int source, int target, bool read_only)
 {
-	AUTO_CLOSE int tree = clone_mount(source, "");
+	AUTO_CLOSE int tree = clone_mount(source);
 
 	return attach(tree, target, read_only);
 }
@@ -111,7 +111,7 @@ cover(const struct pinning *pinning, const char *path, int target)
 		die_errno("cannot make the stand-in for %s", path);
 	enter(pinning->host);
 
-	AUTO_CLOSE int tree = clone_mount(fd, "");
+	AUTO_CLOSE int tree = clone_mount(fd);
 
 	if (tree == -1)
 		die_errno("cannot mount the stand-in for %s", path);

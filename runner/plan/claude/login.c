@@ -153,8 +153,7 @@ plan_login_settings(const struct plan *plan, json_t *settings)
 	const char *yours = after(
 	    request_getenv(&plan->request, "LD_PRELOAD"), LOGIN_LIBRARY ":");
 
-	/* A program built with ASan aborts if another library is loaded first.
-	 */
+	/* A program built with ASan aborts if another library loads first. */
 	pin(settings, "LD_PRELOAD", yours != NULL ? yours : "");
 	/* These choose where Claude keeps its login, and where it sends it. */
 	pin(settings, FOLDER_VARIABLE, LOGIN_PATH);
