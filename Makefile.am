@@ -13,7 +13,7 @@ ARFLAGS = cr
 # programs get only the first list, so no code that runs as you can get into one.
 SHARED_LIBS = runner/sandbox/lib.a access/acl/lib.a network/lib.a \
 	channel/lib.a base/lib.a $(ACL_LIBS) $(JANSSON_LIBS)
-YOUR_LIBS = checks/lib.a sync/lib.a access/grants/lib.a \
+YOUR_LIBS = checks/lib.a sync/lib.a access/grants/lib.a access/undo/lib.a \
 	access/reconcile/lib.a access/guard/lib.a access/watch/lib.a \
 	access/ownership/lib.a access/judge/lib.a git/lib.a \
 	access/record/lib.a access/walk/lib.a policy/lib.a $(SHARED_LIBS)

@@ -90,6 +90,15 @@ strings_free(struct strings *list)
 }
 
 bool
+strings_equal(const struct strings *a, const struct strings *b)
+{
+	for (size_t i = 0; i < a->count && a->count == b->count; i++)
+		if (!equal(a->items[i], b->items[i]))
+			return false;
+	return a->count == b->count;
+}
+
+bool
 strings_has(const struct strings *list, const char *item)
 {
 	return words_have(strings_words(list), item);

@@ -31,6 +31,7 @@ void strings_split(struct strings *, const char *, const char *separators);
 void strings_sort(struct strings *);
 void strings_free(struct strings *);
 bool strings_has(const struct strings *, const char *);
+bool strings_equal(const struct strings *, const struct strings *);
 /* The items and a final NULL, as for exec. */
 NEVER_NULL const char *const *strings_words(const struct strings *);
 NEVER_NULL char *strings_join(const struct strings *, const char *separator);

@@ -71,10 +71,11 @@ run_session(const struct canaries *canaries, const struct walls *walls)
 	make_pipe(ends);
 	how.output = ends[1];
 
-	const pid_t pid = spawn(
-	    WORDS(launcher, "--pass-env", CONTROL_VARIABLE, canaries->claude,
-		canaries->home_file, canaries->agent, canaries->port, login),
-	    &how);
+	const pid_t pid =
+	    spawn(WORDS(launcher, "--no-undo", "--pass-env", CONTROL_VARIABLE,
+		      canaries->claude, canaries->home_file, canaries->agent,
+		      canaries->port, login),
+		&how);
 	const int error = errno;
 	AUTO_CLOSE int output = ends[0];
 	struct pollfd waiting = { .fd = output, .events = POLLIN };

@@ -17,6 +17,9 @@ struct options {
 	bool bash;
 	char *bash_command; /* NULL for a shell */
 	uint64_t max_processes, max_memory, max_open_files; /* 0 if unset */
+	bool no_undo;
+	uint64_t undo_max_file, undo_max_total,
+	    undo_max_sessions; /* likewise */
 	bool list_profiles, print_profile, check_profile;
 	struct strings allow, ro_allow, profiles;
 	struct strings allow_patterns, ro_allow_patterns; /* from profiles */

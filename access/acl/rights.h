@@ -39,6 +39,8 @@ bool rights_inherited(const struct rights *);
 bool rights_sealed(const struct rights *);
 /* What the runner may really do, as R_OK, W_OK and X_OK. */
 int rights_effective(const struct rights *);
+/* The mode that the file would have, were it not for us. */
+mode_t rights_mode(const struct rights *);
 /* Whether only the owner would have access, were it not for us. */
 bool rights_private(const struct rights *);
 /* Whether a folder lets anyone through but root, its owner and the runner. */

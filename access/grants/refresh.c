@@ -9,22 +9,18 @@
 #include "policy/open_trees.h"
 #include "policy/sessions.h"
 
-/* With `outside', this skips the grants and clears stray entries instead. */
+/* With strays_job, this skips the grants and clears stray entries instead. */
 static bool
-refresh(const char *path, bool outside)
+refresh_with(struct judge *judge, const char *path, const struct job *job)
 {
-	AUTO_JUDGE struct judge judge = NO_JUDGE;
+	const bool outside = job == &strays_job;
 	AUTO_GUARDS struct guards guards = NO_GUARDS;
-	AUTO_PASS struct pass pass =
-	    NEW_PASS(outside ? &strays_job : &hand_back_job, &judge, &guards);
-
-	judge_open(&judge, path);
-
-	AUTO_CLOSE int lock = tree_lock(&judge, path);
+	AUTO_PASS struct pass pass = NEW_PASS(job, judge, &guards);
+	AUTO_CLOSE int lock = tree_lock(judge, path);
 
 	if (sessions_any(path))
 		return true;
-	judge_update(&judge);
+	judge_update(judge);
 	pass.alone = true;
 	pass.doing = outside ? "looking for moved files" : "refreshing";
 	guards_begin(&guards, path);
@@ -36,21 +32,44 @@ refresh(const char *path, bool outside)
 	if (!report_failures(&pass))
 		return false;
 
-	const struct grant *grant = record_grant(&judge.record, path);
+	const struct grant *grant = record_grant(&judge->record, path);
 
 	if (outside || (grant != NULL && grant->kind == GRANT_TOOL))
 		return handed_back;
-	if (!guards_finish(&guards, &judge, path))
+	if (!guards_finish(&guards, judge, path))
 		return report_failures(&pass);
-	default_acls_remove(&judge, path);
-	trees_forget(path, OPEN_TO_ANY);
+	if (!judge->accountless)
+		default_acls_remove(judge, path);
+	trees_forget(
+	    path, judge->accountless ? OPEN_WITHOUT_ACCOUNT : OPEN_TO_ANY);
 	return handed_back;
+}
+
+static bool
+refresh(const char *path, const struct job *job)
+{
+	AUTO_JUDGE struct judge judge = NO_JUDGE;
+
+	judge_open(&judge, path);
+	return refresh_with(&judge, path, job);
 }
 
 bool
 refresh_tree(const char *path)
 {
-	return refresh(path, false);
+	return refresh(path, &hand_back_job);
+}
+
+bool
+refresh_project(const char *path)
+{
+	AUTO_JUDGE struct judge judge = NO_JUDGE;
+	AUTO_STRINGS struct strings trees = { 0 };
+
+	strings_add(&trees, path);
+	judge_open_projects(&judge, &trees);
+	return refresh_with(
+	    &judge, path, judge.accountless ? &no_account_job : &hand_back_job);
 }
 
 bool
@@ -71,6 +90,6 @@ refresh_all(void)
 		return false;
 	stray_places(&judge.record, &places);
 	for (size_t i = 0; i < places.count; i++)
-		done = refresh(places.items[i], true) && done;
+		done = refresh(places.items[i], &strays_job) && done;
 	return done;
 }

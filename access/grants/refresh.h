@@ -10,6 +10,8 @@
  * session runs there.
  */
 bool refresh_tree(const char *path);
+/* The same for a project that may have no grant, as with --no-account. */
+bool refresh_project(const char *path);
 /*
  * The same for every grant, the folders above, and files that have left them.
  */

@@ -25,8 +25,8 @@ open_closed(const struct node *node)
 	return node_chmod(node, mode) == -1 ? -1 : steal_fd(&fd);
 }
 
-static int
-open_file(const struct node *node, bool *busy)
+int
+content_open(const struct node *node, bool *busy)
 {
 	if (owned_by_runner(node))
 		return rpc_read(node, busy);
@@ -57,7 +57,7 @@ struct content
 content_read(const struct node *node, bool *has_writer)
 {
 	const mode_t mode = node->st.st_mode;
-	AUTO_CLOSE int fd = S_ISREG(mode) ? open_file(node, has_writer) : -1;
+	AUTO_CLOSE int fd = S_ISREG(mode) ? content_open(node, has_writer) : -1;
 	struct content content = { .audience = audience_of(mode) };
 
 	if (S_ISLNK(mode) && (content.data = link_target(node)) != NULL) {

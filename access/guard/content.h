@@ -12,6 +12,8 @@
  * for a moment, which a watch reports. `has_writer' may be NULL.
  */
 struct content content_read(const struct node *, bool *has_writer);
+/* The same for a regular file of any size. -1 with errno. */
+int content_open(const struct node *, bool *has_writer);
 
 /* Applies the mode that a file had before we closed it. 0 changes nothing. */
 void content_take_mode(struct content *, mode_t);

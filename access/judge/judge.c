@@ -66,7 +66,7 @@ judge_update(struct judge *judge)
 void
 judge_open(struct judge *judge, const char *tree)
 {
-	if (!judge->accountless) {
+	if (!judge->accountless || find_runner() != NULL) {
 		judge->lacks_ids =
 		    !rights_between(you()->uid, runner()->uid, runner()->gid);
 		rights_formerly(runner()->former_uid, runner()->former_gid);
@@ -74,6 +74,47 @@ judge_open(struct judge *judge, const char *tree)
 	if (tree != NULL)
 		strings_add_once(&judge->trees, tree);
 	judge_update(judge);
+}
+
+void
+judge_open_without_account(struct judge *judge, const struct strings *trees,
+    const struct session_grants *for_session)
+{
+	struct record *record = &judge->record;
+	struct stat st;
+
+	judge->accountless = true;
+	/* A damaged record keeps every pass from running. */
+	(void)record_load(record);
+	session_grants_free(&record->session_grants);
+	for (size_t i = 0; for_session != NULL && i < for_session->count; i++)
+		session_grants_add(
+		    &record->session_grants, &for_session->items[i].grant, "");
+	for (size_t i = 0; i < trees->count; i++)
+		if (record_grant(record, trees->items[i]) == NULL &&
+		    session_grants_at(
+			&record->session_grants, trees->items[i]) == NULL &&
+		    lstat(trees->items[i], &st) == 0)
+			record_put_grant(record,
+			    &(struct grant){ .path = trees->items[i],
+				.kind = GRANT_WRITE,
+				.phase = PHASE_DONE,
+				.folder =
+				    S_ISDIR(st.st_mode) ? st.st_ino : 0 });
+	strings_add_all(&judge->trees, strings_words(trees));
+	judge_open(judge, NULL);
+}
+
+void
+judge_open_projects(struct judge *judge, const struct strings *trees)
+{
+	if (!record_load(&judge->record) ||
+	    project_at(&judge->record, trees->items[0]) == NULL) {
+		judge_open_without_account(judge, trees, NULL);
+		return;
+	}
+	strings_add_all(&judge->trees, strings_words(trees));
+	judge_open(judge, NULL);
 }
 
 void

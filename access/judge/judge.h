@@ -49,6 +49,14 @@ struct judge {
 
 /* Loads the record, and the deny lists that bear on this tree. */
 void judge_open(struct judge *, const char *tree);
+/*
+ * With no account there are no grants, so the judge is given these trees as
+ * grants that are never saved. `for_session' may be NULL.
+ */
+void judge_open_without_account(struct judge *, const struct strings *trees,
+    const struct session_grants *for_session);
+/* One or the other, by whether the first of the trees is granted. */
+void judge_open_projects(struct judge *, const struct strings *trees);
 /* Takes up a record that was edited, here or by another process. */
 void judge_update(struct judge *);
 void judge_free(struct judge *);

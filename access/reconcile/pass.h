@@ -46,6 +46,7 @@ struct result {
 	const struct rights *rights;
 	enum guard guard;
 	enum outcome outcome;
+	bool runners; /* it is the runner's, or was until this pass */
 };
 
 struct pass {

@@ -32,7 +32,8 @@ visit_report(const struct visit *visit, enum outcome outcome)
 		return;
 	pthread_mutex_lock(&pass->mutex);
 	pass->observe(&(struct result){ visit->node, &visit->ruling,
-			  visit->rights, visit->guard, outcome },
+			  visit->rights, visit->guard, outcome,
+			  visit->taken || owned_by_runner(visit->node) },
 	    pass->context);
 	pthread_mutex_unlock(&pass->mutex);
 }

@@ -16,6 +16,7 @@ struct watch {
 	int fd;		 /* readable when something has changed */
 	bool full;	 /* some folder is not watched */
 	bool launching;	 /* changes to folders' ACLs are our own */
+	bool stirred;	 /* something has happened since the launch */
 	bool names_only; /* a write to a file may go unseen */
 
 	/* The platform's own. */

@@ -27,9 +27,10 @@ plan_git_repository(struct plan *plan)
 
 	AUTO_FREE char *quoted = shell_quote(plan->project);
 
-	if (!plan->walls.account || git_is_granted(plan->project, repository))
+	if (!plan->walls.account || git_is_granted(plan->project, repository)) {
 		plan_tree(plan, repository, plan->writable);
-	else
+		plan->repository = xstrdup(repository);
+	} else
 		warning(
 		    "git will not work, as %s was not granted with the project; run: claude-safe-grant-access %s%s",
 		    repository, plan->writable ? "" : "--read-only ", quoted);

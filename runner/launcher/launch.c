@@ -19,9 +19,9 @@
 #include "channel/sudo.h"
 #include "policy/sessions.h"
 #include "runner/launcher/launch.h"
+#include "runner/launcher/review.h"
 #include "runner/launcher/sandbox.h"
 #include "runner/monitor/process.h"
-#include "runner/monitor/summary.h"
 #include "runner/monitor/whole.h"
 #include "runner/plan/allow.h"
 
@@ -182,7 +182,7 @@ attend(struct monitor_process *process, pid_t helper)
 	}
 	if (outcome == EPIPE)
 		survive_monitor(process);
-	summary_offer_review(&process->plan->trees);
+	offer_review(&process->plan->trees);
 	return outcome == 0 ? status : OUR_FAILURE;
 }
 

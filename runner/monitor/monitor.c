@@ -65,6 +65,7 @@ on_result(const struct result *seen, void *context)
 		    seen->node->path,
 		    seen->ruling->reason == BY_KEY ? "private key" : "token");
 	git_monitor_observe(&monitor->git, seen);
+	saver_observe(seen, &monitor->saver);
 }
 
 const struct job *
@@ -95,7 +96,8 @@ monitor_keep(struct monitor *monitor, const struct pass *pass)
 		table_set(&monitor->closed, pass->closed.items[i], 1);
 	for (size_t i = 0; i < pass->later.count; i++)
 		strings_add(&monitor->later, pass->later.items[i]);
-	git_monitor_update(&monitor->git, &monitor->pins[PIN_READ]);
+	if (monitor->saved)
+		git_monitor_update(&monitor->git, &monitor->pins[PIN_READ]);
 }
 
 static const char *

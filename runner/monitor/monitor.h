@@ -4,7 +4,7 @@
 #include "access/ownership/denied_copy.h"
 #include "access/watch/watch.h"
 #include "git/session/monitor.h"
-#include "runner/plan/plan.h"
+#include "runner/monitor/saving.h"
 
 struct monitor {
 	const struct plan *plan;
@@ -13,8 +13,9 @@ struct monitor {
 	struct denied_copies copies;
 	struct watch watch;
 	struct git_monitor git;
-	struct timespec started;
-	bool touched;		/* the exit has something to look at */
+	struct saver saver;
+	bool saved;   /* until then, git's files are left as you had them */
+	bool touched; /* the exit has something to look at */
 	int64_t polled_ms;	/* when held files were last looked at */
 	size_t runners, others; /* the files of the last round, by owner */
 	size_t watched;		/* how many folders the launch has seen */

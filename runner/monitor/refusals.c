@@ -5,7 +5,7 @@
 
 /* One session must not push all other entries out of the log. */
 #define KEPT_MAX 500
-#define LISTED_MAX 10
+#define LISTED_MAX 4
 
 void
 refusal_note(struct refusals *refusals, const struct message *message,
@@ -39,11 +39,13 @@ refusal_note(struct refusals *refusals, const struct message *message,
 void
 refusals_list(const struct refusals *refusals)
 {
-	for (size_t i = 0; i < refusals->subjects.count && i < LISTED_MAX; i++)
-		say("refused %s; to allow it: %s", refusals->subjects.items[i],
-		    refusals->remedies.items[i]);
-	if (refusals->subjects.count > LISTED_MAX)
-		say("refused %s%zu more; see claude-safe-log",
-		    refusals->overflowed ? "over " : "",
-		    refusals->subjects.count - LISTED_MAX);
+	const size_t count = refusals->subjects.count;
+	AUTO_FREE char *hosts = strings_sample(&refusals->subjects, LISTED_MAX);
+
+	if (count == 1)
+		say("refused %s; to allow it: %s", hosts,
+		    refusals->remedies.items[0]);
+	else if (count > 1)
+		say("refused %s%zu hosts (%s); claude-safe-log has the option that allows each",
+		    refusals->overflowed ? "over " : "", count, hosts);
 }

@@ -11,46 +11,23 @@
 #include "base/say.h"
 #include "policy/open_trees.h"
 #include "policy/sessions.h"
-#include "runner/monitor/summary.h"
 
 #define WORTH_SKIPPING 500
 
-/*
- * With no account there are no grants, so the judge is given the session's
- * trees as grants that are never saved.
- */
 static void
 open_judge(struct monitor *monitor)
 {
 	const struct plan *plan = monitor->plan;
 	struct judge *judge = &monitor->judge;
-	struct stat st;
 
-	if (!plan->walls.account) {
-		judge->accountless = true;
-		if (!record_load(&judge->record))
-			die("%s", judge->record.damage);
-		session_grants_free(&judge->record.session_grants);
-		for (size_t i = 0; i < plan->session_grants.count; i++)
-			session_grants_add(&judge->record.session_grants,
-			    &plan->session_grants.items[i].grant, "");
-		for (size_t i = 0; i < plan->trees.count; i++)
-			if (record_grant(
-				&judge->record, plan->trees.items[i]) == NULL &&
-			    session_grants_at(&plan->session_grants,
-				plan->trees.items[i]) == NULL &&
-			    lstat(plan->trees.items[i], &st) == 0)
-				record_put_grant(&judge->record,
-				    &(struct grant){
-					.path = plan->trees.items[i],
-					.kind = GRANT_WRITE,
-					.phase = PHASE_DONE,
-					.folder = S_ISDIR(st.st_mode)
-					    ? st.st_ino
-					    : 0 });
+	if (plan->walls.account) {
+		strings_add_all(&judge->trees, strings_words(&plan->trees));
+		judge_open(judge, NULL);
+		return;
 	}
-	strings_add_all(&judge->trees, strings_words(&plan->trees));
-	judge_open(judge, NULL);
+	judge_open_without_account(judge, &plan->trees, &plan->session_grants);
+	if (judge->record.damage != NULL)
+		die("%s", judge->record.damage);
 }
 
 static void
@@ -188,13 +165,33 @@ refresh_others(const struct monitor *monitor, bool opening)
 	return done;
 }
 
+/* The save comes before our marks in git's index, which must never come back.
+ */
+static bool
+save(struct monitor *monitor)
+{
+	const struct plan *plan = monitor->plan;
+
+	if (!saver_begin(&monitor->saver))
+		return false;
+	monitor->saved = true;
+	if (plan->trees.count == 0)
+		return true;
+
+	AUTO_CLOSE int lock = monitor_lock(monitor,
+	    plan->repository != NULL ? plan->repository : plan->trees.items[0]);
+
+	git_monitor_update(&monitor->git, &monitor->pins[PIN_READ]);
+	return true;
+}
+
 bool
 monitor_begin(struct monitor *monitor, const struct plan *plan)
 {
-	*monitor = (struct monitor){ .plan = plan,
-		.judge = NO_JUDGE,
-		.guards = NO_GUARDS,
-		.started = time_now() };
+	*monitor = (struct monitor){
+		.plan = plan, .judge = NO_JUDGE, .guards = NO_GUARDS
+	};
+	saver_init(&monitor->saver, plan, &monitor->judge);
 	open_judge(monitor);
 	for (size_t i = 0; i < plan->trees.count; i++)
 		refuse_closed(&monitor->judge, plan->trees.items[i]);
@@ -205,7 +202,7 @@ monitor_begin(struct monitor *monitor, const struct plan *plan)
 	for (size_t i = 0; i < plan->trees.count; i++)
 		if (!begin_tree(monitor, plan->trees.items[i]))
 			return false;
-	if (!refresh_others(monitor, true))
+	if (!refresh_others(monitor, true) || !save(monitor))
 		return false;
 	if (watch_read(&monitor->watch, &monitor->news) == -1)
 		die_errno(WATCH_FAILURE);
@@ -219,9 +216,8 @@ monitor_begin(struct monitor *monitor, const struct plan *plan)
 	for (size_t i = 0; i < plan->trees.count; i++)
 		if (!open_tree(monitor, plan->trees.items[i]))
 			return false;
-	monitor->started = time_now();
 	monitor->guards.in_session = true;
-	git_monitor_start(&monitor->git, monitor->started);
+	git_monitor_start(&monitor->git, time_now());
 	/* Another launch may know rules that were added after this one. */
 	monitor->judge.cautious = true;
 	return true;
@@ -232,7 +228,7 @@ monitor_begin(struct monitor *monitor, const struct plan *plan)
  * guarded files with those that you accepted.
  */
 static bool
-end_tree(struct monitor *monitor, const char *tree, struct summary *summary)
+end_tree(struct monitor *monitor, const char *tree)
 {
 	AUTO_CLOSE int lock = monitor_lock(monitor, tree);
 	const bool alone = !sessions_any(tree);
@@ -244,8 +240,8 @@ end_tree(struct monitor *monitor, const char *tree, struct summary *summary)
 	pass.alone = alone;
 	pass.reconciled = reconciled_since(monitor, tree);
 	pass.doing = "handing files back";
-	pass.observe = summary_observe;
-	pass.context = summary;
+	pass.observe = saver_observe;
+	pass.context = &monitor->saver;
 	if (monitor->touched) {
 		reconcile_tree(&pass, tree, ALL_LEVELS);
 		pass_save(&pass, NULL);
@@ -301,21 +297,20 @@ bool
 monitor_end(struct monitor *monitor, int *session)
 {
 	const struct strings *trees = &monitor->plan->trees;
-	struct summary summary = { .since = monitor->started,
-		.project = monitor->plan->project };
 	bool tidy = report_ending(&monitor->guards);
 
 	monitor->touched |=
 	    monitor_has_news(monitor) || monitor->later.count > 0;
 	denied_copies_update(&monitor->copies);
+	saver_lock(&monitor->saver);
 	session_leave(session);
 	git_monitor_end(&monitor->git);
 	for (size_t i = 0; i < trees->count; i++)
-		tidy = end_tree(monitor, trees->items[i], &summary) && tidy;
+		tidy = end_tree(monitor, trees->items[i]) && tidy;
 	close_neighbours(monitor->plan);
 	refresh_others(monitor, false);
 	if (monitor->plan->walls.account)
 		session_grants_end(false);
-	summary_print(&summary);
+	saver_end(&monitor->saver, monitor->touched || monitor->watch.stirred);
 	return tidy;
 }

@@ -22,7 +22,8 @@ struct network_plan {
 struct plan {
 	struct options options;
 	struct walls walls;
-	char *project; /* NULL with --no-project */
+	char *project;	  /* NULL with --no-project */
+	char *repository; /* the project's, if it lies outside; or NULL */
 	bool writable;
 	char *claude;	      /* resolved; may be NULL with --bash */
 	char *store;	      /* the runner's home, or yours for --no-account */

@@ -105,6 +105,12 @@ rights_effective(const struct rights *rights)
 	    rights->st.st_uid == runner_uid);
 }
 
+mode_t
+rights_mode(const struct rights *rights)
+{
+	return rights->st.st_mode;
+}
+
 bool
 rights_private(const struct rights *rights)
 {

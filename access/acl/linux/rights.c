@@ -137,6 +137,20 @@ strip(enum acl_kind kind, struct acl *acl)
 	(kind == ACL_OWN ? acl_strip : acl_strip_default)(acl, &ids);
 }
 
+mode_t
+rights_mode(const struct rights *rights)
+{
+	struct acl plain = rights->acls[ACL_OWN];
+
+	acl_strip(&plain, &ids);
+
+	/* With no mask, this is -1, which takes nothing away. */
+	const int group = acl_perms(&plain, TAG_OWNING_GROUP, 0) &
+	    acl_perms(&plain, TAG_MASK, 0);
+
+	return (rights->st.st_mode & ~(mode_t)S_IRWXG) | (mode_t)group << 3;
+}
+
 bool
 rights_private(const struct rights *rights)
 {

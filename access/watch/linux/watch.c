@@ -11,7 +11,7 @@
 
 #define EVENTS                                                              \
 	(IN_CREATE | IN_MOVED_TO | IN_ATTRIB | IN_MODIFY | IN_CLOSE_WRITE | \
-	    IN_DELETE | IN_ONLYDIR | IN_EXCL_UNLINK)
+	    IN_DELETE | IN_MOVED_FROM | IN_ONLYDIR | IN_EXCL_UNLINK)
 /* Reading is bounded, so that a busy session cannot keep us from acting. */
 #define READS_MAX 16
 
@@ -82,8 +82,9 @@ note(struct watch *watch, const struct inotify_event *event,
 	}
 	if (watch->launching && event->mask == (IN_ATTRIB | IN_ISDIR))
 		return;
+	watch->stirred |= !watch->launching;
 	/* Only git's own files are judged while they are being written. */
-	if (event->len == 0 ||
+	if (event->len == 0 || (event->mask & IN_MOVED_FROM) ||
 	    ((event->mask & IN_MODIFY) &&
 		!words_have(git_part_names, event->name)))
 		return;
