@@ -54,15 +54,23 @@ keeping_history(void)
 	return journal_note(ID, "keep-in") != NULL;
 }
 
-void
-keep_history(void)
+char *
+free_name_in_home(const char *name)
 {
-	AUTO_FREE char *path = format("%s/" HISTORY, you()->home);
+	char *path = format("%s/%s", you()->home, name);
 
 	for (unsigned n = 2; exists(path); n++) {
 		free_pointer(&path);
-		path = format("%s/" HISTORY "-%u", you()->home, n);
+		path = format("%s/%s-%u", you()->home, name, n);
 	}
+	return path;
+}
+
+void
+keep_history(void)
+{
+	AUTO_FREE char *path = free_name_in_home(HISTORY);
+
 	journal_set_note(ID, "keep-in", json_bytes(path));
 }
 

@@ -27,6 +27,7 @@ static const struct step *const steps[] = {
 	&step_sudoers,
 	&step_refresh,
 	&step_grants,
+	&step_backups,
 	&step_processes,
 };
 /* clang-format on */

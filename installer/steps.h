@@ -54,7 +54,7 @@ void plan_carry_out(const struct plan *);
 extern const struct step step_packages, step_claude, step_ptrace, step_folders,
     step_own_store, step_deny_list, step_settings, step_account,
     step_runner_home, step_temporary_files, step_sudoers, step_grants,
-    step_hosts, step_processes, step_refresh;
+    step_hosts, step_processes, step_refresh, step_backups;
 extern const struct step step_apparmor, step_environments, step_subids,
     step_former_account, step_move;
 
@@ -80,6 +80,8 @@ bool move_is_due(void);
 
 /* runner_home.c: makes the runner's home, private to the named account. */
 bool give_home(const char *owner);
+/* A path in your home, with a number after the name if that is taken. */
+NEVER_NULL char *free_name_in_home(const char *name);
 bool history_exists(void);
 /* Makes the uninstall leave you a copy of that home. */
 void keep_history(void);
@@ -90,3 +92,8 @@ bool keeping_history(void);
 bool own_history_exists(void);
 /* Makes the uninstall leave that history where it is. */
 void keep_own_store(void);
+
+/* backups.c: how many projects have saves for claude-safe-undo. */
+size_t backups_count(void);
+/* Makes the uninstall move them to your home. */
+void keep_backups(void);

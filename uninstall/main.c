@@ -14,9 +14,11 @@ static const char help[] =
     "Takes back every grant and undoes claude-safe-install. Start it as\n"
     "yourself: it shows its plan, asks, and calls sudo.\n"
     "\n"
-    "  --yes           answer yes to every question; this deletes the history\n"
+    "  --yes           answer yes to every question; this deletes the history,\n"
+    "                  and what is saved for claude-safe-undo\n"
     "  --dry-run       show the plan and change nothing\n"
-    "  --keep-history  move Claude's history to ~/claude-safe-history\n";
+    "  --keep-history  move Claude's history to ~/claude-safe-history,\n"
+    "                  and the saves to ~/claude-safe-saves\n";
 
 struct choices {
 	bool yes, dry_run, keep_history;
@@ -69,6 +71,16 @@ choose_to_keep(const struct choices *choices)
 		    "your home."));
 }
 
+static bool
+choose_to_keep_backups(const struct choices *choices)
+{
+	return choices->keep_history || keeping_history() ||
+	    (!choices->yes && backups_count() > 0 &&
+		!confirm(false,
+		    "Delete the saves of your projects? If not, they move to "
+		    "your home."));
+}
+
 static void
 uninstall(struct plan *plan, const struct choices *choices)
 {
@@ -80,6 +92,8 @@ uninstall(struct plan *plan, const struct choices *choices)
 
 	const bool keep = choose_to_keep(choices);
 
+	if (choose_to_keep_backups(choices))
+		keep_backups();
 	if (recorded)
 		require_root();
 	refuse_during_session();

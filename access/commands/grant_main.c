@@ -3,7 +3,9 @@
 #include "access/grants/grantable.h"
 #include "access/grants/refresh.h"
 #include "access/grants/revoke.h"
+#include "access/undo/backup.h"
 #include "base/command.h"
+#include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
 
@@ -26,6 +28,40 @@ static const struct option options[] = {
 	{ "dry-run", no_argument, NULL, 'n' },
 	COMMON_OPTIONS,
 };
+
+/* They may hold the only copy of lost work, so they go only if you say so. */
+static bool
+offer_to_delete_backups(const char *revoked)
+{
+	AUTO_RECORD struct record record = NO_RECORD;
+	AUTO_STRINGS struct strings projects = { 0 };
+	bool done = record_load(&record);
+
+	backups_list(&projects);
+	for (size_t i = 0; i < projects.count && done; i++) {
+		const char *project = projects.items[i];
+		AUTO_FREE char *path = backup_path(project);
+
+		if (path_within(project, revoked) == NULL ||
+		    project_at(&record, project) != NULL)
+			continue;
+		if (can_ask() &&
+		    confirm(false,
+			"Delete what is saved of %s for claude-safe-undo?",
+			project))
+			done = backup_delete(project);
+		else
+			say("what is saved of %s for claude-safe-undo stays in %s",
+			    project, path);
+	}
+	return done;
+}
+
+static bool
+revoke_one(const char *path, bool dry)
+{
+	return revoke_path(path, dry) && (dry || offer_to_delete_backups(path));
+}
 
 int
 main(int argc, char **argv)
@@ -53,7 +89,10 @@ main(int argc, char **argv)
 	if (refreshing)
 		return finish(refresh_all() ? 0 : 1);
 	if (all)
-		return finish(revoke_all(dry) ? 0 : 1);
+		return finish(
+		    revoke_all(dry) && (dry || offer_to_delete_backups("/"))
+			? 0
+			: 1);
 	path_arguments(argv, !revoking, &paths);
 	for (size_t i = 0; i < paths.count && !revoking; i++)
 		if (!grant_check(paths.items[i]))
@@ -63,7 +102,7 @@ main(int argc, char **argv)
 
 	for (size_t i = 0; i < paths.count; i++)
 		done &= revoking
-		    ? revoke_path(paths.items[i], dry)
+		    ? revoke_one(paths.items[i], dry)
 		    : grant(paths.items[i],
 			  read_only ? GRANT_READ : GRANT_WRITE, dry);
 	return finish(done ? 0 : 1);

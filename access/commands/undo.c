@@ -224,7 +224,7 @@ undo_carry_out(struct backup *backup, const struct undo *undo)
 	if (failures == 0)
 		end_undo(backup, &trees);
 	else
-		say("%zu path%s not restored; mend that, and run the same command again",
+		say("%zu path%s not restored; mend that, and run the same command again, which goes on from here",
 		    failures, failures == 1 ? " was" : "s were");
 	report_held(strings_words(&trees));
 	return failures == 0 && reconciled;

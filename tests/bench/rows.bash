@@ -51,6 +51,49 @@ row_launch_large() {
 	compare "Launch to exit, $(size 100000) files" '`find -name`' 1
 }
 
+# The whole first launch, less one that saves nothing.
+row_undo_first() {
+	local saves=$H/.local/state/claude-safe/undo
+
+	tree $H/large 100000
+	at_rest $H/large
+	for _ in $(turns 3); do
+		measure ours $H/large 1 "$LAUNCH" "rm -rf $saves; sync"
+		measure rest $H/large 1 'claude-safe --no-undo --bash true' sync
+		measure peer $H/large 1 'cp -a . ../copy' 'rm -rf ../copy; sync'
+	done
+	alice rm -rf $H/copy
+	seconds[ours]=$(jq -n "$(median ours) - $(median rest)")
+	compare "The first save, $(size 100000) files" '`cp -a`' 1
+}
+
+row_undo_large() {
+	tree $H/large 100000
+	at_rest $H/large
+	for _ in $(turns 5); do
+		measure ours $H/large 4 "$LAUNCH"
+		measure peer $H/large 4 'claude-safe --no-undo --bash true'
+	done
+	compare "Launch to exit with undo, $(size 100000) files" '`--no-undo`' 1.2
+}
+
+# Each session changes another file in every tenth folder.
+row_undo_disk() {
+	local n saves
+
+	tree $H/changing 100000
+	let_in $H/changing
+	for n in {0..9}; do
+		quietly alice_in $H/changing claude-safe --bash \
+			"for file in */*/*/*/d$n/f$n.c; do echo >>\$file; done"
+	done
+	[[ $(alice_in $H/changing claude-safe-undo --list | wc -l) == 10 ]]
+	saves=$(find $H/.local/state/claude-safe/undo -lname $H/changing -printf %h)
+	du -sk "$saves" $H/changing | awk '{ size[NR] = $1 / 1024 } END {
+		printf "| Disk for ten sessions that each change 1%% | %.0f MB | one copy | %.0f MB | %.2f× | 1.2×%s | |\n",
+			size[1], size[2], size[1] / size[2], size[1] / size[2] <= 1.2 ? "" : ", missed" }'
+}
+
 row_grant() {
 	tree $H/large 100000
 	for _ in $(turns 3); do
@@ -71,6 +114,7 @@ row_status() {
 
 # From the end of a session that made the files, which are on the disk by then,
 # until the launcher returns. Its memory is that of a revoke, which does the same.
+# Saving them for undo is the work of row_undo_first.
 row_handback() {
 	local peak
 
@@ -82,7 +126,7 @@ row_handback() {
 	peak=$(</tmp/peak)
 	let_in $H/handback
 	measure ours $H/handback 3 "sh -c '>go; flock .. true'" 'rm -rf made go; mkfifo -m 666 ready go;
-		flock .. claude-safe --bash "cp -r /usr/local/share/made .; >ready; <go" >/dev/null 2>&1 &
+		flock .. claude-safe --no-undo --bash "cp -r /usr/local/share/made .; >ready; <go" >/dev/null 2>&1 &
 		cat ready; rm ready; sleep 2; sync'
 	[[ -z $(find $H/handback ! -user alice) ]]
 	memory[ours]=$peak

@@ -128,7 +128,7 @@ listing() { find "$P/made" -printf '%P %y %i %s %n %T@ %l\n' | sort; }
 
 @test "the exit says what changed, and nothing when nothing did" {
 	run -0 session 'echo >>README; touch new'
-	[ "${lines[-1]}" = "claude-safe: 2 files changed: README, new" ]
+	[[ ${lines[-1]} == "claude-safe: 1 file added, 1 changed (README, new); "* ]]
 	run -0 session 'cat README >/dev/null'
 	[ "${#lines[@]}" = 1 ]
 }
