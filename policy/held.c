@@ -65,6 +65,7 @@ load(const char *file)
 		    json_object_get(state, "mode")),
 		.denied = json_is_true(json_object_get(state, "denied")),
 		.detail = json_incref(json_object_get(state, "detail")),
+		.listed = st.st_mtim,
 	};
 
 	for (unsigned kind = 0; kind < COUNT(kinds); kind++)

@@ -25,6 +25,7 @@ struct held {
 	unsigned mode;	/* the mode that it had, if closing changed it */
 	bool denied;
 	json_t *detail; /* a link's target, or the changes to a config */
+	struct timespec listed; /* when it was put on the list */
 };
 
 struct held_list {

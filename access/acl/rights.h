@@ -39,7 +39,10 @@ bool rights_inherited(const struct rights *);
 bool rights_sealed(const struct rights *);
 /* What the runner may really do, as R_OK, W_OK and X_OK. */
 int rights_effective(const struct rights *);
-/* The mode that the file would have, were it not for us. */
+/*
+ * The mode that the file would have, were it not for us. If it has an ACL of
+ * your own too, this is a mode that gives nobody more than that does.
+ */
 mode_t rights_mode(const struct rights *);
 /* Whether only the owner would have access, were it not for us. */
 bool rights_private(const struct rights *);

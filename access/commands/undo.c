@@ -10,11 +10,13 @@
 #include "access/reconcile/tree.h"
 #include "access/undo/difference.h"
 #include "access/undo/events.h"
+#include "access/undo/records.h"
 #include "access/undo/restore.h"
 #include "access/undo/save.h"
 #include "base/copy.h"
 #include "base/file.h"
 #include "base/say.h"
+#include "git/skip.h"
 #include "policy/open_trees.h"
 
 static const struct event *
@@ -48,8 +50,10 @@ reconcile(const struct strings *trees)
 {
 	bool done = true;
 
-	for (size_t i = 0; i < trees->count; i++)
+	for (size_t i = 0; i < trees->count; i++) {
 		done = refresh_project(trees->items[i]) && done;
+		git_skip_undo(trees->items[i]);
+	}
 	return done;
 }
 
@@ -187,7 +191,12 @@ restore(const struct backup *backup, const struct undo *undo,
 	for (size_t i = 0; i < trees->count; i++)
 		tree_open(trees->items[i],
 		    judge.accountless ? OPEN_WITHOUT_ACCOUNT : OPEN_TO_RUNNER);
-	return undo_restore(undo, &judge);
+	drop_proposals(undo);
+
+	const size_t failures = undo_restore(undo, &judge);
+
+	return failures +
+	    (failures == 0 && !judge.accountless && !forget_denials(undo));
 }
 
 static void

@@ -10,6 +10,7 @@
 #include "access/undo/copies.h"
 #include "access/undo/difference.h"
 #include "access/undo/git_paths.h"
+#include "access/undo/records.h"
 #include "access/undo/refs.h"
 #include "base/say.h"
 
@@ -78,7 +79,7 @@ read_text(const struct backup *backup, const struct version *version,
 {
 	if (version == NULL || version_is_folder(version))
 		return true;
-	if ((version->marks & MARK_DENIED) != 0 ||
+	if ((version->marks & (MARK_DENIED | MARK_SECRET)) != 0 ||
 	    (content->data = copy_read(backup->fd, version, DIFF_MAX)) == NULL)
 		return false;
 	content->length = (size_t)version->size;
@@ -162,6 +163,7 @@ describe_repair(const struct repair *repair, struct strings *lines)
 		[KEEP_NO_COPY] =
 		    "what was there was not saved, and cannot come back",
 		[KEEP_NO_FOLDER] = "its folder has been replaced since",
+		[KEEP_NOT_EMPTY] = "something in it stays",
 	};
 	AUTO_FREE char *name = label(repair->path,
 	    repair->wanted != NULL ? repair->wanted : repair->now);
@@ -199,6 +201,7 @@ describe_undo(const struct undo *undo, struct strings *lines)
 		    (struct moment){ .pick = undo_outcome, .context = undo },
 		    lines);
 	}
+	describe_proposals(undo, lines);
 	if (neighbour != NULL && changes > 0)
 		strings_addf(lines,
 		    "A session in %s ran meanwhile. What it did in these folders is undone too.",

@@ -24,29 +24,26 @@ is_savable(const struct node *node)
 	    S_ISFIFO(mode);
 }
 
-/* A folder's times move at each launch, and tell nothing that is saved. */
 uint64_t
 stamp_of(const struct stat *st)
 {
-	const uint64_t parts[] = { st->st_ino, st->st_mode, st->st_gid,
-		(uint64_t)st->st_size, (uint64_t)st->st_ctim.tv_sec,
-		(uint64_t)st->st_ctim.tv_nsec, (uint64_t)st->st_mtim.tv_sec,
-		(uint64_t)st->st_mtim.tv_nsec };
+	const uint64_t parts[] = { st->st_ino, (uint64_t)st->st_size,
+		(uint64_t)st->st_ctim.tv_sec, (uint64_t)st->st_ctim.tv_nsec,
+		(uint64_t)st->st_mtim.tv_sec, (uint64_t)st->st_mtim.tv_nsec };
 
-	return hash_bytes(parts,
-		   S_ISDIR(st->st_mode) ? 3 * sizeof(*parts) : sizeof(parts)) |
-	    1;
+	return hash_bytes(parts, sizeof(parts)) | 1;
 }
 
-bool
+/* Whether another write could still leave the stamp as it is. */
+static bool
 is_too_fresh(const struct stat *st)
 {
 	const struct timespec now = time_now();
 	const int64_t age = (int64_t)(now.tv_sec - st->st_ctim.tv_sec) * 1000 +
 	    (now.tv_nsec - st->st_ctim.tv_nsec) / 1000000;
 
-	return !S_ISDIR(st->st_mode) &&
-	    llabs(age) < (st->st_ctim.tv_nsec != 0 ? TICK_MS : COARSE_TICK_MS);
+	return llabs(age) <
+	    (st->st_ctim.tv_nsec != 0 ? TICK_MS : COARSE_TICK_MS);
 }
 
 /* Only a file that is the runner's, or has no mode, can be a held one. */
@@ -62,7 +59,6 @@ is_held(const struct node *node)
 	return held.kind == HELD_FILE || held.kind == HELD_ANSWERS;
 }
 
-/* A file never comes back setuid or setgid, since it would be yours then. */
 struct version
 look_at(const struct node *node, bool *sealed)
 {
@@ -76,13 +72,12 @@ look_at(const struct node *node, bool *sealed)
 
 	*sealed = rights != NULL && rights_sealed(rights);
 	return (struct version){
-		.stamp = is_too_fresh(st) ? 0 : stamp_of(st),
+		.stamp = folder || is_too_fresh(st) ? 0 : stamp_of(st),
 		.inode = st->st_ino,
 		.size = folder ? 0 : st->st_size,
 		.mtime = folder ? 0 : st->st_mtime,
 		.group = st->st_gid,
-		.mode =
-		    (uint16_t)(folder ? mode : mode & (S_IFMT | ACCESSPERMS)),
+		.mode = (uint16_t)mode,
 		.marks = is_held(node) ? MARK_HELD : 0,
 	};
 }

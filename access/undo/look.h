@@ -8,10 +8,11 @@
 bool is_savable(const struct node *);
 /* Changes with the content or the mode. It is never 0. */
 uint64_t stamp_of(const struct stat *);
-/* Whether another write could still leave the stamp as it is. */
-bool is_too_fresh(const struct stat *);
 
-/* All of a version that the file's status and ACL tell. */
+/*
+ * All of a version that the file's status and ACL tell. A folder gets no stamp,
+ * since its default ACL moves its ctime at each launch.
+ */
 struct version look_at(const struct node *, bool *sealed);
 
 /* What a file or link holds, to compare or to copy. */

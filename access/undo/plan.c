@@ -32,8 +32,8 @@ add(struct undo *undo, struct repair repair)
 	table_set(&undo->planned, repair.path, (int64_t)undo->count);
 }
 
-static const struct repair *
-planned(const struct undo *undo, const char *path)
+struct repair *
+undo_repair_at(const struct undo *undo, const char *path)
 {
 	const int64_t place = table_get(&undo->planned, path);
 
@@ -44,7 +44,7 @@ const struct version *
 undo_outcome(struct history history, const void *context)
 {
 	const struct undo *undo = context;
-	const struct repair *repair = planned(undo, history.items->path);
+	const struct repair *repair = undo_repair_at(undo, history.items->path);
 
 	return repair != NULL && repair->action <= REMOVE
 	    ? repair->wanted
@@ -132,7 +132,7 @@ plan_folder(struct undo *undo, const char *path, uint32_t save)
 
 	const struct version *now = present(undo, history);
 	const struct version *wanted = version_at(history, save);
-	const struct repair *repair = planned(undo, parent);
+	const struct repair *repair = undo_repair_at(undo, parent);
 
 	if (version_is_folder(now))
 		return version_is_saved(now);
@@ -204,7 +204,7 @@ plan_object(struct undo *undo, const struct difference *difference)
 		return true;
 	if (present(undo, difference->history) != NULL)
 		return false;
-	if (planned(undo, old->path) == NULL)
+	if (undo_repair_at(undo, old->path) == NULL)
 		add(undo,
 		    (struct repair){
 			old->path, NULL, old, restore_if_possible(undo, old) });
@@ -229,6 +229,29 @@ plan_path(struct undo *undo, struct history history)
 	if (action <= REMOVE || !same_content(now, found.old))
 		add(undo,
 		    (struct repair){ found.path, now, found.old, action });
+}
+
+/* Going backwards, a folder comes after all that is in it. */
+static void
+keep_folders_in_use(struct undo *undo)
+{
+	const struct versions *list = &undo->backup->list;
+
+	for (size_t i = list->count; i > 0; i--) {
+		const struct version *version = &list->items[i - 1];
+		const struct repair *own = undo_repair_at(undo, version->path);
+
+		if (version->until != 0 ||
+		    (own != NULL && own->action == REMOVE))
+			continue;
+
+		AUTO_FREE char *parent = path_parent(version->path);
+		struct repair *folder = undo_repair_at(undo, parent);
+
+		if (folder != NULL && folder->action <= REMOVE &&
+		    !version_is_folder(folder->wanted))
+			folder->action = KEEP_NOT_EMPTY;
+	}
 }
 
 /* The outside repository comes first, and a slash before any other byte. */
@@ -262,6 +285,7 @@ undo_plan(const struct backup *backup, const struct event *event,
 	find_shared(undo);
 	for (size_t at = 0; history_next(&backup->list, &at, &history);)
 		plan_path(undo, history);
+	keep_folders_in_use(undo);
 	if (undo->count > 0)
 		qsort(undo->repairs, undo->count, sizeof(struct repair),
 		    in_tree_order);

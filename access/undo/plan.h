@@ -16,6 +16,7 @@ enum action {
 	KEEP_UNSAVED, /* what is there has no copy */
 	KEEP_NO_COPY, /* what was there has none */
 	KEEP_NO_FOLDER,
+	KEEP_NOT_EMPTY,
 	ACTIONS
 };
 
@@ -40,6 +41,8 @@ struct undo {
 
 NEVER_NULL struct undo *undo_plan(
     const struct backup *, const struct event *, const struct strings *paths);
+/* NULL if the plan has nothing for that path. */
+struct repair *undo_repair_at(const struct undo *, const char *path);
 /* The version that a path will have afterwards. `undo' is the plan. */
 const struct version *undo_outcome(struct history, const void *undo);
 /* Whether a version's path is at or below one of these, or there are none. */

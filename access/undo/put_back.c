@@ -34,8 +34,8 @@ record_denial(const struct destination *to, const struct node *node)
 static bool
 lacks_denial(const struct destination *to, const struct version *version)
 {
-	return (version->marks & MARK_DENIED) != 0 &&
-	    to->access != ACCESS_DENY && !to->granted_by_name;
+	return (version->marks & MARK_DENIED) != 0 && !to->denied_for_good &&
+	    !to->granted_by_name;
 }
 
 /* Your own group must not get what was meant for another. */
@@ -88,13 +88,15 @@ copy_into(const struct destination *to, const struct version *version, int fd)
 
 /*
  * The file gets no seal, so the pass after the undo judges a guarded one by its
- * content, as if a session had written it.
+ * content, as if a session had written it. It is never setuid or setgid.
  */
 static int
 draft_regular(const struct destination *to, const struct version *version)
 {
 	const bool denying = lacks_denial(to, version);
-	const enum access access = denying ? ACCESS_DENY : to->access;
+	const enum access access = denying || (version->marks & MARK_SECRET)
+	    ? ACCESS_DENY
+	    : to->access;
 	const struct wish wish = { .self = to->judge->accountless ? ACCESS_NONE
 								  : access };
 	AUTO_CLOSE int fd = openat(to->folder->fd, UNDO_DRAFT,
@@ -104,7 +106,7 @@ draft_regular(const struct destination *to, const struct version *version)
 	if (fd == -1 || node_open(&draft, to->folder, UNDO_DRAFT) == -1)
 		return -1;
 
-	const mode_t mode = take_group(fd, version);
+	const mode_t mode = take_group(fd, version) & ACCESSPERMS;
 
 	if ((denying && record_denial(to, &draft) == -1) ||
 	    rights_start(fd, mode, wish) == -1 ||

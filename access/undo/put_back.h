@@ -9,7 +9,8 @@ struct destination {
 	char *project;
 	const struct node *folder;
 	const char *name;
-	enum access access; /* the runner's, by the judge */
+	enum access access;   /* the runner's, by the judge */
+	bool denied_for_good; /* by more than forget_denials() can take away */
 	bool granted_by_name, replaces;
 	int backup;
 };

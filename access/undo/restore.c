@@ -97,12 +97,16 @@ destination_of(const struct level *level)
 {
 	const struct restoring *restoring = level->restoring;
 	const struct backup *backup = restoring->undo->backup;
+	const struct ruling *ruling = &level->ruling;
 
 	return (struct destination){ .judge = restoring->judge,
 		.project = backup->project,
 		.folder = level->node.parent,
 		.name = level->node.name,
-		.access = level->ruling.access,
+		.access = ruling->access,
+		.denied_for_good = ruling->access == ACCESS_DENY &&
+		    (ruling->denial == NULL || ruling->denial->named ||
+			!ruling->inherited),
 		.granted_by_name = record_grant(&restoring->judge->record,
 				       level->node.path) != NULL,
 		.replaces = is_there(&level->node),
@@ -139,6 +143,7 @@ make_folder(struct level *level)
 	if ((wanted->marks & MARK_DENIED) != 0 && !to.granted_by_name) {
 		level->ruling.access = ACCESS_DENY;
 		level->ruling.reason = BY_RECORD;
+		level->ruling.denial = NULL;
 	}
 	return node_reopen(&level->node);
 }

@@ -211,7 +211,7 @@ enter(struct item *item)
 		add_version(item);
 		return;
 	}
-	now->marks |= old->marks & MARK_YOURS;
+	now->marks |= old->marks & (MARK_YOURS | MARK_SECRET);
 	if (old->stamp != now->stamp || old->marks != now->marks)
 		item->saving->refreshed = true;
 	old->stamp = now->stamp;
@@ -296,12 +296,23 @@ is_ours(const struct node *node)
 	    equal(node->name, GIT_SESSION_CONFIG ".lock");
 }
 
-/* A private data folder is closed by its mode, which comes back with it. */
-static bool
-must_stay_denied(const struct ruling *ruling)
+/*
+ * A private data folder needs no mark, since its mode closes it. A record that
+ * names no rule in force is of a file that was denied for its content.
+ */
+static uint8_t
+denial_mark(const struct level *level, const struct node *node)
 {
-	return ruling->access == ACCESS_DENY &&
-	    (ruling->reason == BY_RULE || ruling->reason == BY_RECORD);
+	const struct ruling *ruling = &level->ruling;
+
+	if (ruling->access == ACCESS_DENY &&
+	    (ruling->rule != NULL ||
+		(ruling->denial != NULL && *ruling->denial->rule == '\0')))
+		return MARK_DENIED;
+	return denial_at(&level->saving->how->judge->record.denials,
+		   node->path) != NULL
+	    ? MARK_SECRET
+	    : 0;
 }
 
 static void
@@ -312,15 +323,9 @@ save_item(struct level *level, const struct node *node)
 		{ 0 }, false };
 
 	item.old = version_at(item.history, saving->backup->list.save);
-	if (is_folder(node) && item.old != NULL &&
-	    item.old->stamp == stamp_of(&node->st)) {
-		item.now = *item.old;
-		item.now.marks = 0;
-	} else
-		item.now = look_at(node, &item.sealed);
+	item.now = look_at(node, &item.sealed);
 	item.now.path = backup_name(saving->backup, node->path);
-	if (must_stay_denied(&level->ruling))
-		item.now.marks |= MARK_DENIED;
+	item.now.marks |= denial_mark(level, node);
 	if (is_folder(node))
 		save_inside(&item, level);
 	else if (!S_ISFIFO(node->st.st_mode))

@@ -20,6 +20,7 @@ enum mark {
 	MARK_NO_ROOM = 32,
 	MARK_UNREADABLE = 64,
 	MARKS_UNSAVED = 120,
+	MARK_SECRET = 128, /* it is denied for a key or a token in it */
 };
 
 struct version {

@@ -141,14 +141,19 @@ mode_t
 rights_mode(const struct rights *rights)
 {
 	struct acl plain = rights->acls[ACL_OWN];
+	mode_t group = PERM_RWX, other = rights->st.st_mode & S_IRWXO;
 
 	acl_strip(&plain, &ids);
+	for (size_t i = 0; i < plain.count; i++) {
+		const struct entry *entry = &plain.entries[i];
 
-	/* With no mask, this is -1, which takes nothing away. */
-	const int group = acl_perms(&plain, TAG_OWNING_GROUP, 0) &
-	    acl_perms(&plain, TAG_MASK, 0);
-
-	return (rights->st.st_mode & ~(mode_t)S_IRWXG) | (mode_t)group << 3;
+		if (entry->tag != TAG_OWNER && entry->tag != TAG_OTHER)
+			group &= entry->perms;
+		if (entry->tag == TAG_USER || entry->tag == TAG_GROUP)
+			other &= entry->perms;
+	}
+	return (rights->st.st_mode & ~(mode_t)(S_IRWXG | S_IRWXO)) |
+	    group << 3 | other;
 }
 
 bool

@@ -1,0 +1,68 @@
+#include "access/undo/records.h"
+#include "access/record/record.h"
+#include "base/file.h"
+#include "policy/held.h"
+
+/* These wait for the review outside the tree, so no save has them. */
+static bool
+is_proposal_of(const struct undo *undo, const struct held *held)
+{
+	const struct event *event = undo->event;
+
+	return (held->kind == HELD_LINK || held->kind == HELD_CONFIG) &&
+	    is_later(held->listed, event->began) &&
+	    !is_later(held->listed, event->ended) &&
+	    is_chosen(undo->paths, backup_name(undo->backup, held->path));
+}
+
+static struct held_list
+list_for(const struct undo *undo)
+{
+	return held_list(WORDS(undo->backup->project, undo->event->repository));
+}
+
+void
+describe_proposals(const struct undo *undo, struct strings *lines)
+{
+	AUTO_HELD_LIST struct held_list list = list_for(undo);
+
+	for (size_t i = 0; i < list.count; i++)
+		if (is_proposal_of(undo, &list.items[i]))
+			strings_addf(lines,
+			    "reject  %s (it waits for the review)",
+			    backup_name(undo->backup, list.items[i].path));
+}
+
+void
+drop_proposals(const struct undo *undo)
+{
+	AUTO_HELD_LIST struct held_list list = list_for(undo);
+
+	for (size_t i = 0; i < list.count; i++)
+		if (is_proposal_of(undo, &list.items[i]))
+			held_drop(list.items[i].path,
+			    list.items[i].kind == HELD_CONFIG);
+}
+
+static bool
+still_holds(const struct denial *denial, const void *context)
+{
+	const struct undo *undo = context;
+	const struct repair *repair =
+	    undo_repair_at(undo, backup_name(undo->backup, denial->path));
+
+	return denial->named || repair == NULL || repair->action != RESTORE ||
+	    (version_is_folder(repair->now) &&
+		version_is_folder(repair->wanted)) ||
+	    (repair->wanted->marks & (MARK_DENIED | MARK_SECRET)) != 0;
+}
+
+bool
+forget_denials(const struct undo *undo)
+{
+	AUTO_RECORD struct record record = NO_RECORD;
+
+	record_edit(&record);
+	denials_keep(&record.denials, still_holds, undo);
+	return record_commit(&record);
+}
