@@ -260,6 +260,15 @@ is_left_out(const struct item *item)
 	    !is_tracked(item->saving, node);
 }
 
+static bool
+can_look_into(const struct node *folder)
+{
+	const mode_t own = S_IRUSR | S_IXUSR;
+
+	return (owned_by_you(folder) && (folder->st.st_mode & own) == own) ||
+	    faccessat(folder->fd, ".", R_OK | X_OK, 0) == 0;
+}
+
 static void save_node(struct node *, void *);
 
 static void
@@ -272,8 +281,7 @@ save_inside(struct item *item, struct level *level)
 
 	if (is_left_out(item))
 		item->now.marks |= MARK_LEFT_OUT;
-	else if (node->depth >= DEPTH_MAX ||
-	    faccessat(node->fd, ".", R_OK | X_OK, 0) == -1)
+	else if (node->depth >= DEPTH_MAX || !can_look_into(node))
 		item->now.marks |= MARK_UNREADABLE;
 	else if (walk_children(node,
 		     &(struct visitor){ .visit = save_node,

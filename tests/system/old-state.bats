@@ -104,6 +104,12 @@ setup_file() {
 	cat /run/setup.json >"$record"
 }
 
+@test "a project's saves" {
+	alice mkdir kept
+	alice_in /home/alice/kept claude-safe-undo --yes
+	[[ $(<'/home/alice/kept/my\notes') == kept && $(readlink /home/alice/kept/link) == elsewhere ]]
+}
+
 @test "what set-up changed" {
 	jq -j .steps.hosts.seeded /run/setup.json >/home/alice/.config/claude-safe/config
 	alice claude-safe-uninstall --yes
