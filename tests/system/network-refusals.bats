@@ -86,7 +86,7 @@ logged() { alice claude-safe-log | grep -q "$1"; }
 		>"$LOGS/followed" 3>&- &
 	for round in 1 2 3 4 5; do
 		run -0 session "curl -s 'http://${name}r$round-[1-520].test/' >/dev/null"
-		[[ $output == *"refused over 490 more"* ]]
+		[[ $output == *"refused over 500 hosts"* ]]
 		eventually grep -q "r$round-500.test" "$LOGS/followed"
 	done
 	[ "$(wc -l <"$LOGS/followed")" = 2500 ]

@@ -105,7 +105,7 @@ setup_file() {
 }
 
 @test "a project's saves" {
-	alice mkdir kept
+	alice mkdir -p kept
 	alice_in /home/alice/kept claude-safe-undo --yes
 	[[ $(<'/home/alice/kept/my\notes') == kept && $(readlink /home/alice/kept/link) == elsewhere ]]
 }
