@@ -45,16 +45,42 @@ drop_proposals(const struct undo *undo)
 }
 
 static bool
+was_open(const struct version *version)
+{
+	return version != NULL &&
+	    (version->marks & (MARK_DENIED | MARK_SECRET)) == 0;
+}
+
+/* A folder counts only if it is that very one, or has been made afresh. */
+static bool
+is_back(const struct undo *undo, struct history history,
+    const struct version *before)
+{
+	const struct version *now =
+	    version_at(history, undo->backup->list.save);
+
+	return same_content(undo_outcome(history, undo), before) &&
+	    (!version_is_folder(now) || !version_is_folder(before) ||
+		now->inode == before->inode);
+}
+
+static bool
 still_holds(const struct denial *denial, const void *context)
 {
 	const struct undo *undo = context;
-	const struct repair *repair =
-	    undo_repair_at(undo, backup_name(undo->backup, denial->path));
+	const struct range range = undo->event->range;
+	const char *name = backup_name(undo->backup, denial->path);
+	const struct history history = history_of(&undo->backup->list, name);
+	const struct version *before = version_at(history, range.before);
 
-	return denial->named || repair == NULL || repair->action != RESTORE ||
-	    (version_is_folder(repair->now) &&
-		version_is_folder(repair->wanted)) ||
-	    (repair->wanted->marks & (MARK_DENIED | MARK_SECRET)) != 0;
+	if (denial->named || history.count == 0 ||
+	    !is_chosen(undo->paths, name))
+		return true;
+	if (before == NULL)
+		return undo_outcome(history, undo) != NULL;
+	return !was_open(before) ||
+	    was_open(version_at(history, range.after)) ||
+	    !is_back(undo, history, before);
 }
 
 bool

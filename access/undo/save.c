@@ -200,14 +200,18 @@ add_version(struct item *item)
 	pthread_mutex_unlock(&saving->mutex);
 }
 
-/* A version whose status alone has moved stays the same version. */
+/*
+ * A version whose status alone has moved stays the same version. A new denial
+ * starts another, so that an undo knows that the file was open before.
+ */
 static void
 enter(struct item *item)
 {
 	struct version *old = item->old, *now = &item->now;
 
 	if (old == NULL || !same_version(old, now) ||
-	    version_is_saved(old) != version_is_saved(now)) {
+	    version_is_saved(old) != version_is_saved(now) ||
+	    (now->marks & ~old->marks & MARK_DENIED) != 0) {
 		add_version(item);
 		return;
 	}

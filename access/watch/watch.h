@@ -13,10 +13,10 @@ enum watched {
 };
 
 struct watch {
-	int fd;		 /* readable when something has changed */
-	bool full;	 /* some folder is not watched */
-	bool launching;	 /* changes to folders' ACLs are our own */
-	bool stirred;	 /* something has happened since the launch */
+	int fd;		/* readable when something has changed */
+	bool full;	/* some folder is not watched */
+	bool launching; /* changes to folders' ACLs are our own */
+	bool stirred; /* more than a file's mode has changed since the launch */
 	bool names_only; /* a write to a file may go unseen */
 
 	/* The platform's own. */

@@ -82,7 +82,7 @@ note(struct watch *watch, const struct inotify_event *event,
 	}
 	if (watch->launching && event->mask == (IN_ATTRIB | IN_ISDIR))
 		return;
-	watch->stirred |= !watch->launching;
+	watch->stirred |= !watch->launching && event->mask != IN_ATTRIB;
 	/* Only git's own files are judged while they are being written. */
 	if (event->len == 0 || (event->mask & IN_MOVED_FROM) ||
 	    ((event->mask & IN_MODIFY) &&
