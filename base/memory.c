@@ -30,6 +30,15 @@ xreallocarray(void *old, size_t count, size_t size)
 	return checked(realloc(old, count * size));
 }
 
+/* The room doubles whenever the count is one less than a power of two. */
+void *
+grown(void *items, size_t count, size_t size)
+{
+	return items == NULL || (count & (count + 1)) == 0
+	    ? xreallocarray(items, 2 * count + 1, size)
+	    : items;
+}
+
 char *
 xstrdup(const char *text)
 {

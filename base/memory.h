@@ -13,6 +13,8 @@
 
 NEVER_NULL void *xcalloc(size_t count, size_t size);
 NEVER_NULL void *xreallocarray(void *, size_t count, size_t size);
+/* Makes room for one more item in an array that only this has allocated. */
+NEVER_NULL void *grown(void *, size_t count, size_t size);
 NEVER_NULL char *xstrdup(const char *);
 NEVER_NULL char *xstrndup(const char *, size_t);
 NEVER_NULL PRINTF(1) char *format(const char *, ...);

@@ -25,9 +25,7 @@ present(const struct undo *undo, struct history history)
 static void
 add(struct undo *undo, struct repair repair)
 {
-	if ((undo->count & (undo->count + 1)) == 0)
-		undo->repairs = xreallocarray(
-		    undo->repairs, 2 * undo->count + 1, sizeof(repair));
+	undo->repairs = grown(undo->repairs, undo->count, sizeof(repair));
 	undo->repairs[undo->count++] = repair;
 	table_set(&undo->planned, repair.path, (int64_t)undo->count);
 }

@@ -23,19 +23,30 @@ record_denial(const struct destination *to, const struct node *node)
 	AUTO_FREE char *identity = node_identity(node);
 	AUTO_FREE char *path = path_join(to->folder->path, to->name);
 	AUTO_RECORD struct record fresh = NO_RECORD;
+	const char *cause =
+	    to->ruling->rule != NULL ? denial_cause(to->ruling) : "";
 
 	record_edit(&fresh);
 	denials_put(&fresh.denials,
 	    &(struct denial){
-		.path = path, .identity = identity, .rule = (char *)"" });
+		.path = path, .identity = identity, .rule = (char *)cause });
 	return record_try_commit(&fresh);
 }
 
+/* A folder's own denial covers what is in it, unless forget_denials() lifts it.
+ */
 static bool
-lacks_denial(const struct destination *to, const struct version *version)
+needs_record(const struct destination *to, const struct version *version)
 {
-	return (version->marks & MARK_DENIED) != 0 && !to->denied_for_good &&
-	    !to->granted_by_name;
+	const struct ruling *ruling = to->ruling;
+
+	if ((version->marks & MARK_DENIED) == 0 || to->granted_by_name)
+		return false;
+	if (ruling->access != ACCESS_DENY)
+		return true;
+	return !to->judge->accountless &&
+	    (!ruling->inherited ||
+		(ruling->denial != NULL && !ruling->denial->named));
 }
 
 /* Your own group must not get what was meant for another. */
@@ -93,10 +104,10 @@ copy_into(const struct destination *to, const struct version *version, int fd)
 static int
 draft_regular(const struct destination *to, const struct version *version)
 {
-	const bool denying = lacks_denial(to, version);
+	const bool denying = needs_record(to, version);
 	const enum access access = denying || (version->marks & MARK_SECRET)
 	    ? ACCESS_DENY
-	    : to->access;
+	    : to->ruling->access;
 	const struct wish wish = { .self = to->judge->accountless ? ACCESS_NONE
 								  : access };
 	AUTO_CLOSE int fd = openat(to->folder->fd, UNDO_DRAFT,
@@ -158,7 +169,7 @@ put_folder(const struct destination *to, const struct version *version)
 	if (mkdirat(to->folder->fd, to->name, S_IRWXU) == -1 ||
 	    node_open(&node, to->folder, to->name) == -1)
 		return -1;
-	return lacks_denial(to, version) ? record_denial(to, &node) : 0;
+	return needs_record(to, version) ? record_denial(to, &node) : 0;
 }
 
 /* chmod(2) would only set the mask of an ACL, so the ACL is replaced too. */

@@ -9,8 +9,7 @@ struct destination {
 	char *project;
 	const struct node *folder;
 	const char *name;
-	enum access access;   /* the runner's, by the judge */
-	bool denied_for_good; /* by more than forget_denials() can take away */
+	const struct ruling *ruling; /* for what is to come */
 	bool granted_by_name, replaces;
 	int backup;
 };

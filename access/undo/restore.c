@@ -97,16 +97,12 @@ destination_of(const struct level *level)
 {
 	const struct restoring *restoring = level->restoring;
 	const struct backup *backup = restoring->undo->backup;
-	const struct ruling *ruling = &level->ruling;
 
 	return (struct destination){ .judge = restoring->judge,
 		.project = backup->project,
 		.folder = level->node.parent,
 		.name = level->node.name,
-		.access = ruling->access,
-		.denied_for_good = ruling->access == ACCESS_DENY &&
-		    (ruling->denial == NULL || ruling->denial->named ||
-			!ruling->inherited),
+		.ruling = &level->ruling,
 		.granted_by_name = record_grant(&restoring->judge->record,
 				       level->node.path) != NULL,
 		.replaces = is_there(&level->node),

@@ -108,7 +108,7 @@ claim_room(const struct item *item)
 
 	if (size > saving->how->file_max && !is_git_object(item->now.path))
 		return MARK_TOO_LARGE;
-	if ((saving->total += size) <=
+	if (atomic_fetch_add(&saving->total, size) + size <=
 	    (size > SMALL_FILE ? total - total / 8 : total))
 		return 0;
 	saving->total -= size;
@@ -193,9 +193,7 @@ add_version(struct item *item)
 	pthread_mutex_lock(&saving->mutex);
 	strings_add(paths, item->now.path);
 	item->now.path = paths->items[paths->count - 1];
-	if ((saving->count & (saving->count + 1)) == 0)
-		saving->found = xreallocarray(
-		    saving->found, 2 * saving->count + 1, sizeof(item->now));
+	saving->found = grown(saving->found, saving->count, sizeof(item->now));
 	saving->found[saving->count++] = item->now;
 	pthread_mutex_unlock(&saving->mutex);
 }

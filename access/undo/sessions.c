@@ -129,8 +129,9 @@ session_save_after(struct saved_session *session, struct backup *backup,
 		return NULL;
 	}
 	if (save(session, backup,
-		made != NULL ? &(struct witness){ event->began, ended, made }
-			     : NULL))
+		made != NULL && !session->unwitnessed
+		    ? &(struct witness){ event->began, ended, made }
+		    : NULL))
 		return finish_event(session, backup, event);
 	warning(
 	    "what the session changed is not known; the save from its launch is whole, and claude-safe-undo can still go back to it");

@@ -9,6 +9,7 @@ struct saved_session {
 	struct save save;
 	uint64_t events_max;
 
+	bool unwitnessed; /* the monitor died, and what it saw is lost */
 	uint32_t number, before;
 	int lock; /* see event_attend(); -1 if nothing was saved */
 };

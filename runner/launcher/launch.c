@@ -142,6 +142,7 @@ survive_monitor(struct monitor_process *process)
 {
 	warning("the monitor of the project died, so the session was ended");
 	process->monitor.touched = true;
+	process->monitor.saver.session.unwitnessed = true;
 	monitor_end(&process->monitor, &process->session);
 }
 
