@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include <sys/types.h>
+#include <time.h>
 
 #include "base/text.h"
 
