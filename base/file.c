@@ -316,6 +316,13 @@ now_ms(void)
 	return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
+int64_t
+ms_between(struct timespec from, struct timespec to)
+{
+	return (int64_t)(to.tv_sec - from.tv_sec) * 1000 +
+	    (to.tv_nsec - from.tv_nsec) / 1000000;
+}
+
 bool
 is_later(struct timespec a, struct timespec b)
 {

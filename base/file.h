@@ -61,6 +61,7 @@ NEVER_NULL char *file_number(const struct stat *);
 struct timespec time_now(void);
 /* Milliseconds on a clock that is never set. */
 int64_t now_ms(void);
+int64_t ms_between(struct timespec from, struct timespec to);
 bool is_later(struct timespec, struct timespec than);
 /* As 2000-01-01T00:00:00Z; "" beyond the year 9999. */
 NEVER_NULL char *time_text(time_t);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <time.h>
 
 #include "base/text.h"
 

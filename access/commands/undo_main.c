@@ -143,6 +143,7 @@ diff(struct backup *backup, struct choice *choice)
 
 	const struct event *event = undo_choose(backup, choice);
 
+	backup_unlock(backup);
 	show_event(backup, event);
 	show_differences(backup, event, &choice->paths);
 	return 0;
@@ -184,6 +185,8 @@ take_back(struct backup *backup, struct command *command)
 	const size_t changes = describe_undo(undo, &lines);
 
 	choice->number = event->number;
+	if (command->dry_run || (!command->yes && changes > 0))
+		backup_unlock(backup);
 	show_event(backup, event);
 	for (size_t i = 0; i < lines.count; i++)
 		print("%s", lines.items[i]);

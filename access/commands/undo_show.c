@@ -36,7 +36,9 @@ show_event(const struct backup *backup, const struct event *event)
 
 	if (localtime_r(&event->began.tv_sec, &parts) != NULL)
 		strftime(when, sizeof(when), "%Y-%m-%d %H:%M", &parts);
-	if (what == NULL)
+	if (what == NULL && event->range.after != 0)
+		what = "only changes that look like yours";
+	else if (what == NULL)
 		what = event_is_running(backup->fd, event) ? "still running"
 							   : "interrupted";
 	print("%-3" PRIu32 " %s  %s: %s%s", event->number, when, kind, what,
@@ -157,7 +159,7 @@ describe_repair(const struct repair *repair, struct strings *lines)
 {
 	static const char *const why[ACTIONS] = {
 		[KEEP_CHANGED_SINCE] = "it has been changed since",
-		[KEEP_YOURS] = "you changed it during the session",
+		[KEEP_YOURS] = "you changed it during the session, it seems",
 		[KEEP_IN_USE] = "it goes with work that is not the session's",
 		[KEEP_UNSAVED] = "it is not saved, so only you can remove it",
 		[KEEP_NO_COPY] =
@@ -177,6 +179,24 @@ describe_repair(const struct repair *repair, struct strings *lines)
 		    why[repair->action]);
 }
 
+static void
+describe_refs(const struct undo *undo, struct strings *lines)
+{
+	const struct backup *backup = undo->backup;
+	const struct event *event = undo->event;
+	const struct moment outcome = { .pick = undo_outcome, .context = undo };
+	json_auto_t *old = refs_at(backup, event->repository,
+	    (struct moment){ .save = event->range.before });
+	json_auto_t *left = refs_at(backup, event->repository,
+	    (struct moment){ .save = event->range.after });
+	json_auto_t *back = refs_at(backup, event->repository, outcome);
+
+	add_moves(backup, event->repository,
+	    (struct moment){ .save = backup->list.save }, outcome, lines);
+	if (undo->paths->count == 0)
+		refs_not_back(old, left, back, lines);
+}
+
 size_t
 describe_undo(const struct undo *undo, struct strings *lines)
 {
@@ -194,13 +214,9 @@ describe_undo(const struct undo *undo, struct strings *lines)
 		else
 			describe_repair(repair, lines);
 	}
-	if (of_git > 0) {
+	if (of_git > 0)
 		strings_addf(lines, "restore %zu of git's own files", of_git);
-		add_moves(backup, undo->event->repository,
-		    (struct moment){ .save = backup->list.save },
-		    (struct moment){ .pick = undo_outcome, .context = undo },
-		    lines);
-	}
+	describe_refs(undo, lines);
 	describe_proposals(undo, lines);
 	if (neighbour != NULL && changes > 0)
 		strings_addf(lines,

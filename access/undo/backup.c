@@ -48,9 +48,13 @@ lock_folder(const char *path)
 		    ? openat(fd, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC)
 		    : -1;
 
+		if (lock != -1 && flock(lock, LOCK_EX | LOCK_NB) == -1)
+			progress(
+			    "waiting for another save or undo of this project");
 		if (lock == -1 || flock(lock, LOCK_EX) == -1 ||
 		    fstat(lock, &locked) == -1)
 			return -1;
+		progress_end();
 		if (stat(path, &named) == 0 && same_file(&locked, &named))
 			return steal_fd(&lock);
 	}
@@ -172,9 +176,20 @@ backup_prune(struct backup *backup, uint64_t events_max, uint64_t total_max)
 	while (timeline->count > 1 &&
 	    (timeline->count > events_max ||
 		copies_size(&backup->list) > total_max)) {
+		if (timeline->count <= events_max)
+			say("session %" PRIu32
+			    " can no longer be undone, to stay within --undo-max-total",
+			    timeline->items->number);
 		timeline_drop(timeline, backup->fd, timeline->items);
 		drop_unneeded(backup);
 	}
+}
+
+void
+backup_unlock(const struct backup *backup)
+{
+	if (flock(backup->fd, LOCK_UN) == -1)
+		warning_errno("%s", backup->path);
 }
 
 void

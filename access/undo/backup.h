@@ -32,6 +32,9 @@ bool backup_load(struct backup *);
 bool backup_commit(struct backup *);
 /* After a failure: goes back to the list on the disk, and frees the space. */
 void backup_abandon(struct backup *);
+/* Before printing, since a pager may keep us waiting. Copies may then vanish.
+ */
+void backup_unlock(const struct backup *);
 void backup_close(struct backup *);
 
 /* Forgets the oldest events until the backup is within both limits. */

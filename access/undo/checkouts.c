@@ -57,14 +57,17 @@ neighbour_of(const struct backup *backup, const struct event *event)
 	return NULL;
 }
 
+/* Whether you have changed it, during the event or since. */
 static bool
 is_yours(const struct backup *backup, struct range range, const char *path)
 {
+	const struct history history = history_of(&backup->list, path);
+	const struct version *now = version_at(history, backup->list.save);
 	struct difference found;
 
-	return difference_of(
-		   backup, range, history_of(&backup->list, path), &found) &&
-	    found.yours;
+	return (difference_of(backup, range, history, &found) && found.yours) ||
+	    (now != NULL && !same_content(now, found.new) &&
+		!same_content(now, found.old));
 }
 
 static void
@@ -87,6 +90,19 @@ common_of(const char *own)
 						     : xstrdup(own);
 }
 
+/* git gc moves a branch from its own file into packed-refs. */
+static bool
+is_your_branch(const struct backup *backup, struct range range,
+    const char *common, const char *branch)
+{
+	AUTO_FREE char *ref = path_join(common, branch);
+	AUTO_FREE char *packed = path_join(common, "packed-refs");
+	const struct version *loose =
+	    version_at(history_of(&backup->list, ref), backup->list.save);
+
+	return is_yours(backup, range, loose != NULL ? ref : packed);
+}
+
 static void
 consider(const struct backup *backup, struct range range,
     const struct version *head, bool is_anothers, struct table *paths)
@@ -95,31 +111,41 @@ consider(const struct backup *backup, struct range range,
 	AUTO_FREE char *common = common_of(own);
 	AUTO_FREE char *line = git_line(backup, head);
 	const char *branch = line != NULL ? after(line, "ref: ") : NULL;
-	AUTO_FREE char *ref = branch != NULL ? path_join(common, branch) : NULL;
 
 	if (!is_anothers && !is_yours(backup, range, head->path) &&
-	    (ref == NULL || !is_yours(backup, range, ref)))
+	    (branch == NULL || !is_your_branch(backup, range, common, branch)))
 		return;
-	add(paths, own, "HEAD");
-	add(paths, own, "index");
+	for (const char *const *name =
+		 WORDS("HEAD", "index", "gitdir", "commondir");
+	     *name != NULL; name++)
+		add(paths, own, *name);
 	if (branch != NULL)
 		add(paths, common, branch);
 }
 
-/* The name of the project's own HEAD, if another checkout was in use; or NULL.
- */
 static char *
-own_head(const struct backup *backup, const struct event *event)
+own_head(const struct backup *backup)
 {
-	AUTO_FREE char *neighbour = neighbour_of(backup, event);
 	AUTO_GIT_FOLDERS struct git_folders git = { 0 };
 
-	if (neighbour == NULL)
-		return NULL;
 	return path_join(git_folders_find(backup->project, &git)
 		? backup_name(backup, git.own)
 		: ".git",
 	    "HEAD");
+}
+
+/* The session could not see such a checkout, so its staging is your own. */
+static void
+add_outside_index(const struct backup *backup, const struct version *head,
+    struct table *paths)
+{
+	AUTO_FREE char *own = path_parent(head->path);
+	AUTO_FREE char *place = backup_place(backup, own);
+	AUTO_FREE char *checkout = git_worktree_of(place);
+
+	if (checkout != NULL ? path_within(checkout, backup->project) == NULL
+			     : *own == '/')
+		add(paths, own, "index");
 }
 
 /* A ref's log is appended to in place, so only the ref shows who moved it. */
@@ -140,7 +166,8 @@ void
 checkouts_in_use(
     const struct backup *backup, const struct event *event, struct table *paths)
 {
-	AUTO_FREE char *ours = own_head(backup, event);
+	AUTO_FREE char *neighbour = neighbour_of(backup, event);
+	AUTO_FREE char *ours = own_head(backup);
 	struct history history;
 
 	for (size_t at = 0; history_next(&backup->list, &at, &history);) {
@@ -149,11 +176,17 @@ checkouts_in_use(
 
 		if (left == NULL || git_folder_length(left->path) == 0)
 			continue;
-		if (is_git_head(left->path))
-			consider(backup, event->range, left,
-			    ours != NULL && !equal(left->path, ours), paths);
-		else if ((left->marks & MARK_YOURS) != 0 &&
+		if (version_has(left, MARK_YOURS) &&
 		    left->from > event->range.before)
 			add_log(paths, left->path);
+		if (!is_git_head(left->path))
+			continue;
+
+		const bool other = !equal(left->path, ours);
+
+		consider(backup, event->range, left, other && neighbour != NULL,
+		    paths);
+		if (other && left->from <= event->range.before)
+			add_outside_index(backup, left, paths);
 	}
 }

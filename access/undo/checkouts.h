@@ -7,8 +7,8 @@
 
 /*
  * A checkout's HEAD, branch, index and logs only make sense together. This adds
- * all of them if you moved one during the event, or if they are those of
- * another checkout, whose own session ran meanwhile.
+ * all of them if you moved one during the event or since, or if they are those
+ * of another checkout, whose own session ran meanwhile.
  */
 void checkouts_in_use(
     const struct backup *, const struct event *, struct table *);

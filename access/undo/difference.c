@@ -43,6 +43,32 @@ last_of_yours(struct history history, struct range range)
 	return NULL;
 }
 
+/*
+ * Whether no session can have made the change: the file itself was closed to it
+ * all along, or else the nearest folder that was there all along.
+ */
+static bool
+was_closed(
+    const struct versions *list, struct history history, struct range range)
+{
+	AUTO_FREE char *path = xstrdup(history.items->path);
+
+	for (;; history = history_of(list, path)) {
+		const struct version *old = version_at(history, range.before);
+		const struct version *new = version_at(history, range.after);
+		char *slash = strrchr(path, '/');
+
+		if ((old != NULL && !version_has(old, MARK_CLOSED)) ||
+		    (new != NULL && !version_has(new, MARK_CLOSED)))
+			return false;
+		if (old != NULL && new != NULL && old->inode == new->inode)
+			return true;
+		if (slash == NULL)
+			return false;
+		*slash = '\0';
+	}
+}
+
 bool
 difference_of(const struct backup *backup, struct range range,
     struct history history, struct difference *found)
@@ -57,9 +83,12 @@ difference_of(const struct backup *backup, struct range range,
 		history.count > 0 ? history.items->path : "",
 		old != NULL ? old : version_at(history, range.before), new,
 		yours };
-	return !same_version(found->old, new) &&
-	    (found->old != NULL ||
-		!was_unknown(&backup->list, found->path, range.before));
+	if (same_version(found->old, new) ||
+	    (found->old == NULL &&
+		was_unknown(&backup->list, found->path, range.before)))
+		return false;
+	found->yours = yours || was_closed(&backup->list, history, range);
+	return true;
 }
 
 bool

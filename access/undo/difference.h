@@ -8,7 +8,7 @@ struct difference {
 	const char *path;
 	/* What an undo goes back to, and what was left. Either may be NULL. */
 	const struct version *old, *new;
-	bool yours; /* you made the change, while a session ran */
+	bool yours; /* as far as can be told, no session made the change */
 };
 
 /* False if the path is as it was. */

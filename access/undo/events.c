@@ -1,3 +1,5 @@
+#include <sys/stat.h>
+
 #include <errno.h>
 #include <string.h>
 
@@ -19,6 +21,7 @@ enum {
 
 struct counts {
 	size_t files[WAYS], folders, of_git;
+	bool fifo_in_git; /* git would wait at it */
 	struct strings examples;
 };
 
@@ -100,7 +103,7 @@ tell_files(struct counts *counts, struct strings *parts)
 
 static void
 tell_git(const struct backup *backup, const char *repository,
-    struct range range, size_t files, struct strings *parts)
+    struct range range, const struct counts *counts, struct strings *parts)
 {
 	json_auto_t *old = refs_at(
 	    backup, repository, (struct moment){ .save = range.before });
@@ -108,8 +111,9 @@ tell_git(const struct backup *backup, const char *repository,
 	    refs_at(backup, repository, (struct moment){ .save = range.after });
 	AUTO_STRINGS struct strings moves = { 0 };
 	const size_t gone = refs_compare(old, new, &moves);
-	const size_t commits =
-	    commits_made(backup, repository, range, old, new);
+	const size_t commits = counts->fifo_in_git
+	    ? 0
+	    : commits_made(backup, repository, range, old, new);
 
 	if (commits > 0)
 		strings_addf(
@@ -118,7 +122,8 @@ tell_git(const struct backup *backup, const char *repository,
 		strings_addf(
 		    parts, "%zu git ref%s deleted", gone, plural(gone));
 	if (commits + gone == 0)
-		strings_addf(parts, "%zu of git's own files changed", files);
+		strings_addf(
+		    parts, "%zu of git's own files changed", counts->of_git);
 }
 
 /* git appends to a log in place, so it does not show who moved the ref. */
@@ -147,16 +152,32 @@ changes_summary(
 	     difference_next(backup, range, &at, &difference);) {
 		if (difference.yours)
 			continue;
-		if (git_folder_length(difference.path) == 0)
+		if (git_folder_length(difference.path) == 0) {
 			count(&counts, &difference);
-		else
-			counts.of_git += counts_in_git(backup, &difference);
+			continue;
+		}
+		counts.of_git += counts_in_git(backup, &difference);
+		counts.fifo_in_git |=
+		    difference.new != NULL &&S_ISFIFO(difference.new->mode);
 	}
 	tell_files(&counts, &parts);
 	strings_free(&counts.examples);
 	if (counts.of_git > 0)
-		tell_git(backup, repository, range, counts.of_git, &parts);
+		tell_git(backup, repository, range, &counts, &parts);
 	return parts.count > 0 ? strings_join(&parts, ", ") : NULL;
+}
+
+/* A session may have had a hand in a file that looks like your work. */
+static bool
+may_have_lost_work(const struct backup *backup, struct range range)
+{
+	struct difference found;
+
+	for (size_t at = 0; difference_next(backup, range, &at, &found);)
+		if (found.yours && found.old != NULL &&
+		    !version_has(found.old, MARK_CLOSED))
+			return true;
+	return false;
 }
 
 bool
@@ -166,7 +187,7 @@ event_end(struct backup *backup, struct event *event)
 	event->ended = time_now();
 	event->summary =
 	    changes_summary(backup, event->repository, event->range);
-	if (event->summary == NULL)
+	if (event->summary == NULL && !may_have_lost_work(backup, event->range))
 		timeline_drop(&backup->timeline, backup->fd, event);
 	else if (event_write(backup->fd, event) == -1)
 		return say_error("%s: %s", backup->path, strerror(errno));

@@ -38,9 +38,7 @@ stamp_of(const struct stat *st)
 static bool
 is_too_fresh(const struct stat *st)
 {
-	const struct timespec now = time_now();
-	const int64_t age = (int64_t)(now.tv_sec - st->st_ctim.tv_sec) * 1000 +
-	    (now.tv_nsec - st->st_ctim.tv_nsec) / 1000000;
+	const int64_t age = ms_between(st->st_ctim, time_now());
 
 	return llabs(age) <
 	    (st->st_ctim.tv_nsec != 0 ? TICK_MS : COARSE_TICK_MS);

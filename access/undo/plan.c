@@ -7,6 +7,7 @@
 #include "access/undo/difference.h"
 #include "access/undo/git_paths.h"
 #include "access/undo/plan.h"
+#include "access/undo/refs.h"
 #include "base/path.h"
 
 bool
@@ -162,6 +163,27 @@ restore_if_possible(struct undo *undo, const struct version *wanted)
 	    : KEEP_NO_FOLDER;
 }
 
+/* Whether the ref has gone into a packed-refs that stays, and would hide that.
+ */
+static bool
+is_packed_since(const struct undo *undo, const char *path)
+{
+	const char *name = strstr(path, "/refs/");
+
+	if (name == NULL || git_folder_length(path) == 0)
+		return false;
+
+	AUTO_FREE char *file =
+	    format("%.*s/packed-refs", (int)(name - path), path);
+	const struct history history = history_of(&undo->backup->list, file);
+	const struct version *packed =
+	    history.count > 0 ? undo_outcome(history, undo) : NULL;
+
+	return !same_content(
+		   packed, version_at(history, undo->event->range.before)) &&
+	    packed_has(undo->backup, packed, name + 1);
+}
+
 /* A file that is named exactly is restored, whoever changed it. */
 static enum action
 decide(struct undo *undo, const struct difference *difference)
@@ -171,7 +193,8 @@ decide(struct undo *undo, const struct difference *difference)
 
 	if (!strings_has(undo->paths, difference->path) ||
 	    version_is_folder(now)) {
-		if (!is_as_left(undo, difference))
+		if (!is_as_left(undo, difference) ||
+		    (now == NULL && is_packed_since(undo, difference->path)))
 			return KEEP_CHANGED_SINCE;
 		if (difference->yours)
 			return KEEP_YOURS;
@@ -209,6 +232,21 @@ plan_object(struct undo *undo, const struct difference *difference)
 	return true;
 }
 
+/* A repository that the session made, and you have used, has to stay whole. */
+static bool
+is_in_adopted(const struct undo *undo, const char *path)
+{
+	const size_t length = git_folder_length(path);
+
+	if (length <= 1 || !is_shared(undo, path))
+		return false;
+
+	AUTO_FREE char *folder = xstrndup(path, length - 1);
+
+	return version_at(history_of(&undo->backup->list, folder),
+		   undo->event->range.before) == NULL;
+}
+
 static void
 plan_path(struct undo *undo, struct history history)
 {
@@ -219,7 +257,7 @@ plan_path(struct undo *undo, struct history history)
 
 	if (!is_chosen(undo->paths, found.path) ||
 	    same_version(now, found.old) || plan_object(undo, &found) ||
-	    !differs)
+	    !differs || is_in_adopted(undo, found.path))
 		return;
 
 	const enum action action = decide(undo, &found);

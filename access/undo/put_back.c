@@ -40,7 +40,13 @@ needs_record(const struct destination *to, const struct version *version)
 {
 	const struct ruling *ruling = to->ruling;
 
-	if ((version->marks & MARK_DENIED) == 0 || to->granted_by_name)
+	/* A private data folder is not known as one until it has been filled.
+	 */
+	const unsigned marks = version_is_folder(version)
+	    ? MARK_DENIED | MARK_SECRET
+	    : MARK_DENIED;
+
+	if (!version_has(version, marks) || to->granted_by_name)
 		return false;
 	if (ruling->access != ACCESS_DENY)
 		return true;
@@ -110,11 +116,11 @@ draft_regular(const struct destination *to, const struct version *version)
 	    : to->ruling->access;
 	const struct wish wish = { .self = to->judge->accountless ? ACCESS_NONE
 								  : access };
-	AUTO_CLOSE int fd = openat(to->folder->fd, UNDO_DRAFT,
+	AUTO_CLOSE int fd = openat(to->folder->fd, to->draft,
 	    O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 	AUTO_NODE struct node draft = NO_NODE;
 
-	if (fd == -1 || node_open(&draft, to->folder, UNDO_DRAFT) == -1)
+	if (fd == -1 || node_open(&draft, to->folder, to->draft) == -1)
 		return -1;
 
 	const mode_t mode = take_group(fd, version) & ACCESSPERMS;
@@ -135,14 +141,14 @@ make_draft(const struct destination *to, const struct version *version)
 	if (S_ISREG(version->mode))
 		return draft_regular(to, version);
 	if (S_ISFIFO(version->mode))
-		return mkfifoat(dir, UNDO_DRAFT, 0600) == -1
+		return mkfifoat(dir, to->draft, 0600) == -1
 		    ? -1
-		    : fchmodat(dir, UNDO_DRAFT, version->mode & ACCESSPERMS,
+		    : fchmodat(dir, to->draft, version->mode & ACCESSPERMS,
 			  AT_SYMLINK_NOFOLLOW);
 
 	AUTO_FREE char *target = copy_read(to->backup, version, PATH_MAX);
 
-	return target != NULL ? symlinkat(target, dir, UNDO_DRAFT) : -1;
+	return target != NULL ? symlinkat(target, dir, to->draft) : -1;
 }
 
 int
@@ -151,12 +157,12 @@ put_file(const struct destination *to, const struct version *version)
 	const int dir = to->folder->fd;
 
 	if (make_draft(to, version) == 0 &&
-	    renameat(dir, UNDO_DRAFT, dir, to->name) == 0)
+	    renameat(dir, to->draft, dir, to->name) == 0)
 		return 0;
 
 	const int error = errno;
 
-	unlinkat(dir, UNDO_DRAFT, 0);
+	unlinkat(dir, to->draft, 0);
 	errno = error;
 	return -1;
 }

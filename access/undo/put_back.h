@@ -8,7 +8,7 @@ struct destination {
 	const struct judge *judge;
 	char *project;
 	const struct node *folder;
-	const char *name;
+	const char *name, *draft;
 	const struct ruling *ruling; /* for what is to come */
 	bool granted_by_name, replaces;
 	int backup;

@@ -48,7 +48,7 @@ static bool
 was_open(const struct version *version)
 {
 	return version != NULL &&
-	    (version->marks & (MARK_DENIED | MARK_SECRET)) == 0;
+	    !version_has(version, MARK_DENIED | MARK_SECRET);
 }
 
 /* A folder counts only if it is that very one, or has been made afresh. */
@@ -78,6 +78,8 @@ still_holds(const struct denial *denial, const void *context)
 		return true;
 	if (before == NULL)
 		return undo_outcome(history, undo) != NULL;
+	if (version_is_folder(before) && version_has(before, MARK_SECRET))
+		return undo_repair_at(undo, name) == NULL;
 	return !was_open(before) ||
 	    was_open(version_at(history, range.after)) ||
 	    !is_back(undo, history, before);

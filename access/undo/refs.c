@@ -88,6 +88,17 @@ add_packed(json_t *refs, const struct strings *lines)
 	}
 }
 
+bool
+packed_has(
+    const struct backup *backup, const struct version *packed, const char *ref)
+{
+	AUTO_FREE char *text =
+	    packed != NULL ? copy_read(backup->fd, packed, REFS_MAX) : NULL;
+	AUTO_FREE char *end = format(" %s\n", ref);
+
+	return text != NULL && strstr(text, end) != NULL;
+}
+
 static void
 add_loose(json_t *refs, const struct backup *backup, const char *repository,
     struct moment moment)
@@ -202,6 +213,25 @@ refs_compare(json_t *old, json_t *new, struct strings *lines)
 			add_move(lines, name, NULL, value);
 	strings_sort(lines);
 	return gone;
+}
+
+void
+refs_not_back(json_t *old, json_t *left, json_t *now, struct strings *lines)
+{
+	const char *name;
+	json_t *value;
+
+	json_object_foreach(old, name, value) {
+		if (json_equal(value, json_object_get(left, name)) ||
+		    json_equal(value, json_object_get(now, name)))
+			continue;
+
+		AUTO_FREE char *what = title(name);
+		AUTO_FREE char *was = brief(value);
+
+		strings_addf(
+		    lines, "%s does not go back; it was %s", what, was);
+	}
 }
 
 /* Lines for git rev-list --stdin, or none if no branch has a new commit. */

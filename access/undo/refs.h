@@ -20,10 +20,15 @@ NEVER_NULL json_t *refs_at(
     const struct backup *, const char *repository, struct moment);
 /* Adds a line for each ref that differs. Returns how many are gone. */
 size_t refs_compare(json_t *old, json_t *new, struct strings *lines);
+/* Adds a line for each that differed when `left', and still does `now'. */
+void refs_not_back(
+    json_t *old, json_t *left, json_t *now, struct strings *lines);
 
 /* The commits that sessions added to the branches. This runs git. */
 size_t commits_made(const struct backup *, const char *repository, struct range,
     json_t *old, json_t *new);
 
+/* Whether a version of packed-refs, which may be NULL, names the ref. */
+bool packed_has(const struct backup *, const struct version *, const char *ref);
 /* The first line of a small file of git's, or NULL. */
 char *git_line(const struct backup *, const struct version *);

@@ -8,6 +8,7 @@
 #include "access/undo/look.h"
 #include "access/undo/put_back.h"
 #include "access/undo/restore.h"
+#include "access/undo/save.h"
 #include "access/walk/walk.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -21,6 +22,7 @@ struct restoring {
 	const struct judge *judge;
 	size_t next; /* the repair that is due */
 	char *path;  /* its place; NULL after the last */
+	char *draft;
 	size_t failures;
 	int64_t progress_ms;
 };
@@ -102,6 +104,7 @@ destination_of(const struct level *level)
 		.project = backup->project,
 		.folder = level->node.parent,
 		.name = level->node.name,
+		.draft = restoring->draft,
 		.ruling = &level->ruling,
 		.granted_by_name = record_grant(&restoring->judge->record,
 				       level->node.path) != NULL,
@@ -136,7 +139,8 @@ make_folder(struct level *level)
 
 	if (remove_node(&level->node) == -1 || put_folder(&to, wanted) == -1)
 		return -1;
-	if ((wanted->marks & MARK_DENIED) != 0 && !to.granted_by_name) {
+	if (version_has(wanted, MARK_DENIED | MARK_SECRET) &&
+	    !to.granted_by_name) {
 		level->ruling.access = ACCESS_DENY;
 		level->ruling.reason = BY_RECORD;
 		level->ruling.denial = NULL;
@@ -253,9 +257,12 @@ visit(const struct level *above, const char *name)
 size_t
 undo_restore(const struct undo *undo, const struct judge *judge)
 {
-	struct restoring restoring = {
-		.undo = undo, .judge = judge, .progress_ms = now_ms()
-	};
+	AUTO_FREE char *token = random_name();
+	AUTO_FREE char *draft = format(UNDO_DRAFT "%s", token);
+	struct restoring restoring = { .undo = undo,
+		.draft = draft,
+		.judge = judge,
+		.progress_ms = now_ms() };
 
 	go_to(&restoring, 0);
 	while (restoring.path != NULL)

@@ -18,6 +18,8 @@
 #include "channel/pin.h"
 
 #define PROGRESS_MS 250
+/* An editor or git writes a new file within this time. */
+#define ONE_SAVE_MS 50
 /* Larger files may not use the last eighth of the total, so code always fits.
  */
 #define SMALL_FILE (1 << 20)
@@ -50,7 +52,6 @@ struct item {
 	struct history history;
 	struct version *old; /* at the last save, or NULL */
 	struct version now;
-	bool sealed;
 };
 
 static void
@@ -95,7 +96,8 @@ skip_if_unchanged(struct node *node, void *context)
 	if (old == NULL || is_folder(node) || !version_is_saved(old) ||
 	    old->stamp != stamp_of(&node->st))
 		return false;
-	return old->seen = true;
+	old->seen = true;
+	return true;
 }
 
 /* Counts the file's size in the total, or returns why it is not to be saved. */
@@ -155,9 +157,9 @@ save_content(struct item *item)
 }
 
 /*
- * A session's files are the runner's, so one that was born yours is your work.
- * So is a change to a file that no session can write. git's index is left out,
- * since we rewrite it too, as does an editor that merely looks.
+ * A session's files are the runner's, so you made one that was born yours. A
+ * session may have written it since, so in place of another it counts only as
+ * it was first written. git's index never counts, since we rewrite it too.
  */
 static bool
 is_your_work(const struct item *item)
@@ -166,19 +168,18 @@ is_your_work(const struct item *item)
 	const struct witness *witness = how->witness;
 	const struct node *node = item->node;
 
-	if (witness == NULL || !S_ISREG(node->st.st_mode) ||
-	    !owned_by_you(node) || table_get(witness->made, node->path) != 0 ||
+	if (witness == NULL || how->judge->accountless ||
+	    !S_ISREG(node->st.st_mode) || owned_by_runner(node) ||
+	    table_get(witness->made, node->path) != 0 ||
 	    is_git_index(item->now.path))
 		return false;
-	if (item->old != NULL && item->old->inode == item->now.inode &&
-	    ((item->sealed && !how->judge->accountless) ||
-		(item->old->marks & item->now.marks & MARK_DENIED) != 0))
-		return true;
 
 	const struct timespec birth = handle_birth(node->fd);
 
-	return !how->judge->accountless && is_later(birth, witness->since) &&
-	    is_later(witness->until, birth);
+	return is_later(birth, witness->since) &&
+	    is_later(witness->until, birth) &&
+	    (item->old == NULL || version_has(&item->now, MARK_CLOSED) ||
+		ms_between(birth, node->st.st_mtim) < ONE_SAVE_MS);
 }
 
 static void
@@ -198,18 +199,26 @@ add_version(struct item *item)
 	pthread_mutex_unlock(&saving->mutex);
 }
 
-/*
- * A version whose status alone has moved stays the same version. A new denial
- * starts another, so that an undo knows that the file was open before.
+/* An undo has to know whether the file was open before, and which one it was.
  */
+static bool
+is_same_as_old(const struct item *item)
+{
+	const struct version *old = item->old, *now = &item->now;
+
+	return same_version(old, now) &&
+	    version_is_saved(old) == version_is_saved(now) &&
+	    (now->marks & ~old->marks & (MARK_DENIED | MARK_CLOSED)) == 0 &&
+	    (old->inode == now->inode || !version_has(now, MARK_CLOSED));
+}
+
+/* A version whose status alone has moved stays the same version. */
 static void
 enter(struct item *item)
 {
 	struct version *old = item->old, *now = &item->now;
 
-	if (old == NULL || !same_version(old, now) ||
-	    version_is_saved(old) != version_is_saved(now) ||
-	    (now->marks & ~old->marks & MARK_DENIED) != 0) {
+	if (old == NULL || !is_same_as_old(item)) {
 		add_version(item);
 		return;
 	}
@@ -297,32 +306,50 @@ save_inside(struct item *item, struct level *level)
 }
 
 static bool
-is_ours(const struct node *node)
+is_ours(const struct backup *backup, const struct node *node)
 {
 	if (is_folder(node))
 		return equal(node->path, you()->state) ||
 		    equal(node->path, you()->store);
-	return equal(node->name, GIT_SESSION_CONFIG) ||
-	    equal(node->name, GIT_SESSION_CONFIG ".lock");
+	return words_have(WORDS(GIT_SESSION_CONFIG, GIT_SESSION_CONFIG ".lock"),
+		   node->name) &&
+	    git_folder_length(backup_name(backup, node->path)) > 0;
 }
 
-/*
- * A private data folder needs no mark, since its mode closes it. A record that
- * names no rule in force is of a file that was denied for its content.
- */
+/* A record that names no rule in force is of a file with a key or a token. */
 static uint8_t
 denial_mark(const struct level *level, const struct node *node)
 {
 	const struct ruling *ruling = &level->ruling;
 
-	if (ruling->access == ACCESS_DENY &&
-	    (ruling->rule != NULL ||
-		(ruling->denial != NULL && *ruling->denial->rule == '\0')))
-		return MARK_DENIED;
-	return denial_at(&level->saving->how->judge->record.denials,
-		   node->path) != NULL
+	if (ruling->access == ACCESS_DENY)
+		return ruling->rule != NULL ||
+			(ruling->denial != NULL &&
+			    *ruling->denial->rule == '\0')
+		    ? MARK_DENIED
+		    : MARK_SECRET;
+	return !is_folder(node) &&
+		denial_at(&level->saving->how->judge->record.denials,
+		    node->path) != NULL
 	    ? MARK_SECRET
 	    : 0;
+}
+
+/* A session with no account has your groups, and the seal does not bind it. */
+static bool
+is_closed(const struct item *item, bool sealed)
+{
+	const struct node *node = item->node;
+
+	if (owned_by_runner(node))
+		return false;
+	if (!owned_by_you(node) &&
+	    (S_ISLNK(node->st.st_mode) ||
+		(node->st.st_mode & (S_IWGRP | S_IWOTH)) == 0))
+		return true;
+	return version_has(&item->now, MARK_DENIED | MARK_SECRET) ||
+	    (sealed && !is_folder(node) &&
+		!item->saving->how->judge->accountless);
 }
 
 static void
@@ -330,12 +357,15 @@ save_item(struct level *level, const struct node *node)
 {
 	struct saving *saving = level->saving;
 	struct item item = { saving, node, history_for(saving, node), NULL,
-		{ 0 }, false };
+		{ 0 } };
+	bool sealed;
 
 	item.old = version_at(item.history, saving->backup->list.save);
-	item.now = look_at(node, &item.sealed);
+	item.now = look_at(node, &sealed);
 	item.now.path = backup_name(saving->backup, node->path);
 	item.now.marks |= denial_mark(level, node);
+	if (is_closed(&item, sealed))
+		item.now.marks |= MARK_CLOSED;
 	if (is_folder(node))
 		save_inside(&item, level);
 	else if (!S_ISFIFO(node->st.st_mode))
@@ -356,10 +386,10 @@ save_node(struct node *node, void *context)
 	if (path_below(saving->root, node->path)) {
 		if (!walk_towards(node, saving->root, save_node, &level))
 			fail(saving, saving->root);
-	} else if (!is_folder(node) && equal(node->name, UNDO_DRAFT)) {
+	} else if (!is_folder(node) && after(node->name, UNDO_DRAFT) != NULL) {
 		if (unlinkat(node->parent->fd, node->name, 0) == -1)
 			warning_errno("%s", node->path);
-	} else if (is_savable(node) && !is_ours(node))
+	} else if (is_savable(node) && !is_ours(saving->backup, node))
 		save_item(&level, node);
 }
 

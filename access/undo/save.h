@@ -6,8 +6,9 @@
 #include "access/ownership/draft.h"
 #include "access/undo/backup.h"
 
-/* Undo writes a file under this name first. A save removes any that is left. */
-#define UNDO_DRAFT DRAFT_PREFIX "undo"
+/* Undo writes a file under a name that starts so. A save removes any that is
+ * left. */
+#define UNDO_DRAFT DRAFT_PREFIX "undo."
 
 /* What can tell your files from those of the sessions that have been running.
  */

@@ -108,7 +108,7 @@ finish_event(const struct saved_session *session, struct backup *backup,
 	if (event_is_running(backup->fd, event) || !event_end(backup, event))
 		return summary;
 	event = timeline_find(&backup->timeline, session->number);
-	if (event != NULL && !overlapped)
+	if (event != NULL && event->summary != NULL && !overlapped)
 		summary = xstrdup(event->summary);
 	backup_prune(backup, session->events_max, session->save.total_max);
 	if (backup_commit(backup))

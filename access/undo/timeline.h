@@ -22,7 +22,7 @@ struct event {
 	struct strings paths; /* that an undo was limited to */
 	char *repository;     /* if it lies outside the project, or NULL */
 	uint64_t file_max;
-	char *summary; /* what it changed, once it has ended; or NULL */
+	char *summary; /* see changes_summary(); NULL until it has ended */
 	bool broken;   /* its end was not seen, so `after' is a later save */
 };
 

@@ -47,7 +47,7 @@ parse_line(char *at, struct version *version)
 	version->mtime = (int64_t)field(&at, 10);
 	version->inode = field(&at, 10);
 	version->stamp = field(&at, 10);
-	version->marks = (uint8_t)field(&at, 10);
+	version->marks = field(&at, 10) & 0x7fff;
 	version->path = at;
 	if (at != NULL && strchr(at, '\\') != NULL) {
 		AUTO_FREE char *path = decode_bytes(at);
@@ -254,9 +254,15 @@ version_is_folder(const struct version *version)
 }
 
 bool
+version_has(const struct version *version, unsigned marks)
+{
+	return version != NULL && (version->marks & marks) != 0;
+}
+
+bool
 version_is_saved(const struct version *version)
 {
-	return version == NULL || (version->marks & MARKS_UNSAVED) == 0;
+	return !version_has(version, MARKS_UNSAVED);
 }
 
 /* Where one has no copy, only the file's status can tell. */

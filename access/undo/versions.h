@@ -20,7 +20,8 @@ enum mark {
 	MARK_NO_ROOM = 32,
 	MARK_UNREADABLE = 64,
 	MARKS_UNSAVED = 120,
-	MARK_SECRET = 128, /* it is denied for a key or a token in it */
+	MARK_SECRET = 128, /* it is denied for what it holds */
+	MARK_CLOSED = 256, /* no session can write it, or in it */
 };
 
 struct version {
@@ -32,8 +33,8 @@ struct version {
 	uint32_t from, until; /* the first save with it, and without it; or 0 */
 	uint32_t group;
 	uint16_t mode; /* with the kind of file, and without our ACL entries */
-	uint8_t marks;
-	bool seen; /* by the save that is being made */
+	uint16_t marks : 15;
+	bool seen : 1; /* by the save that is being made */
 };
 
 struct versions {
@@ -68,6 +69,7 @@ struct version *version_at(struct history, uint32_t save);
 
 /* These take NULL, which stands for no file. */
 bool version_is_folder(const struct version *);
+bool version_has(const struct version *, unsigned any_of_marks);
 bool version_is_saved(const struct version *);
 bool same_content(const struct version *, const struct version *);
 /* The same content, and the same mode. */

@@ -141,14 +141,12 @@ node_is_scratch(const struct node *node)
 bool
 node_is_young(const struct node *node)
 {
-	const struct timespec now = time_now();
 	struct timespec birth = handle_birth(node->fd);
 
 	if (birth.tv_sec == 0)
 		birth = node->st.st_ctim;
 
-	const int64_t age = (int64_t)(now.tv_sec - birth.tv_sec) * 1000 +
-	    (now.tv_nsec - birth.tv_nsec) / 1000000;
+	const int64_t age = ms_between(birth, time_now());
 
 	return age >= 0 &&
 	    age < (node_is_scratch(node) ? YOUNG_SCRATCH_MS : YOUNG_MS);

@@ -1,8 +1,6 @@
-#include <string.h>
-
+#include "runner/monitor/saving.h"
 #include "base/file.h"
 #include "base/say.h"
-#include "runner/monitor/saving.h"
 
 #define USUAL_FILE_MAX ((uint64_t)1 << 30)
 #define USUAL_TOTAL_MAX ((uint64_t)20 << 30)
@@ -35,7 +33,6 @@ saver_init(
 		    .lock = -1 } };
 }
 
-/* Packages are most of what sessions make, and are not saved. */
 void
 saver_observe(const struct result *seen, void *context)
 {
@@ -43,8 +40,7 @@ saver_observe(const struct result *seen, void *context)
 	const struct node *node = seen->node;
 
 	if (seen->runners && saver->session.project != NULL &&
-	    S_ISREG(node->st.st_mode) &&
-	    strstr(node->path, "/node_modules/") == NULL)
+	    S_ISREG(node->st.st_mode))
 		table_set(&saver->made, node->path, 1);
 }
 
