@@ -120,3 +120,13 @@ private_database() {
 	exec 6<&-
 	[[ -e $P/made ]]
 }
+
+@test "a running session that saves nothing holds an undo off too" {
+	session 'touch made'
+	open_session --no-undo
+	run -1 undo --yes
+	[[ $output == *'a session is running'* && -e $P/made ]]
+	close_session
+	undo --yes
+	[[ ! -e $P/made ]]
+}
