@@ -90,6 +90,21 @@ strings_free(struct strings *list)
 }
 
 bool
+strings_remove(struct strings *list, const char *text)
+{
+	for (size_t i = 0; i < list->count; i++) {
+		if (!equal(list->items[i], text))
+			continue;
+		free(list->items[i]);
+		/* The final NULL moves too. */
+		memmove(list->items + i, list->items + i + 1,
+		    (list->count-- - i) * sizeof(char *));
+		return true;
+	}
+	return false;
+}
+
+bool
 strings_equal(const struct strings *a, const struct strings *b)
 {
 	for (size_t i = 0; i < a->count && a->count == b->count; i++)

@@ -28,6 +28,8 @@ void strings_add_once(struct strings *, const char *);
 void strings_put(struct strings *, size_t index, char *);
 /* Adds each non-empty piece of the text, which may be NULL. */
 void strings_split(struct strings *, const char *, const char *separators);
+/* Removes the first item that is equal. False if there is none. */
+bool strings_remove(struct strings *, const char *);
 void strings_sort(struct strings *);
 void strings_free(struct strings *);
 bool strings_has(const struct strings *, const char *);

@@ -22,6 +22,7 @@ enum message_kind {
 
 	/* From the launcher. */
 	MSG_PIN,    /* for each: enum pin, path, and how a stand-in starts */
+	MSG_MOUNT,  /* see channel/pin.h */
 	MSG_STORE,  /* path and text, as for STORE_FILE */
 	MSG_START,  /* start the program; to init, as MSG_CONTINUE */
 	MSG_SIGNAL, /* number: for the program */
@@ -59,6 +60,12 @@ enum message_kind {
 	MSG_LISTEN,   /* port, and its listener */
 	MSG_DIAL,     /* port; in reply, a socket to it if it is open */
 	MSG_REFUSED,  /* host:port, and the address if that was the reason */
+	MSG_FORWARD,  /* port to listen on inside; in reply, an errno */
+
+	/* From claude-safe-allow to the monitor, with its standard error. */
+	MSG_WIDEN,  /* an option's name and value */
+	MSG_NARROW, /* the same, to take it back */
+	MSG_RECALL, /* in reply, each refusal and the rule that would lift it */
 
 	MSG_KINDS
 };

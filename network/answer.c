@@ -27,12 +27,9 @@ forbid(const char *what, const struct target *missing)
 {
 	AUTO_FREE char *rule = target_rule(missing);
 	AUTO_FREE char *summary =
-	    format("%s; allow it with --network-allow %s", what, rule);
-	AUTO_FREE char *advice = format(
-	    "Only the user can do that, from outside this session. It takes "
-	    "effect at once\nas this line in ~/.config/claude-safe/config:\n\n"
-	    "network-allow %s\n",
-	    rule);
+	    format("%s; ask the user to run: claude-safe-allow %s", what, rule);
+	static const char advice[] =
+	    "That runs in another terminal, in the project, and takes effect at once.\n";
 
 	return answer(403, summary, advice);
 }

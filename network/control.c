@@ -6,6 +6,23 @@
 #include "channel/message.h"
 #include "network/control.h"
 
+static bool
+has_room(int socket)
+{
+	struct pollfd peer = { .fd = socket, .events = POLLOUT };
+
+	return poll(&peer, 1, 0) == 1 && peer.revents == POLLOUT;
+}
+
+/* Neither side may hold the proxy up, so the launcher waits only so long. */
+static void
+pass_on(const struct message *message, int socket)
+{
+	if (has_room(socket))
+		(void)message_send(
+		    socket, message->kind, strings_words(&message->words), -1);
+}
+
 static void
 take_rules(struct control *control, const struct strings *rules)
 {
@@ -19,15 +36,6 @@ take_rules(struct control *control, const struct strings *rules)
 	}
 }
 
-static bool
-is_forwarded(const struct control *control, const char *port)
-{
-	AUTO_STRINGS struct strings ports = { 0 };
-
-	strings_split(&ports, control->config.settings[PROXY_FORWARD], ",");
-	return strings_has(&ports, port);
-}
-
 static void
 take_listener(struct control *control, struct message *message, bool outside)
 {
@@ -38,7 +46,8 @@ take_listener(struct control *control, struct message *message, bool outside)
 	    control->listener_count == LISTENERS_MAX)
 		return;
 	if (!outside)
-		listener.door = is_forwarded(control, message->words.items[0])
+		listener.door =
+		    strings_has(&control->forwarded, message->words.items[0])
 		    ? DOOR_FORWARD
 		    : DOOR_PROXY;
 	listener.fd = steal_fd(&message->fd);
@@ -56,7 +65,10 @@ control_hear_launcher(struct control *control)
 		take_rules(control, &message.words);
 	else if (message.kind == MSG_LISTEN)
 		take_listener(control, &message, true);
-	else
+	else if (message.kind == MSG_FORWARD && message.words.count == 1) {
+		strings_add_once(&control->forwarded, message.words.items[0]);
+		pass_on(&message, control->session);
+	} else
 		die("malformed request");
 	return true;
 }
@@ -76,6 +88,8 @@ control_start(struct control *control, int launcher, int session)
 		if (*message.words.items[i] != '\0')
 			control->config.settings[i] =
 			    xstrdup(message.words.items[i]);
+	strings_split(
+	    &control->forwarded, control->config.settings[PROXY_FORWARD], ",");
 	return control_hear_launcher(control);
 }
 
@@ -102,6 +116,8 @@ control_hear_session(struct control *control, int pair[2])
 	}
 	if (message.kind == MSG_LISTEN)
 		take_listener(control, &message, false);
+	if (message.kind == MSG_FORWARD)
+		pass_on(&message, control->launcher);
 	if (message.kind != MSG_DIAL || control->waiting.count == 0)
 		return false;
 	pair[0] = next_waiting(&control->waiting);
@@ -115,14 +131,6 @@ bool
 control_can_publish(const struct control *control)
 {
 	return control->waiting.count < COUNT(control->waiting.clients);
-}
-
-static bool
-has_room(int socket)
-{
-	struct pollfd peer = { .fd = socket, .events = POLLOUT };
-
-	return poll(&peer, 1, 0) == 1 && peer.revents == POLLOUT;
 }
 
 void

@@ -2,7 +2,7 @@
  * The proxy's two sockets. The launcher, which is trusted, sends settings,
  * rules and listeners for published ports, and hears of refusals. The
  * session's side sends the listeners that it made in its namespace, and
- * connects to published ports in there when asked.
+ * connects to published ports in there, or listens on one more, when asked.
  */
 #pragma once
 
@@ -35,6 +35,7 @@ struct control {
 	struct proxy_config config;
 	struct listener listeners[LISTENERS_MAX];
 	size_t listener_count;
+	struct strings forwarded; /* the ports of yours that it may reach */
 	struct queue waiting;
 };
 

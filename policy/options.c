@@ -214,9 +214,8 @@ options_from_words(struct options *options, const char *const *words)
 	return NULL;
 }
 
-/* "name value", and as people also write it: "--name value", "Name = value". */
-static char *
-take_line(struct options *options, char *line)
+char *
+option_split(char *line, char **text)
 {
 	char *name = line + (after(line, "--") != NULL ? 2 : 0);
 	const size_t length = strcspn(name, " \t=");
@@ -226,20 +225,47 @@ take_line(struct options *options, char *line)
 		name[i] = (char)tolower((unsigned char)name[i]);
 	if (*value == '=')
 		value = trim(value + 1);
+	*text = *value != '\0' ? unquote(value) : NULL;
+	name[length] = '\0';
+	return name;
+}
 
-	const struct option *option = find(name, length);
+bool
+option_exists(const char *name)
+{
+	return find(name, strlen(name)) != NULL;
+}
+
+bool
+option_takes_value(const char *name)
+{
+	const struct option *option = find(name, strlen(name));
+
+	return option != NULL && option->shape != FLAG;
+}
+
+bool
+option_is_list(const char *name)
+{
+	const struct option *option = find(name, strlen(name));
+
+	return option != NULL &&
+	    (option->shape == LIST || option->shape == PATHS);
+}
+
+char *
+options_keep(struct options *options, const char *name, const char *value)
+{
+	const struct option *option = find(name, strlen(name));
 
 	if (option == NULL)
-		return format("unknown option %.*s", (int)length, name);
+		return format("unknown option %s", name);
 	if (option->once)
 		return format("%s belongs on the command line", option->name);
-	if (*value == '\0')
-		return set(options, option, NULL);
-	value = unquote(value);
 	/*
 	 * A relative path would depend on the folder that a launch starts in.
 	 */
-	if (option->shape == PATHS && *value != '/' &&
+	if (option->shape == PATHS && value != NULL && *value != '/' &&
 	    path_in_home(value) == NULL)
 		return format(
 		    "%s needs a path that starts with / or ~/, not %s",
@@ -254,7 +280,9 @@ options_from_text(
 	struct lines lines = { .rest = text, .left = length };
 
 	for (char *line; (line = lines_next(&lines)) != NULL;) {
-		AUTO_FREE char *error = take_line(options, line);
+		char *value;
+		const char *name = option_split(line, &value);
+		AUTO_FREE char *error = options_keep(options, name, value);
 
 		if (error != NULL)
 			return format("%s:%u: %s", file, lines.number, error);

@@ -38,6 +38,18 @@ char *options_from_words(struct options *, const char *const *words);
 char *options_from_text(
     struct options *, const char *file, const char *text, size_t length);
 
+/*
+ * Cuts a file's line, in place, into the name that it returns and a value,
+ * which may be NULL. People also write "--name value" and "Name = value".
+ */
+NEVER_NULL char *option_split(char *line, char **value);
+bool option_exists(const char *name);
+bool option_takes_value(const char *name);
+/* Whether it adds up when it is repeated. */
+bool option_is_list(const char *name);
+/* Sets one option as a file's line would. NULL, or a message to free. */
+char *options_keep(struct options *, const char *name, const char *value);
+
 /* Your options file, which may be missing. */
 NEVER_NULL char *options_path(void);
 char *options_from_file(struct options *, const char *path);

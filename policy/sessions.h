@@ -8,7 +8,16 @@
 
 /* Enters this process. `project' may be NULL. The result holds the lock. */
 int session_enter(const char *project, const struct strings *trees);
+/* For a tree that is opened later. -1 with errno. */
+int session_update(int lock, const char *project, const struct strings *trees);
 void session_leave(int *lock);
+
+/*
+ * The two ends of the socket on which a session's monitor hears from
+ * claude-safe-allow. It lies in the state folder. -1 with errno.
+ */
+int session_listen(void);
+int session_connect(const char *name);
 
 /* The name under which this process has entered. */
 const char *session_name(void);
@@ -20,3 +29,5 @@ bool session_is_live(const char *name);
  */
 void sessions_live(const char *path, struct strings *descriptions);
 bool sessions_any(const char *path);
+/* Adds the names of those that were launched in this very project. */
+void sessions_of(const char *project, struct strings *names);

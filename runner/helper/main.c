@@ -56,6 +56,8 @@ from_launcher(struct session *session, const struct message *message)
 
 	if (message->kind == MSG_PIN)
 		sandbox_pin(&session->sandbox, message);
+	else if (message->kind == MSG_MOUNT)
+		sandbox_mount(&session->sandbox, message);
 	else if (message->kind == MSG_STORE && message->words.count == 2)
 		store_put(&session->request, message->words.items[0],
 		    message->words.items[1]);

@@ -105,12 +105,13 @@ set_apart(int folder, const char *name, time_t written)
 }
 
 void
-stand_in_start(int folder, const char *path, const char *text, time_t written)
+stand_in_start(int folder, const char *path, const char *shown,
+    const char *text, time_t written)
 {
 	AUTO_FREE char *name = stand_in_name(path);
 	AUTO_FREE char *old = unedited_text(folder, name);
 	AUTO_FREE char *start =
-	    *text != '\0' ? xstrdup(text) : example_text(path);
+	    *text != '\0' ? xstrdup(text) : example_text(shown);
 
 	if ((old != NULL && !equal(old, start) &&
 		fill(folder, name, start) == -1) ||

@@ -19,9 +19,10 @@ void stand_ins_add(struct stand_ins *, int folder, const char *path);
 bool stand_ins_have(const struct stand_ins *, const struct stat *);
 /*
  * In the view: unless a session has edited it, makes a stand-in hold `text' or,
- * if that is empty, the example beside it. `written' is the real file's time.
+ * if that is empty, the example beside it. `shown' is its path in the view,
+ * and `written' the real file's time.
  */
-void stand_in_start(
-    int folder, const char *path, const char *text, time_t written);
+void stand_in_start(int folder, const char *path, const char *shown,
+    const char *text, time_t written);
 /* Names those that were edited while the session ran. */
 void stand_ins_report(const struct stand_ins *);

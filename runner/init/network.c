@@ -22,6 +22,16 @@ hand_over(int proxy, int family, uint16_t port)
 	    : message_send_number(proxy, MSG_LISTEN, port, listener);
 }
 
+static int
+forward(int proxy, uint16_t port)
+{
+	if (hand_over(proxy, AF_INET, port) == -1)
+		return -1;
+	/* The kernel may have no IPv6. */
+	(void)hand_over(proxy, AF_INET6, port);
+	return 0;
+}
+
 int
 inside_listen(int helper, const struct request *request)
 {
@@ -50,14 +60,23 @@ inside_listen(int helper, const struct request *request)
 		errno == EADDRINUSE))
 		die_errno("cannot open the way to the proxy");
 	strings_split(&ports, request->settings[SET_FORWARD], ",");
-	for (size_t i = 0; i < ports.count; i++) {
+	for (size_t i = 0; i < ports.count; i++)
 		if (!port_parse(ports.items[i], &port) ||
-		    hand_over(proxy, AF_INET, port) == -1)
+		    forward(proxy, port) == -1)
 			die_errno("cannot forward port %s", ports.items[i]);
-		/* The kernel may have no IPv6. */
-		(void)hand_over(proxy, AF_INET6, port);
-	}
 	return proxy;
+}
+
+static int
+answer_proxy(int proxy, enum message_kind kind, uint16_t port)
+{
+	if (kind == MSG_FORWARD)
+		return message_send_number(proxy, MSG_FORWARD,
+		    forward(proxy, port) == 0 ? 0 : (uint64_t)errno, -1);
+
+	AUTO_CLOSE int server = loopback_connect(port);
+
+	return message_send(proxy, MSG_DIAL, NULL, server);
 }
 
 static void *
@@ -68,12 +87,9 @@ dial_for(void *socket)
 	uint64_t port;
 
 	while (message_receive(proxy, &message, REPLY_MAX) == 1 &&
-	    message_number(&message, 0, UINT16_MAX, &port)) {
-		AUTO_CLOSE int server = loopback_connect((uint16_t)port);
-
-		if (message_send(proxy, MSG_DIAL, NULL, server) == -1)
-			break;
-	}
+	    message_number(&message, 0, UINT16_MAX, &port) &&
+	    answer_proxy(proxy, message.kind, (uint16_t)port) == 0)
+		continue;
 	return NULL;
 }
 

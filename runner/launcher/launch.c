@@ -75,7 +75,7 @@ share_pipes(void)
 
 /* False if the helper has given up, in which case it has said why. */
 static bool
-start(struct monitor_process *process)
+start(struct running *process)
 {
 	int rpc = -1;
 
@@ -138,7 +138,7 @@ await_monitor(int signals, int lifeline)
  * state that we had at the launch.
  */
 static void
-survive_monitor(struct monitor_process *process)
+survive_monitor(struct running *process)
 {
 	warning("the monitor of the project died, so the session was ended");
 	process->monitor.touched = true;
@@ -152,7 +152,7 @@ survive_monitor(struct monitor_process *process)
  * session is never left running unwatched.
  */
 static int
-attend(struct monitor_process *process, pid_t helper)
+attend(struct running *process, pid_t helper)
 {
 	int ends[2];
 
@@ -170,6 +170,7 @@ attend(struct monitor_process *process, pid_t helper)
 	    SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2));
 
 	close_fd(&process->channel);
+	close_fd(&process->door);
 	monitor_close(&process->monitor);
 	network_close(&process->network);
 	rpc_use(-1);
@@ -189,7 +190,7 @@ attend(struct monitor_process *process, pid_t helper)
 
 /* Undoes what the launch has prepared. `helper' may be -1. */
 static int
-abandon(struct monitor_process *process, pid_t helper)
+abandon(struct running *process, pid_t helper)
 {
 	close_fd(&process->channel);
 	rpc_use(-1);
@@ -199,15 +200,17 @@ abandon(struct monitor_process *process, pid_t helper)
 }
 
 int
-launch(const struct plan *plan)
+launch(struct plan *plan)
 {
-	struct monitor_process process = { .plan = plan,
+	struct running process = { .plan = plan,
 		.channel = -1,
 		.session = session_enter(plan->project, &plan->trees) };
 
 	/* The helper changes folder itself. */
 	if (chdir("/") == -1)
 		die_errno("/");
+	if ((process.door = session_listen()) == -1)
+		warning_errno("claude-safe-allow will not reach this session");
 	network_open(&process.network, plan);
 	allowed_prepare(plan);
 	if (plan->walls.account) {

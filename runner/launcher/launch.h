@@ -4,4 +4,4 @@
 #include "runner/plan/plan.h"
 
 /* Returns the program's exit status, when all is tidied up. */
-int launch(const struct plan *);
+int launch(struct plan *);

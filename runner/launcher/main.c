@@ -12,6 +12,7 @@
 #include "checks/checks.h"
 #include "checks/policy.h"
 #include "policy/profiles.h"
+#include "policy/project_options.h"
 #include "runner/launcher/describe.h"
 #include "runner/launcher/launch.h"
 #include "runner/launcher/make_plan.h"
@@ -39,13 +40,28 @@ read_words(struct options *options, char **argv)
 }
 
 static void
-read_files(struct options *options, const struct strings *profiles)
+read_options_file(struct options *options, char *path)
 {
-	AUTO_FREE char *path = options_path();
-	AUTO_FREE char *error = options_from_file(options, path);
+	AUTO_FREE char *file = path;
+	AUTO_FREE char *error = options_from_file(options, file);
 
-	strings_add_all(&options->profiles, strings_words(profiles));
-	if (error != NULL || (error = profiles_apply(options)) != NULL)
+	if (error != NULL)
+		die("%s", error);
+}
+
+static void
+read_files(struct options *options, const struct options *typed)
+{
+	AUTO_FREE char *project = typed->no_project ? NULL : project_here(NULL);
+
+	read_options_file(options, options_path());
+	if (project != NULL)
+		read_options_file(options, project_options_path(project));
+	strings_add_all(&options->profiles, strings_words(&typed->profiles));
+
+	AUTO_FREE char *error = profiles_apply(options);
+
+	if (error != NULL)
 		die("%s", error);
 }
 
@@ -60,7 +76,7 @@ read_options(struct options *options, char **argv)
 
 	read_words(&typed, argv);
 	if (!only_prints(&typed))
-		read_files(options, &typed.profiles);
+		read_files(options, &typed);
 	options_free(&typed);
 	read_words(options, argv);
 	if (options->no_account && options->no_confine &&
@@ -104,7 +120,7 @@ run_as_you(const struct options *options)
 }
 
 static int
-check_sandbox(const struct plan *plan)
+check_sandbox(struct plan *plan)
 {
 	if (launch(plan) != 0)
 		die("the sandbox does not start; see claude-safe --debug-launch --check-profile");

@@ -10,9 +10,10 @@
 #include "git/folder.h"
 #include "runner/launcher/project.h"
 
-static bool
-take_granted(struct plan *plan, const char *folder)
+char *
+project_here(struct grant *granted)
 {
+	AUTO_FREE char *folder = current_folder();
 	AUTO_RECORD struct record record = NO_RECORD;
 
 	if (!record_load(&record))
@@ -21,10 +22,14 @@ take_granted(struct plan *plan, const char *folder)
 	const struct grant *found = project_at(&record, folder);
 
 	if (found == NULL)
-		return false;
-	plan->project = xstrdup(found->path);
-	plan->writable = found->kind == GRANT_WRITE;
-	return true;
+		return git_top_level(folder);
+
+	char *project = xstrdup(found->path);
+
+	if (granted != NULL)
+		*granted =
+		    (struct grant){ .path = project, .kind = found->kind };
+	return project;
 }
 
 static void
@@ -50,12 +55,12 @@ project_choose(struct plan *plan)
 	if (plan->options.no_project)
 		return;
 
-	AUTO_FREE char *folder = current_folder();
+	struct grant granted = { .kind = GRANT_WRITE };
 
-	if (take_granted(plan, folder))
+	plan->project = project_here(&granted);
+	plan->writable = granted.kind == GRANT_WRITE;
+	if (granted.path != NULL)
 		return;
-	plan->project = git_top_level(folder);
-	plan->writable = true;
 	if (!plan->walls.account) {
 		if (!check_not_personal(plan->project))
 			exit(OUR_FAILURE);

@@ -303,18 +303,24 @@ add_pin(struct monitor *monitor, struct strings *words, enum pin pin,
 }
 
 void
+monitor_take_pins(struct monitor *monitor, struct strings *words)
+{
+	for (unsigned pin = 0; pin < PINS; pin++) {
+		strings_sort(&monitor->pins[pin]);
+		for (size_t i = 0; i < monitor->pins[pin].count; i++)
+			add_pin(
+			    monitor, words, pin, monitor->pins[pin].items[i]);
+		strings_free(&monitor->pins[pin]);
+	}
+}
+
+void
 monitor_send_pins(struct monitor *monitor, int channel)
 {
 	AUTO_STRINGS struct strings words = { 0 };
 
 	git_files_send(&monitor->git.files, monitor->plan, channel);
-	for (unsigned pin = 0; pin < PINS; pin++) {
-		strings_sort(&monitor->pins[pin]);
-		for (size_t i = 0; i < monitor->pins[pin].count; i++)
-			add_pin(
-			    monitor, &words, pin, monitor->pins[pin].items[i]);
-		strings_free(&monitor->pins[pin]);
-	}
+	monitor_take_pins(monitor, &words);
 	if (words.count > 0 &&
 	    message_send(channel, MSG_PIN, strings_words(&words), -1) == -1 &&
 	    errno != EPIPE && errno != ECONNRESET)

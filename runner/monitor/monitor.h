@@ -35,6 +35,8 @@ bool monitor_may_rest(struct monitor *);
 /* For poll(2): when monitor_attend() is due without news. */
 int monitor_sleep(struct monitor *);
 void monitor_send_pins(struct monitor *, int channel);
+/* Adds their words to a message of another kind instead. */
+void monitor_take_pins(struct monitor *, struct strings *words);
 
 /* Reconciles one path. True if the session may change this very file there. */
 bool monitor_allows(

@@ -2,8 +2,10 @@
 #include <sys/time.h>
 
 #include <errno.h>
+#include <limits.h>
 #include <poll.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/file.h"
 #include "base/log.h"
@@ -12,12 +14,14 @@
 #include "base/say.h"
 #include "base/user.h"
 #include "channel/socket.h"
+#include "channel/status.h"
 #include "network/tcp.h"
 #include "runner/monitor/network.h"
 #include "runner/plan/network/rules.h"
 
 /* The monitor also guards the project, so a proxy must not hold it up. */
 #define SEND_SECONDS 5
+#define GLANCE_MS 100
 
 static const char *
 project_of(const struct network *network)
@@ -26,20 +30,23 @@ project_of(const struct network *network)
 }
 
 /* A browser tries both families, and must not find another's server on one. */
-static void
+static bool
 take_port(struct network *network, const char *text)
 {
-	static const int families[] = { AF_INET, AF_INET6 };
 	uint16_t port = 0;
 
 	(void)port_parse(text, &port);
-	for (size_t i = 0; i < COUNT(families); i++) {
-		const int fd = loopback_listen(families[i], port);
 
-		if (fd == -1 && (families[i] == AF_INET || errno == EADDRINUSE))
-			die_errno("cannot publish port %s", text);
-		network->published[network->published_count++] = fd;
-	}
+	AUTO_CLOSE int v4 = loopback_listen(AF_INET, port);
+	const int v6 = v4 != -1 ? loopback_listen(AF_INET6, port) : -1;
+
+	if (v4 == -1 || (v6 == -1 && errno == EADDRINUSE))
+		return say_error(
+		    "cannot publish port %s: %s", text, strerror(errno));
+	network->listeners[2 * network->published.count] = steal_fd(&v4);
+	network->listeners[2 * network->published.count + 1] = v6;
+	strings_add(&network->published, text);
+	return true;
 }
 
 /* Watches both ends of a link, since dotfiles are often kept elsewhere. */
@@ -69,11 +76,12 @@ network_open(struct network *network, const struct plan *plan)
 		return;
 	for (size_t i = 0; HAS_NAMESPACES && i < plan->network.published.count;
 	     i++)
-		take_port(network, plan->network.published.items[i]);
-	/*
-	 * The folder has to exist to be watched, and a refusal tells you to
-	 * write the options file there.
-	 */
+		if (!take_port(network, plan->network.published.items[i]))
+			exit(OUR_FAILURE);
+	strings_add_all(&network->rules, strings_words(&plan->network.rules));
+	strings_add_all(
+	    &network->forwarded, strings_words(&plan->network.forwarded));
+	/* The folder has to exist to be watched. */
 	if (make_folders(you()->config, S_IRWXU) == -1 ||
 	    (network->changes = notices_open()) == -1) {
 		warning_errno("new hosts will need a new session");
@@ -86,10 +94,10 @@ network_open(struct network *network, const struct plan *plan)
 static int
 hand_over_ports(struct network *network)
 {
-	const struct strings *ports = &network->plan->network.published;
+	const struct strings *ports = &network->published;
 
-	for (size_t i = 0; i < network->published_count; i++) {
-		AUTO_CLOSE int listener = steal_fd(&network->published[i]);
+	for (size_t i = 0; i < 2 * ports->count; i++) {
+		AUTO_CLOSE int listener = steal_fd(&network->listeners[i]);
 
 		if (listener != -1 &&
 		    message_send(network->proxy, MSG_LISTEN,
@@ -132,12 +140,32 @@ void
 network_hear(struct network *network)
 {
 	AUTO_MESSAGE struct message message = NO_MESSAGE;
+	const bool heard =
+	    message_receive(network->proxy, &message, REPLY_MAX) == 1;
+	uint64_t error;
 
-	if (message_receive(network->proxy, &message, REPLY_MAX) == 1 &&
-	    message.kind == MSG_REFUSED)
+	if (heard && message.kind == MSG_REFUSED)
 		refusal_note(&network->refusals, &message, project_of(network));
+	else if (heard && message.kind == MSG_FORWARD &&
+	    message_number(&message, 0, INT_MAX, &error))
+		network->outcome = (int)error;
 	else
 		close_fd(&network->proxy);
+}
+
+/* Without its socket the proxy ends, which is the safe way to fail. */
+static bool
+send_rules(struct network *network)
+{
+	AUTO_STRINGS struct strings all = { 0 };
+
+	strings_add_all(&all, strings_words(&network->rules));
+	strings_add_all(&all, strings_words(&network->opened));
+	refusals_lift(&network->refusals, &all);
+	if (message_send(network->proxy, MSG_ALLOW, strings_words(&all), -1) ==
+	    -1)
+		close_fd(&network->proxy);
+	return network->proxy != -1;
 }
 
 /* The terminal is Claude's now, so a mistake goes to the log. */
@@ -170,11 +198,82 @@ network_reload(struct network *network)
 	watch_files(network, &options.files);
 	watch_files(network, &files);
 	options_free(&options);
-	/* Without its socket the proxy ends, which is the safe way to fail. */
-	if (network->fault == NULL &&
-	    message_send(
-		network->proxy, MSG_ALLOW, strings_words(&rules), -1) == -1)
-		close_fd(&network->proxy);
+	if (network->fault != NULL)
+		return;
+	strings_free(&network->rules);
+	strings_add_all(&network->rules, strings_words(&rules));
+	send_rules(network);
+}
+
+bool
+network_allow(struct network *network, const char *rule)
+{
+	strings_add_once(&network->opened, rule);
+	return send_rules(network) || say_error("the session's proxy is gone");
+}
+
+bool
+network_disallow(struct network *network, const char *rule)
+{
+	const bool was_open = strings_remove(&network->opened, rule);
+
+	/* Its folder may be new, and so not yet watched. */
+	network_reload(network);
+	send_rules(network);
+	if (strings_has(&network->rules, rule))
+		say("%s stays open to a session that has it from its launch or your options file",
+		    rule);
+	return was_open;
+}
+
+static bool
+can_take_port(
+    const struct strings *ports, const struct strings *others, const char *port)
+{
+	if (!HAS_NAMESPACES)
+		return say_error(
+		    "the ports of a running session cannot change on macOS; add --save, and start it again");
+	if (strings_has(others, port))
+		return say_error(
+		    "port %s cannot be both published and forwarded", port);
+	return ports->count < PORTS_MAX ||
+	    say_error("a session can have only %d such ports", PORTS_MAX);
+}
+
+bool
+network_publish(struct network *network, const char *port)
+{
+	if (strings_has(&network->published, port))
+		return true;
+	if (!can_take_port(&network->published, &network->forwarded, port) ||
+	    !take_port(network, port))
+		return false;
+	return hand_over_ports(network) == 0 ||
+	    say_error("the session's proxy is gone");
+}
+
+bool
+network_forward(struct network *network, const char *port)
+{
+	const int64_t deadline = now_ms() + (int64_t)SEND_SECONDS * 1000;
+
+	if (strings_has(&network->forwarded, port))
+		return true;
+	if (!can_take_port(&network->forwarded, &network->published, port))
+		return false;
+	network->outcome = ETIMEDOUT;
+	if (message_send(network->proxy, MSG_FORWARD, WORDS(port), -1) == -1)
+		return say_error("the session's proxy is gone");
+	while (network->outcome == ETIMEDOUT && network->proxy != -1 &&
+	    now_ms() < deadline)
+		if (poll(&(struct pollfd){ network->proxy, POLLIN, 0 }, 1,
+			GLANCE_MS) == 1)
+			network_hear(network);
+	if (network->outcome != 0)
+		return say_error("cannot forward port %s in the session: %s",
+		    port, strerror(network->outcome));
+	strings_add(&network->forwarded, port);
+	return true;
 }
 
 void

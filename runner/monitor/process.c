@@ -10,6 +10,7 @@
 #include "base/say.h"
 #include "base/signals.h"
 #include "channel/message.h"
+#include "runner/monitor/door.h"
 #include "runner/monitor/process.h"
 #include "runner/monitor/relay.h"
 #include "runner/monitor/whole.h"
@@ -22,6 +23,7 @@ enum {
 	WATCH,
 	PROXY,
 	OPTIONS,
+	DOOR,
 	SOURCES
 };
 
@@ -38,7 +40,7 @@ detach(void)
 
 /* False when the session has ended. */
 static bool
-hear_helper(struct monitor_process *process)
+hear_helper(struct running *process)
 {
 	AUTO_MESSAGE struct message message = NO_MESSAGE;
 	const int got = message_receive(process->channel, &message, REPLY_MAX);
@@ -61,7 +63,7 @@ hear_helper(struct monitor_process *process)
 
 /* False when the launcher is gone, or has seen the session end. */
 static bool
-hear_launcher(const struct monitor_process *process, int lifeline)
+hear_launcher(const struct running *process, int lifeline)
 {
 	AUTO_MESSAGE struct message message = NO_MESSAGE;
 
@@ -73,7 +75,7 @@ hear_launcher(const struct monitor_process *process, int lifeline)
 }
 
 static void
-serve(struct monitor_process *process, int lifeline)
+serve(struct running *process, int lifeline)
 {
 	struct pollfd sources[SOURCES] = {
 		[LIFELINE] = { .fd = lifeline, .events = POLLIN },
@@ -82,6 +84,7 @@ serve(struct monitor_process *process, int lifeline)
 		[PROXY] = { .events = POLLIN },
 		[OPTIONS] = { .fd = process->network.changes,
 		    .events = POLLIN },
+		[DOOR] = { .fd = process->door, .events = POLLIN },
 	};
 
 	for (;;) {
@@ -115,6 +118,8 @@ serve(struct monitor_process *process, int lifeline)
 			network_hear(&process->network);
 		if (sources[OPTIONS].revents != 0)
 			network_reload(&process->network);
+		if (sources[DOOR].revents != 0)
+			door_answer(process);
 		monitor_send_pins(&process->monitor, process->channel);
 	}
 }
@@ -129,10 +134,11 @@ drain(int socket)
 }
 
 void
-monitor_main(struct monitor_process *process, int lifeline)
+monitor_main(struct running *process, int lifeline)
 {
 	detach();
 	serve(process, lifeline);
+	close_fd(&process->door);
 
 	/* The helper hangs up only when nothing of the session is left. */
 	shutdown(process->channel, SHUT_WR);

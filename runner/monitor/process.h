@@ -4,20 +4,11 @@
  */
 #pragma once
 
-#include "runner/monitor/monitor.h"
-#include "runner/monitor/network.h"
-
-struct monitor_process {
-	const struct plan *plan;
-	int session; /* see session_enter() */
-	int channel; /* to the session helper */
-	struct monitor monitor;
-	struct network network;
-};
+#include "runner/monitor/running.h"
 
 /*
  * The lifeline is a socket to the launcher, and brings signals. When it closes,
  * the session is ended. The monitor answers on it when it has tidied up, with
  * EIO if it has failed to.
  */
-_Noreturn void monitor_main(struct monitor_process *, int lifeline);
+_Noreturn void monitor_main(struct running *, int lifeline);

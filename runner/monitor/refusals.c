@@ -1,4 +1,5 @@
 #include "runner/monitor/refusals.h"
+#include "base/escape.h"
 #include "base/log.h"
 #include "base/say.h"
 #include "network/target.h"
@@ -32,20 +33,45 @@ refusal_note(struct refusals *refusals, const struct message *message,
 	if (refusals->overflowed)
 		return;
 	strings_add(&refusals->subjects, subject);
-	strings_add(&refusals->remedies, remedy);
+	strings_add(&refusals->rules, rule);
 	log_record("network", project, subject, remedy);
+}
+
+void
+refusals_lift(struct refusals *refusals, const struct strings *rules)
+{
+	for (size_t i = 0; i < refusals->rules.count; i++)
+		if (strings_has(rules, refusals->rules.items[i]))
+			strings_put(&refusals->rules, i, xstrdup(""));
+}
+
+void
+refusals_standing(const struct refusals *refusals, struct strings *pairs)
+{
+	for (size_t i = 0; i < refusals->rules.count; i++)
+		if (*refusals->rules.items[i] != '\0')
+			strings_add_all(pairs,
+			    WORDS(refusals->subjects.items[i],
+				refusals->rules.items[i]));
 }
 
 void
 refusals_list(const struct refusals *refusals)
 {
-	const size_t count = refusals->subjects.count;
-	AUTO_FREE char *hosts = strings_sample(&refusals->subjects, LISTED_MAX);
+	AUTO_STRINGS struct strings pairs = { 0 }, subjects = { 0 };
 
-	if (count == 1)
-		say("refused %s; to allow it: %s", hosts,
-		    refusals->remedies.items[0]);
-	else if (count > 1)
-		say("refused %s%zu hosts (%s); claude-safe-log has the option that allows each",
-		    refusals->overflowed ? "over " : "", count, hosts);
+	refusals_standing(refusals, &pairs);
+	for (size_t i = 0; i < pairs.count; i += 2)
+		strings_add(&subjects, pairs.items[i]);
+
+	AUTO_FREE char *hosts = strings_sample(&subjects, LISTED_MAX);
+	AUTO_FREE char *rule =
+	    shell_quote(pairs.count > 0 ? pairs.items[1] : "");
+
+	if (subjects.count == 1)
+		say("refused %s; to allow it: claude-safe-allow --save %s",
+		    hosts, rule);
+	else if (subjects.count > 1)
+		say("refused %s%zu hosts (%s); to choose which to allow: claude-safe-allow",
+		    refusals->overflowed ? "over " : "", subjects.count, hosts);
 }

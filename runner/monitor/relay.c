@@ -1,5 +1,7 @@
 #include <errno.h>
+#include <string.h>
 
+#include "base/path.h"
 #include "base/user.h"
 #include "runner/monitor/relay.h"
 
@@ -42,7 +44,10 @@ change_times(const struct message *message)
 int
 relay(struct monitor *monitor, const struct message *message)
 {
-	AUTO_FREE char *path = handle_path(message->fd);
+	AUTO_FREE char *shown = handle_path(message->fd);
+	const char *path = shown != NULL && path_below(shown, OPENED)
+	    ? shown + strlen(OPENED)
+	    : shown;
 	struct stat st;
 
 	/* The path is only a hint: what is found there has to be this file. */

@@ -223,6 +223,23 @@ monitor_begin(struct monitor *monitor, const struct plan *plan)
 	return true;
 }
 
+/* No session of ours has been in the tree yet, so it is judged as at a launch.
+ */
+bool
+monitor_add_tree(struct monitor *monitor, const char *tree)
+{
+	strings_add_once(&monitor->judge.trees, tree);
+	monitor->touched = true;
+	monitor->guards.in_session = false;
+
+	const bool ready =
+	    begin_tree(monitor, tree) && open_tree(monitor, tree);
+
+	monitor->guards.in_session = true;
+	monitor->guards.clean_start = false;
+	return ready;
+}
+
 /*
  * A tree whose pass fails stays marked as open, so the next launch compares its
  * guarded files with those that you accepted.

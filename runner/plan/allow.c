@@ -7,6 +7,7 @@
 #include "base/user.h"
 #include "channel/status.h"
 #include "policy/profiles.h"
+#include "policy/project_options.h"
 #include "runner/plan/allow.h"
 #include "runner/plan/expose.h"
 #include "runner/plan/home_links.h"
@@ -115,16 +116,20 @@ refuse_writable(const struct plan *plan, const char *file)
 			    file, trail.links.items[i]);
 }
 
-/* Every profile is checked, since the next launch may use another. */
+/* Those of every profile and project are checked, since the next launch may use
+ * another. */
 static void
 protect_options(const struct plan *plan)
 {
 	AUTO_FREE char *profiles = profiles_folder();
+	AUTO_FREE char *projects = project_options_folder();
 	AUTO_STRINGS struct strings files = { 0 };
 
 	strings_take(&files, options_path());
 	strings_add(&files, profiles);
+	strings_add(&files, projects);
 	find_below(&files, profiles, "*");
+	find_below(&files, projects, "*");
 	for (size_t i = 0; i < files.count; i++)
 		refuse_writable(plan, files.items[i]);
 }

@@ -34,9 +34,9 @@ logged() { alice claude-safe-log | grep -q "$1"; }
 
 @test "the answer, the last lines and the log name the host and the fix" {
 	run --separate-stderr -0 session 'curl -s bad.test:81 bad.test:81'
-	[[ $output == *"bad.test:81 is not allowed"*"network-allow bad.test:81"* ]]
+	[[ $output == *"bad.test:81 is not allowed"*"claude-safe-allow bad.test:81"* ]]
 	# shellcheck disable=SC2154
-	[[ $stderr == *"refused bad.test:81; to allow it: --network-allow bad.test:81"* ]]
+	[[ $stderr == *"refused bad.test:81; to allow it: claude-safe-allow --save bad.test:81"* ]]
 	run -0 alice claude-safe-log
 	[[ ${#lines[@]} == 1 && $output == *"network  bad.test:81  in $P"* ]]
 	[ "$(alice claude-safe-log --json | jq -r .subject)" = bad.test:81 ]

@@ -174,6 +174,13 @@ sandbox_end(const struct sandbox *sandbox)
  * and later files have only their ACLs.
  */
 void
+sandbox_mount(struct sandbox *sandbox, const struct message *message)
+{
+	(void)sandbox;
+	(void)message;
+}
+
+void
 sandbox_pin(struct sandbox *sandbox, const struct message *message)
 {
 	(void)sandbox;

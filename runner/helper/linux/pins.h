@@ -1,14 +1,18 @@
-/* Working on a view from outside, by its mount namespace. */
+/* The mounts that protect single paths in a view: see channel/pin.h. */
 #pragma once
 
-#include "channel/message.h"
-#include "channel/request.h"
-#include "runner/helper/stand_ins.h"
+#include "runner/helper/sandbox.h"
 
-/*
- * Makes the links that bubblewrap has left, masks the login, and makes the root
- * read-only.
- */
-void view_finish(int namespace, const struct request *);
-/* Carries out a MSG_PIN. */
-void view_pin(int namespace, struct stand_ins *, const struct message *);
+struct pins {
+	struct sandbox *sandbox;
+	const struct message *message;
+	size_t first;	    /* the word with which they start */
+	const char *staged; /* where a MSG_MOUNT's folder is for now, or NULL */
+};
+
+/* These die if they fail. */
+
+/* In as_owner(). `host' is from enter_host(), or -1 if there is no stand-in. */
+void pins_place(const struct pins *, int host);
+/* Afterwards, in the parent. */
+void pins_note(const struct pins *);

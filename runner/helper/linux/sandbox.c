@@ -11,7 +11,7 @@
 #include "channel/socket.h"
 #include "channel/status.h"
 #include "channel/sudo.h"
-#include "runner/helper/linux/pins.h"
+#include "runner/helper/linux/view.h"
 #include "runner/helper/sandbox.h"
 #include "runner/sandbox/linux/bwrap.h"
 #include "runner/sandbox/linux/children.h"
@@ -77,12 +77,6 @@ sandbox_start(struct sandbox *sandbox, const struct request *request)
 	sandbox->view = steal_fd(&greeting.fd);
 	if (confined && request->settings[SET_ROOT] == NULL)
 		view_finish(sandbox->view, request);
-}
-
-void
-sandbox_pin(struct sandbox *sandbox, const struct message *message)
-{
-	view_pin(sandbox->view, &sandbox->stand_ins, message);
 }
 
 int

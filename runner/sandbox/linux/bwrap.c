@@ -131,6 +131,8 @@ bwrap_command(const struct request *request, struct bwrap_data *data,
 	add_data(argv, data, "", MASK_FILE);
 	strings_add_all(
 	    argv, WORDS("--symlink", GIT_SESSION_CONFIG, MASK_GIT_CONFIG));
+	if (root == NULL)
+		strings_add_all(argv, WORDS("--dir", OPENED));
 	for (size_t i = first; i < view->count; i++)
 		if (!bwrap_leaves(view, &view->items[i]))
 			add_step(argv, &view->items[i], data);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/linux/landlock.h"
+#include "channel/pin.h"
 #include "runner/sandbox/linux/landlock.h"
 
 #define READING (MAY_READ | MAY_LIST | MAY_EXECUTE)
@@ -36,6 +37,7 @@ allow_view(const struct landlock *landlock, const struct steps *view)
 	landlock_allow(landlock, "/", MAY_LIST);
 	landlock_allow(landlock, "/proc", READING | WRITING);
 	landlock_allow(landlock, "/dev", MAY_ALL);
+	landlock_allow(landlock, OPENED, MAY_ALL);
 	for (size_t i = 0; i < view->count; i++)
 		if (by_kind[view->items[i].kind] != 0)
 			landlock_allow(landlock, view->items[i].path,

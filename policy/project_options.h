@@ -1,0 +1,20 @@
+/*
+ * The options that you keep for one project: an options file in your own
+ * configuration, named after the project's path. Any failure is fatal.
+ */
+#pragma once
+
+#include "base/text.h"
+
+NEVER_NULL char *project_options_folder(void);
+NEVER_NULL char *project_options_path(const char *project);
+
+/* Adds pairs: a name, and its value or "". */
+void project_options_list(const char *project, struct strings *pairs);
+/* These leave your other lines as they are. A flag's value is "". */
+void project_options_add(
+    const char *project, const char *name, const char *value);
+/* With "" it removes the option whatever its value. False if it was not kept.
+ */
+bool project_options_remove(
+    const char *project, const char *name, const char *value);

@@ -1,0 +1,95 @@
+#include <sys/socket.h>
+#include <sys/time.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/say.h"
+#include "base/user.h"
+#include "channel/socket.h"
+#include "runner/monitor/door.h"
+#include "runner/monitor/folders.h"
+
+/* The project is not watched while we wait for a caller. */
+#define CALLER_SECONDS 1
+
+static bool
+widen(struct running *running, const char *name, const char *value)
+{
+	struct network *network = &running->network;
+
+	if (equal(name, "allow") || equal(name, "ro-allow"))
+		return folder_open(running, value,
+		    equal(name, "allow") ? GRANT_WRITE : GRANT_READ);
+	if (!running->plan->network.walled)
+		return true;
+	if (equal(name, "network-allow"))
+		return network_allow(network, value);
+	if (equal(name, "forward"))
+		return network_forward(network, value);
+	if (equal(name, "publish"))
+		return network_publish(network, value);
+	return say_error("a running session cannot gain --%s", name);
+}
+
+static bool
+narrow(struct running *running, const char *name, const char *value)
+{
+	return running->plan->network.walled && equal(name, "network-allow") &&
+	    network_disallow(&running->network, value);
+}
+
+/* Our own standard error is Claude's screen, so messages go to the caller's. */
+static bool
+carry_out(struct running *running, const struct message *request)
+{
+	AUTO_CLOSE int own = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+	char *const *words = request->words.items;
+
+	if (request->words.count != 2 || own == -1 ||
+	    dup2(request->fd, STDERR_FILENO) == -1)
+		return false;
+
+	const bool done = (request->kind == MSG_WIDEN ? widen : narrow)(
+	    running, words[0], words[1]);
+
+	if (dup2(own, STDERR_FILENO) == -1)
+		die_errno("dup2");
+	return done;
+}
+
+static int
+admit(int door)
+{
+	const struct timeval limit = { .tv_sec = CALLER_SECONDS };
+	AUTO_CLOSE int caller = socket_accept(door);
+	uid_t uid;
+
+	if (caller == -1 || socket_peer(caller, &uid) == -1 ||
+	    uid != you()->uid ||
+	    setsockopt(
+		caller, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof(limit)) ||
+	    setsockopt(caller, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof(limit)))
+		return -1;
+	return steal_fd(&caller);
+}
+
+/* A caller that has left needs no answer, so sending may fail. */
+void
+door_answer(struct running *running)
+{
+	AUTO_CLOSE int caller = admit(running->door);
+	AUTO_MESSAGE struct message request = NO_MESSAGE;
+	AUTO_STRINGS struct strings pairs = { 0 };
+
+	if (caller == -1 || message_receive(caller, &request, REPLY_MAX) != 1)
+		return;
+	if (request.kind == MSG_WIDEN || request.kind == MSG_NARROW) {
+		(void)message_send_number(caller, MSG_ANSWER,
+		    carry_out(running, &request) ? 0 : EPERM, -1);
+		return;
+	}
+	refusals_standing(&running->network.refusals, &pairs);
+	(void)message_send(caller, MSG_RECALL, strings_words(&pairs), -1);
+}
