@@ -99,8 +99,10 @@ mount_in_view(
 	close_fd(&ends[0]);
 	if (answer != NULL && ends_with(answer, MOUNTED))
 		return true;
-	return say_error("%s was not opened (%s)", grant->path,
-	    answer != NULL ? trim(answer) : strerror(errno));
+	AUTO_FREE char *cause = escape(answer != NULL ? trim(answer) : "");
+
+	fprintf(stderr, "%s\n", cause);
+	return say_error("%s was not opened", grant->path);
 }
 
 /* After a failure the grant stays recorded, so the exit takes it back. */

@@ -1,14 +1,11 @@
-#include <stdlib.h>
-
+#include "runner/plan/allow.h"
 #include "access/grants/grantable.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
-#include "channel/status.h"
 #include "policy/profiles.h"
 #include "policy/project_options.h"
-#include "runner/plan/allow.h"
 #include "runner/plan/expose.h"
 #include "runner/plan/home_links.h"
 
@@ -32,7 +29,7 @@ add_session_grant(struct plan *plan, const char *path, enum grant_kind kind)
 		(plan->writable || kind == GRANT_READ)))
 		return;
 	if (!session_grant_check(path, kind, plan->walls.account))
-		exit(OUR_FAILURE);
+		exit_failure();
 	if (lstat(path, &st) == -1)
 		die_errno("%s", path);
 	session_grants_add(&plan->session_grants,

@@ -27,7 +27,7 @@ works_in_lib() {
 	run ! inside "cat $LIB/../diary"
 	close_session
 	[[ $(stat -c %U "$LIB/made") == alice && -x $LIB/README ]]
-	run ! names_runner "${LIB%/*}"
+	run ! names_runner "$LIB"
 }
 
 @test "the session works there, and the exit hands it back with no ACL left" {
@@ -105,7 +105,7 @@ works_in_lib() {
 	open_session
 	inside 'ln -s "$PWD" /tmp/taken'
 	run -1 allow --folder /tmp/taken
-	[[ $output == *'/tmp/taken was not opened'*'File exists'* && $(wc -l <"$SAID") == 1 ]]
+	[[ $output == *'File exists'*'/tmp/taken was not opened'* && $(wc -l <"$SAID") == 1 ]]
 	allow --folder "$LIB"
 	inside "grep hello $LIB/README"
 	close_session

@@ -38,9 +38,7 @@ gets() { [[ $(inside "$GET $2 || true") == "$1" ]]; }
 	eventually call_result 0
 	[[ $(call_result 0) == *'claude-safe-allow a.ok.test'* ]]
 	terminal new-window -c "$P" env 'PS1=second$ ' HISTFILE= bash --norc
-	type_line 'claude-safe-allow && touch again'
-	wait_for_text 'Allow a.ok.test?'
-	type_line y
+	type_line 'claude-safe-allow a.ok.test && touch again'
 	eventually call_result 2
 	[[ $(call_result 2) == 200 ]]
 	terminal select-window -l
@@ -188,6 +186,23 @@ gets() { [[ $(inside "$GET $2 || true") == "$1" ]]; }
 	eventually eval '[[ $(allow) == "refused b.ok.test:81; to allow it: claude-safe-allow b.ok.test:81" ]]'
 	close_session
 	[[ $(allow) == *'claude-safe-allow --save b.ok.test:81'* ]]
+}
+
+@test "at a terminal it asks about each: for now, for good, or not" {
+	open_session
+	inside 'curl -s a.ok.test b.ok.test ok.test'
+	eventually eval '[[ $(allow | wc -l) == 3 ]]'
+	start_terminal "$P"
+	type_line 'claude-safe-allow; echo "status $?"'
+	for answer in a.ok.test:y b.ok.test:s ok.test:n; do
+		wait_for_text "Allow ${answer%:*}?"
+		type_line "${answer#*:}"
+	done
+	wait_for_text 'status 0'
+	gets 200 a.ok.test
+	gets 200 b.ok.test
+	gets 403 ok.test
+	[[ $(allow --list) == '--network-allow b.ok.test' ]]
 }
 
 @test "after the session it asks whether to keep each, and the default is no" {

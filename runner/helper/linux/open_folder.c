@@ -79,7 +79,8 @@ show(int tree, const char *path)
 	    MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH);
 }
 
-/* The folder gets its pins where the session cannot go, and moves only then. */
+/* The folder gets its pins in one that the session cannot search, and moves
+ * only then. */
 static void
 open_folder(void *argument)
 {
@@ -94,7 +95,7 @@ open_folder(void *argument)
 
 	enter_namespace(pins->sandbox->view);
 
-	const int stage = make_mount_point(pins->staged, 0);
+	const int stage = make_mount_point(pins->staged, S_IWUSR);
 
 	if (stage == -1 ||
 	    mount_attach(tree, stage, *words[MOUNT_WRITABLE] == '\0') == -1)
