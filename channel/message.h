@@ -62,8 +62,8 @@ enum message_kind {
 	MSG_REFUSED,  /* host:port, and the address if that was the reason */
 	MSG_FORWARD,  /* port to listen on inside; in reply, an errno */
 
-	/* From claude-safe-allow to the monitor, with its standard error. */
-	MSG_WIDEN,  /* an option's name and value */
+	/* From claude-safe-allow to the monitor. */
+	MSG_WIDEN,  /* an option and its value; in reply, "done" and a text */
 	MSG_NARROW, /* the same, to take it back */
 	MSG_RECALL, /* in reply, each refusal and the rule that would lift it */
 

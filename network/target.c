@@ -29,9 +29,12 @@ is_number(const char *label)
 			   : label[strspn(label, DIGITS)] == '\0';
 }
 
+/* A name is shown in commands, where a leading dash would make it an option. */
 static bool
 is_name(const char *label)
 {
+	if (*label == '-')
+		return false;
 	for (;;) {
 		const size_t length =
 		    strspn(label, "abcdefghijklmnopqrstuvwxyz-_" DIGITS);

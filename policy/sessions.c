@@ -198,6 +198,23 @@ sessions_live(const char *path, struct strings *descriptions)
 }
 
 void
+sessions_trees(struct strings *trees)
+{
+	json_auto_t *live = load_live();
+	const char *name;
+	json_t *state, *tree;
+	size_t i;
+
+	json_object_foreach(live, name, state)
+		json_array_foreach(json_object_get(state, "trees"), i, tree) {
+			char *path = json_bytes_value(tree);
+
+			if (path != NULL)
+				strings_take(trees, path);
+		}
+}
+
+void
 sessions_of(const char *project, struct strings *names)
 {
 	json_auto_t *live = load_live();

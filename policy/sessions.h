@@ -31,3 +31,5 @@ void sessions_live(const char *path, struct strings *descriptions);
 bool sessions_any(const char *path);
 /* Adds the names of those that were launched in this very project. */
 void sessions_of(const char *project, struct strings *names);
+/* Adds the trees that any of them has. */
+void sessions_trees(struct strings *trees);

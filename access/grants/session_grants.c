@@ -3,6 +3,7 @@
 #include "access/grants/clear.h"
 #include "access/reconcile/tree.h"
 #include "base/say.h"
+#include "git/skip.h"
 #include "policy/sessions.h"
 
 bool
@@ -47,6 +48,7 @@ take_back(const struct session_grant *session_grant, bool with_sudo)
 	AUTO_CLOSE int lock = tree_lock(&judge, session_grant->grant.path);
 
 	judge_update(&judge);
+	git_skip_undo(session_grant->grant.path);
 	if (!clear_session_grant(&judge, &session_grant->grant, with_sudo) ||
 	    !ancestors_update(&judge, NULL))
 		return false;

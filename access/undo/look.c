@@ -57,6 +57,16 @@ is_held(const struct node *node)
 	return held.kind == HELD_FILE || held.kind == HELD_ANSWERS;
 }
 
+/* A new file often gets the number of one that has just been removed. */
+static uint64_t
+identity_of(const struct node *node)
+{
+	const struct timespec birth = handle_birth(node->fd);
+
+	return node->st.st_ino ^
+	    ((uint64_t)birth.tv_sec * 1000000000 + (uint64_t)birth.tv_nsec);
+}
+
 struct version
 look_at(const struct node *node, bool *sealed)
 {
@@ -71,7 +81,7 @@ look_at(const struct node *node, bool *sealed)
 	*sealed = rights != NULL && rights_sealed(rights);
 	return (struct version){
 		.stamp = folder || is_too_fresh(st) ? 0 : stamp_of(st),
-		.inode = st->st_ino,
+		.inode = folder ? st->st_ino : identity_of(node),
 		.size = folder ? 0 : st->st_size,
 		.mtime = folder ? 0 : st->st_mtime,
 		.group = st->st_gid,

@@ -339,9 +339,11 @@ denial_mark(const struct level *level, const struct node *node)
 static bool
 is_closed(const struct item *item, bool sealed)
 {
+	const struct witness *witness = item->saving->how->witness;
 	const struct node *node = item->node;
 
-	if (owned_by_runner(node))
+	if (owned_by_runner(node) ||
+	    (witness != NULL && table_get(witness->made, node->path) != 0))
 		return false;
 	if (!owned_by_you(node) &&
 	    (S_ISLNK(node->st.st_mode) ||

@@ -28,7 +28,7 @@ struct version {
 	const char *path; /* relative to the project, unless it lies outside */
 	uint64_t copy;	  /* its content: see copies.h. Equal for equal bytes */
 	uint64_t stamp;	  /* while the file has this, it is unchanged; or 0 */
-	uint64_t inode;
+	uint64_t inode;	  /* for a file, mixed with its time of birth */
 	int64_t size, mtime;
 	uint32_t from, until; /* the first save with it, and without it; or 0 */
 	uint32_t group;

@@ -134,7 +134,6 @@ is_kept(const char *project, const char *name, const char *value)
 	return false;
 }
 
-/* --folder removes a folder whether it was kept to write or to read. */
 static bool
 remove_all(const char *project, const struct strings *pairs)
 {
@@ -145,9 +144,6 @@ remove_all(const char *project, const struct strings *pairs)
 			   *typed = pairs->items[i + 1];
 		AUTO_FREE char *tidied = widen_tidy(name, typed);
 
-		if (equal(name, "allow") &&
-		    is_kept(project, "ro-allow", tidied))
-			name = "ro-allow";
 		if (option_is_list(name) && *typed == '\0')
 			usage_error("--%s needs the value to remove", name);
 		done &= narrow(project, name,
@@ -162,9 +158,7 @@ open_all(const char *project, struct strings *pairs, bool save)
 {
 	bool done = true;
 
-	for (size_t i = 0; i < pairs->count; i += 2)
-		strings_put(pairs, i + 1,
-		    widen_check(pairs->items[i], pairs->items[i + 1]));
+	widen_check(pairs);
 	for (size_t i = 0; i < pairs->count; i += 2)
 		done &=
 		    widen(project, pairs->items[i], pairs->items[i + 1], save);
@@ -188,10 +182,10 @@ ask_about(const char *project, const struct strings *refusals, bool save)
 		if (letter != 'y' && letter != 's')
 			continue;
 
-		AUTO_FREE char *checked = widen_check("network-allow", rule);
+		AUTO_STRINGS struct strings pair = { 0 };
 
-		done &= widen(
-		    project, "network-allow", checked, save || letter == 's');
+		strings_add_all(&pair, WORDS("network-allow", rule));
+		done &= open_all(project, &pair, save || letter == 's');
 	}
 	return done;
 }

@@ -7,18 +7,14 @@
 #include "base/json.h"
 #include "base/log.h"
 #include "base/path.h"
+#include "base/run.h"
 #include "base/say.h"
 #include "base/user.h"
 #include "channel/message.h"
-#include "policy/profiles.h"
 #include "policy/project_options.h"
 #include "policy/sessions.h"
 #include "runner/commands/widen.h"
-#include "runner/launcher/project.h"
-#include "runner/plan/allow.h"
 #include "runner/plan/expose.h"
-#include "runner/plan/network/network.h"
-#include "runner/plan/network/rules.h"
 
 #define LOG_READ_MAX ((size_t)4 << 20)
 #define RECALLED_MAX 20
@@ -65,71 +61,88 @@ widen_tidy(const char *name, const char *value)
 	return path != NULL ? path_resolve(path) : xstrdup(value);
 }
 
-/* Has the launcher's own code plan a session with just this option. */
-static void
-try_plan(struct plan *plan)
+/* The path is resolved here, once, so that what is opened is what was checked.
+ */
+static char *
+follow(const char *value)
 {
-	struct grant granted = { 0 };
-	struct network_plan *network = &plan->network;
+	static const struct plan none;
+	AUTO_FREE char *path = absolute(value);
+	AUTO_TRAIL struct trail trail = { 0 };
 
-	plan->project = project_here(&granted);
-	plan->walls = (struct walls){ granted.path != NULL, true };
-	plan->store = plan->home = plan->project;
-	plan_tree(plan, plan->project, true);
-	request_set(&plan->request, SET_FOLDER, plan->project);
-
-	AUTO_FREE char *fault = profiles_apply(&plan->options);
-
-	if (fault != NULL ||
-	    (fault = rules_from_options(plan, &plan->options, &network->rules,
-		 &network->files)) != NULL)
-		die("%s", fault);
-	plan_ports(plan, &plan->options.forward);
-	plan_allowed(plan);
+	if (!trail_follow(&trail, &none, path))
+		die_errno("%s", path);
+	if (trail.strayed)
+		die("%s leads through a link that a session could have made; if you mean %s, name that",
+		    path, trail.real);
+	return xstrdup(trail.real);
 }
 
-char *
-widen_check(const char *name, const char *value)
+/* Checks the form of one option, and adds it to a launcher's command line. */
+static char *
+add_option(struct strings *argv, const char *name, const char *value)
 {
-	static struct plan plan;
-	AUTO_FREE char *given = names_path(name) && *value != '\0'
-	    ? absolute(value)
-	    : xstrdup(value);
-
-	plan = (struct plan){ 0 };
-
+	char *kept = names_path(name) && *value != '\0'
+	    ? follow(value)
+	    : widen_tidy(name, value);
+	struct options trial = { 0 };
 	AUTO_FREE char *fault =
-	    options_keep(&plan.options, name, *given != '\0' ? given : NULL);
+	    options_keep(&trial, name, *kept != '\0' ? kept : NULL);
 
+	options_free(&trial);
 	if (fault != NULL)
 		die("%s", fault);
-	try_plan(&plan);
-
-	/* What is kept must not lead elsewhere than what was checked. */
-	char *kept = widen_tidy(name, value);
-
-	if (plan.session_grants.count == 1 && !equal(name, "profile") &&
-	    !equal(kept, plan.session_grants.items->grant.path))
-		die("%s has just been moved; try again", given);
+	if (names_path(name))
+		strings_addf(argv, "--%s=%s", name, value);
+	strings_addf(argv, "--%s%s%s", name, *kept != '\0' ? "=" : "", kept);
 	return kept;
 }
 
-/* The monitor prints why it refuses, on our standard error. */
+/* The launcher itself plans a session with these options beside all of yours.
+ */
+void
+widen_check(struct strings *pairs)
+{
+	static const char launcher[] = BINDIR "/claude-safe";
+	AUTO_STRINGS struct strings argv = { 0 }, lines = { 0 };
+	AUTO_FREE char *said = NULL;
+
+	strings_add_all(&argv, WORDS(launcher, "--dry-run", "--skip-checks"));
+	if (find_runner() == NULL)
+		strings_add(&argv, "--no-account");
+	for (size_t i = 0; i < pairs->count; i += 2)
+		strings_put(pairs, i + 1,
+		    add_option(&argv, pairs->items[i], pairs->items[i + 1]));
+	strings_add(&argv, "--bash");
+	if (capture(strings_words(&argv),
+		&(struct run_options){ .no_input = true, .merge_errors = true },
+		&said, NULL) == 0)
+		return;
+	strings_split(&lines, said, "\n");
+
+	const char *last = lines.count > 0 ? lines.items[lines.count - 1] : "";
+	const char *why = after(last, "claude-safe: error: ");
+
+	die("a launch would refuse that: %s", why != NULL ? why : last);
+}
+
+/* The monitor answers with what it has said, which is escaped already. */
 static bool
 ask(const char *session, enum message_kind kind, const char *name,
     const char *value)
 {
 	AUTO_CLOSE int door = session_connect(session);
-	const int error = door == -1 ||
-		message_send(door, kind, WORDS(name, value), STDERR_FILENO) ==
-		    -1
-	    ? errno
-	    : message_answer(door, NULL);
+	AUTO_MESSAGE struct message reply = NO_MESSAGE;
 
-	if (error != 0 && error != EPERM)
-		warning("a session did not answer (%s); it may be ending",
-		    strerror(error));
-	return error == 0;
+	if (door == -1 ||
+	    message_send(door, kind, WORDS(name, value), -1) == -1 ||
+	    message_receive(door, &reply, REQUEST_MAX) != 1 ||
+	    reply.words.count != 2) {
+		warning("a session did not answer; it may be ending");
+		return false;
+	}
+	fputs(reply.words.items[1], stderr);
+	return *reply.words.items[0] != '\0';
 }
 
 /* A port of yours can lead to one session only. */
@@ -150,6 +163,18 @@ open_to_all(const struct strings *sessions, const char *name, const char *value)
 	return opened == count;
 }
 
+/* A folder is kept either to write or to read. */
+static bool
+forget(const char *project, const char *name, const char *value)
+{
+	if (!ends_with(name, "allow") || !names_path(name))
+		return project_options_remove(project, name, value);
+
+	const bool written = project_options_remove(project, "allow", value);
+
+	return project_options_remove(project, "ro-allow", value) || written;
+}
+
 bool
 widen(const char *project, const char *name, const char *value, bool save)
 {
@@ -166,8 +191,7 @@ widen(const char *project, const char *name, const char *value, bool save)
 		    "no session is running in %s; add --save to keep it for the next",
 		    project);
 	if (save) {
-		if (equal(name, "ro-allow"))
-			project_options_remove(project, "allow", value);
+		(void)forget(project, name, value);
 		project_options_add(project, name, value);
 		say("%s%s%s: kept for each new session in %s", name,
 		    *value != '\0' ? " " : "", value, project);
@@ -180,7 +204,7 @@ narrow(const char *project, const char *name, const char *value)
 {
 	AUTO_STRINGS struct strings sessions = { 0 };
 	const bool host = equal(name, "network-allow");
-	bool found = project_options_remove(project, name, value);
+	bool found = forget(project, name, value);
 
 	sessions_of(project, &sessions);
 	for (size_t i = 0; i < sessions.count && host; i++)
@@ -236,7 +260,7 @@ recall_from_log(const char *project, struct strings *pairs)
 		const char *rule =
 		    after(json_text_at(entry, "advice"), "--network-allow ");
 
-		if (rule != NULL && !strings_has(&kept, rule) &&
+		if (rule != NULL && *rule != '-' && !strings_has(&kept, rule) &&
 		    equal(json_text_at(entry, "project"), shown))
 			add_refusal(
 			    pairs, json_text_at(entry, "subject"), rule);

@@ -4,11 +4,11 @@
 #include "base/text.h"
 
 /*
- * Dies if a launch would refuse the option. Returns its value as it is to be
- * kept, with a path made absolute.
+ * Dies if a launch would refuse these pairs of a name and a value. Otherwise it
+ * leaves each value as it is to be kept, with a path resolved.
  */
-NEVER_NULL char *widen_check(const char *name, const char *value);
-/* That value, without the checks. */
+void widen_check(struct strings *pairs);
+/* One such value, without the checks. */
 NEVER_NULL char *widen_tidy(const char *name, const char *value);
 
 /* These two return false, having said why, if they fail. */

@@ -1,10 +1,12 @@
 #include <sys/socket.h>
 #include <sys/time.h>
 
-#include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
+#include "base/file.h"
+#include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
 #include "channel/socket.h"
@@ -40,23 +42,31 @@ narrow(struct running *running, const char *name, const char *value)
 	    network_disallow(&running->network, value);
 }
 
-/* Our own standard error is Claude's screen, so messages go to the caller's. */
-static bool
-carry_out(struct running *running, const struct message *request)
+/* Our standard error is Claude's screen, so what we say goes to the caller. */
+static void
+carry_out(struct running *running, const struct message *request, int caller)
 {
 	AUTO_CLOSE int own = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+	AUTO_FREE char *path = path_join(you()->state, "said.XXXXXX");
+	AUTO_CLOSE int said = mkstemp(path);
 	char *const *words = request->words.items;
 
-	if (request->words.count != 2 || own == -1 ||
-	    dup2(request->fd, STDERR_FILENO) == -1)
-		return false;
+	if (said == -1 || unlink(path) == -1 || request->words.count != 2 ||
+	    own == -1 || dup2(said, STDERR_FILENO) == -1)
+		return;
 
 	const bool done = (request->kind == MSG_WIDEN ? widen : narrow)(
 	    running, words[0], words[1]);
 
 	if (dup2(own, STDERR_FILENO) == -1)
 		die_errno("dup2");
-	return done;
+
+	AUTO_FREE char *text = lseek(said, 0, SEEK_SET) == 0
+	    ? read_fd(said, REPLY_MAX, NULL)
+	    : NULL;
+
+	(void)message_send(caller, request->kind,
+	    WORDS(done ? "done" : "", text != NULL ? text : ""), -1);
 }
 
 static int
@@ -86,8 +96,7 @@ door_answer(struct running *running)
 	if (caller == -1 || message_receive(caller, &request, REPLY_MAX) != 1)
 		return;
 	if (request.kind == MSG_WIDEN || request.kind == MSG_NARROW) {
-		(void)message_send_number(caller, MSG_ANSWER,
-		    carry_out(running, &request) ? 0 : EPERM, -1);
+		carry_out(running, &request, caller);
 		return;
 	}
 	refusals_standing(&running->network.refusals, &pairs);

@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/say.h"
 #include "channel/socket.h"
+#include "git/skip.h"
 #include "policy/sessions.h"
 #include "runner/monitor/folders.h"
 #include "runner/monitor/whole.h"
@@ -53,6 +54,21 @@ has_room(const struct plan *plan, const char *path)
 			return false;
 	return !plan_shows(plan, path) &&
 	    (HAS_NAMESPACES || !plan->walls.confinement);
+}
+
+static bool
+holds_whitelist(const struct plan *plan, const char *folder)
+{
+	for (size_t i = 0; i < plan->network.files.count; i++) {
+		AUTO_FREE char *path =
+		    path_from(plan->request.settings[SET_FOLDER],
+			plan->network.files.items[i]);
+		AUTO_FREE char *real = path_resolve(path);
+
+		if (path_within(path, folder) || path_within(real, folder))
+			return true;
+	}
+	return false;
 }
 
 static bool
@@ -138,8 +154,14 @@ folder_open(struct running *running, const char *path, enum grant_kind kind)
 	struct plan *plan = running->plan;
 	AUTO_FREE char *quoted = shell_quote(path);
 
-	if (is_open(plan, path, kind))
+	if (is_open(plan, path, kind)) {
+		say("a session has %s already, and keeps the access that it has",
+		    path);
 		return true;
+	}
+	if (kind == GRANT_WRITE && holds_whitelist(plan, path))
+		return say_error(
+		    "%s holds the session's --network-whitelist", path);
 	if (!has_room(plan, path))
 		return say_error("%s; start the session again with --%s %s",
 		    HAS_NAMESPACES
@@ -152,7 +174,11 @@ folder_open(struct running *running, const char *path, enum grant_kind kind)
 		return true;
 	}
 	/* With no view, the session can already reach what has been granted. */
-	if (plan->walls.confinement)
-		strings_remove(&plan->trees, path);
+	if (!plan->walls.confinement)
+		return false;
+	strings_remove(&plan->trees, path);
+	git_skip_undo(path);
+	free_pointer(&running->monitor.guards.failure);
+	running->monitor.guards.failure = NULL;
 	return false;
 }

@@ -1,9 +1,12 @@
 #include "runner/plan/allow.h"
 #include "access/grants/grantable.h"
+#include "access/judge/private_data.h"
+#include "access/walk/walk.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "base/user.h"
+#include "policy/deny.h"
 #include "policy/profiles.h"
 #include "policy/project_options.h"
 #include "runner/plan/expose.h"
@@ -20,6 +23,24 @@ absolute(const char *path)
 }
 
 static void
+refuse_private_data(struct node *node, void *unused)
+{
+	(void)unused;
+	if (is_private_data(node))
+		die("%s is denied, since it is a program's private data",
+		    node->path);
+}
+
+/* A mistake in the folder's deny list must come out before anything is granted.
+ */
+static void
+check_folder(const char *path)
+{
+	(void)policy_kept(path);
+	walk_to(path, refuse_private_data, NULL);
+}
+
+static void
 add_session_grant(struct plan *plan, const char *path, enum grant_kind kind)
 {
 	struct stat st;
@@ -32,6 +53,8 @@ add_session_grant(struct plan *plan, const char *path, enum grant_kind kind)
 		exit_failure();
 	if (lstat(path, &st) == -1)
 		die_errno("%s", path);
+	if (S_ISDIR(st.st_mode) && project_holding(plan, path) == NULL)
+		check_folder(path);
 	session_grants_add(&plan->session_grants,
 	    &(struct grant){ .path = (char *)path,
 		.kind = kind,
@@ -125,6 +148,8 @@ protect_options(const struct plan *plan)
 	strings_take(&files, options_path());
 	strings_add(&files, profiles);
 	strings_add(&files, projects);
+	for (size_t i = 0; i < plan->network.files.count; i++)
+		strings_take(&files, absolute(plan->network.files.items[i]));
 	find_below(&files, profiles, "*");
 	find_below(&files, projects, "*");
 	for (size_t i = 0; i < files.count; i++)

@@ -9,6 +9,7 @@
 #include "base/user.h"
 #include "policy/deny.h"
 #include "policy/deny_glob.h"
+#include "policy/sessions.h"
 #include "runner/plan/expose.h"
 #include "sync/settings.h"
 
@@ -18,7 +19,10 @@ const char *
 project_holding(const struct plan *plan, const char *real)
 {
 	static struct record record = NO_RECORD;
+	static struct strings in_use;
 
+	if (record.originals == NULL)
+		sessions_trees(&in_use);
 	if (record.originals == NULL && !record_load(&record))
 		die("%s", record.damage);
 	for (size_t i = 0; i < plan->trees.count; i++)
@@ -28,6 +32,9 @@ project_holding(const struct plan *plan, const char *real)
 		if (record.grants[i].kind != GRANT_TOOL &&
 		    path_within(real, record.grants[i].path))
 			return record.grants[i].path;
+	for (size_t i = 0; i < in_use.count; i++)
+		if (path_within(real, in_use.items[i]))
+			return in_use.items[i];
 	return NULL;
 }
 

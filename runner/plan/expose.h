@@ -25,7 +25,8 @@ char *read_unplanted(const struct plan *, const char *path, size_t limit);
 /* The path with your home in place of a leading ~ or $HOME. */
 NEVER_NULL char *expand_home(const char *path);
 
-/* The granted folder that holds a resolved path, or NULL. */
+/* The folder, granted or in a session's use, that holds a resolved path, or
+ * NULL. */
 const char *project_holding(const struct plan *, const char *real);
 
 /*

@@ -50,7 +50,7 @@ works_in_lib() {
 
 @test "a secret there has its stand-in from the first moment" {
 	open_session --no-account
-	inside "timeout 30 sh -c 'until cat /.opened$LIB/.env /.mask/*/staged/.env 2>/dev/null | grep .; do :; done' >seen 2>&1 &"
+	inside "timeout 30 sh -c 'until cat /.opened$LIB/.env /.opened/.env 2>/dev/null | grep .; do :; done' >seen 2>&1 &"
 	allow --folder "$LIB"
 	eventually test -s "$P/seen"
 	[[ $(<"$P/seen") == example ]]
@@ -120,4 +120,27 @@ works_in_lib() {
 	run ! inside 'cat docs/diary'
 	allow --folder "${LIB%/*}"
 	inside 'grep DIARY docs/diary'
+}
+
+@test "nor does one in a folder that was opened before" {
+	open_session --no-account
+	allow --folder "$LIB"
+	alice mkdir -p private
+	inside "ln -s /home/alice/private $LIB/docs"
+	run -1 allow --folder "$LIB/docs"
+	[[ $output == *'a link that a session could have made'* ]]
+	allow --folder ../private
+}
+
+@test "a mistake in its deny list, or private data, is refused, and the session goes on" {
+	alice sh -c 'mkdir -m 700 pg; touch pg/PG_VERSION'
+	alice_in "$LIB" sh -c 'echo "[a" >deny-paths.conf'
+	open_session
+	run -1 allow --folder ../pg
+	[[ $output == *'private data'* ]]
+	run -1 allow --folder "$LIB"
+	[[ $output == *deny-paths.conf:1* ]]
+	rm "$LIB/deny-paths.conf"
+	allow --folder "$LIB"
+	inside "grep hello $LIB/README"
 }

@@ -116,7 +116,8 @@ gets() { [[ $(inside "$GET $2 || true") == "$1" ]]; }
 
 	open_session
 	for words in '*' 'http://a.ok.test/' '--forward 80' '--publish 31280' '--folder /home/alice' \
-		'--folder /home/alice/.config/claude-safe' '--folder /nowhere' --bash '--max-memory 4' '--profile none'; do
+		'--folder /home/alice/.config/claude-safe' '--folder /nowhere' --bash '--max-memory 4' '--profile none' \
+		'--env none' '--no-account --no-confine' '--forward 5000 --publish 5000' '--pass-env SSH_AUTH_SOCK'; do
 		read -ra words <<<"$words"
 		run -1 allow --save b.ok.test "${words[@]}"
 	done
@@ -243,4 +244,27 @@ gets() { [[ $(inside "$GET $2 || true") == "$1" ]]; }
 	you "mv '$file' options; ln -s '$P/options' '$file'"
 	run -125 session true
 	[[ $output == *'could give itself more access'* ]]
+}
+
+@test "a host that is named like an option never becomes advice" {
+	run -0 session 'curl -s http://--network-unrestricted/ http://a--b.ok.test/'
+	[[ $output == *'--save a--b.ok.test'* && $output != *'allow --network'* && $output != *'save --network'* ]]
+}
+
+@test "the folder of a whitelist is not opened for writing" {
+	alice sh -c 'mkdir -p lists; echo "b\.ok\.test" >lists/hosts'
+	run -125 session --network-whitelist ../lists/hosts --allow ../lists true
+	open_session --network-whitelist ../lists/hosts
+	run -1 allow --folder ../lists
+	allow --folder ../lists --read-only
+	gets 200 b.ok.test
+}
+
+@test "a folder that is kept again, the other way, is kept once" {
+	alice mkdir -p twice
+	allow --save --folder ../twice --read-only
+	allow --save --folder ../twice
+	[[ $(allow --list) == '--allow /home/alice/twice' ]]
+	allow --remove --folder ../twice --read-only
+	[[ -z $(allow --list 2>/dev/null) ]]
 }

@@ -7,7 +7,7 @@ load git
 # quietly [OPTION...] SCRIPT: in a session, with nothing on stderr.
 quietly() {
 	run -0 session "${@:1:$#-1}" "exec 2>>/tmp/errors.\$\$; trap 'cat /tmp/errors.\$\$' EXIT; ${*: -1}"
-	run -1 grep -v '^claude-safe: \(/home/alice\|[0-9]* files\? changed\)' <<<"$output"
+	run -1 grep -v '^claude-safe: \(/home/alice\|.*claude-safe-undo$\)' <<<"$output"
 }
 
 # shellcheck disable=SC2053 # It is a pattern.

@@ -130,3 +130,12 @@ private_database() {
 	undo --yes
 	[[ ! -e $P/made ]]
 }
+
+@test "a secret that a session with no view replaced comes back, whatever inode it got" {
+	you 'echo SECRET >.env'
+	for _ in 1 2 3 4; do
+		session --no-confine 'rm .env; echo junk >.env'
+		undo --yes
+		has .env SECRET
+	done
+}

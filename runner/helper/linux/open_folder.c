@@ -1,9 +1,7 @@
 /* Bringing one more folder into the view of a running session. */
-#include <sys/syscall.h>
-
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/mount.h>
+#include <sched.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -36,7 +34,7 @@ clone_source(const char *path, const char *expected)
  * makes what is missing of a path in them, and returns a writable handle of it.
  */
 static int
-make_in_view(const char *path, mode_t mode)
+make_in_view(const char *path)
 {
 	AUTO_FREE char *there = xstrdup(path);
 	AUTO_CLOSE int folder = -1;
@@ -52,68 +50,67 @@ make_in_view(const char *path, mode_t mode)
 
 	/* The copy of the mount lasts until this child ends. */
 	return writable != -1
-	    ? make_beneath(writable, path_within(path, there), mode)
+	    ? make_beneath(writable, path_within(path, there), 0755)
 	    : -1;
 }
 
-/* Opens the folder by its path in the view, since a copy takes no mount. */
-static int
-make_mount_point(const char *path, mode_t mode)
-{
-	AUTO_CLOSE int made = make_in_view(path, mode);
-
-	return made != -1 ? open_beneath(AT_FDCWD, path, O_THROUGH) : -1;
-}
-
+/* A copy of a mount takes no mount, so the target is opened again by its path.
+ */
 static int
 show(int tree, const char *path)
 {
 	AUTO_FREE char *shown = format(OPENED "%s", path);
 	AUTO_FREE char *parent = path_parent(path);
-	AUTO_CLOSE int target = make_mount_point(shown, 0755);
-	AUTO_CLOSE int folder = target != -1 ? make_in_view(parent, 0755) : -1;
+	AUTO_CLOSE int made = make_in_view(shown);
+	AUTO_CLOSE int target = open_beneath(AT_FDCWD, shown, O_THROUGH);
+	AUTO_CLOSE int folder = made != -1 ? make_in_view(parent) : -1;
 
-	if (folder == -1 || symlinkat(shown, folder, path_name(path)) == -1)
+	if (target == -1 || folder == -1 ||
+	    symlinkat(shown, folder, path_name(path)) == -1)
 		return -1;
-	return (int)syscall(SYS_move_mount, tree, "", target, "",
-	    MOVE_MOUNT_F_EMPTY_PATH | MOVE_MOUNT_T_EMPTY_PATH);
+	return mount_attach(tree, target, false);
 }
 
-/* The folder gets its pins in one that the session cannot search, and moves
- * only then. */
+/* Returns a handle of OPENED, as it is in the current namespace. */
+static int
+stage(void)
+{
+	return open(OPENED, O_THROUGH | O_CLOEXEC);
+}
+
+/* The folder gets its pins in a copy of the view, where no session is. */
 static void
 open_folder(void *argument)
 {
-	const struct pins *pins = argument;
-	char *const *words = pins->message->words.items;
+	struct pins pins = *(const struct pins *)argument;
+	char *const *words = pins.message->words.items;
+	const int view = pins.view;
+	const int own = open("/proc/thread-self/ns", O_THROUGH | O_CLOEXEC);
 
-	if (dup2(pins->message->fd, STDERR_FILENO) == -1)
+	if (dup2(pins.message->fd, STDERR_FILENO) == -1)
 		_exit(1);
 
 	const int host = enter_host();
 	const int tree = clone_source(words[MOUNT_PATH], words[MOUNT_FILE]);
 
-	enter_namespace(pins->sandbox->view);
-
-	const int stage = make_mount_point(pins->staged, S_IWUSR);
-
-	if (stage == -1 ||
-	    mount_attach(tree, stage, *words[MOUNT_WRITABLE] == '\0') == -1)
+	enter_namespace(view);
+	if (unshare(CLONE_NEWNS) == -1 ||
+	    (pins.view = openat(own, "mnt", O_RDONLY | O_CLOEXEC)) == -1 ||
+	    mount_attach(tree, stage(), *words[MOUNT_WRITABLE] == '\0') == -1)
 		die_errno("cannot mount %s", words[MOUNT_PATH]);
-	pins_place(pins, host);
+	pins_place(&pins, host);
 
-	const int pinned = open_beneath(AT_FDCWD, pins->staged, O_THROUGH);
+	const int pinned = mount_clone(stage());
 
-	if (pinned == -1 || show(pinned, words[MOUNT_PATH]) == -1)
+	enter_namespace(view);
+	if (show(pinned, words[MOUNT_PATH]) == -1)
 		die_errno("cannot put %s in the view", words[MOUNT_PATH]);
 }
 
 void
 sandbox_mount(struct sandbox *sandbox, const struct message *message)
 {
-	AUTO_FREE char *token = random_name();
-	AUTO_FREE char *staged = format("/.mask/%s/staged", token);
-	struct pins pins = { sandbox, message, MOUNT_WORDS, staged };
+	struct pins pins = { sandbox, sandbox->view, message, MOUNT_WORDS };
 
 	if (message->words.count < MOUNT_WORDS || message->fd == -1)
 		die("malformed request");

@@ -55,7 +55,7 @@ cover(const struct pinning *pinning, const char *path, int target)
 
 	if (tree == -1)
 		die_errno("cannot mount the stand-in for %s", path);
-	enter_namespace(pinning->pins->sandbox->view);
+	enter_namespace(pinning->pins->view);
 	return mount_attach(tree, target, is_read_only(target));
 }
 
@@ -99,12 +99,12 @@ is_mount(int fd)
 static char *
 in_view(const struct pins *pins, const char *path)
 {
-	const char *rest = pins->staged != NULL
+	const char *rest = pins->message->kind == MSG_MOUNT
 	    ? path_within(path, pins->message->words.items[MOUNT_PATH])
 	    : NULL;
 
 	if (rest != NULL)
-		return path_join(pins->staged, rest);
+		return path_join(OPENED, rest);
 	return path_within_any(path, strings_words(&pins->sandbox->opened))
 	    ? format(OPENED "%s", path)
 	    : xstrdup(path);
@@ -164,7 +164,7 @@ pins_place(const struct pins *pins, int host)
 		enter_namespace(host);
 		pinning.store = stand_ins_open(&pins->sandbox->stand_ins);
 	}
-	enter_namespace(pins->sandbox->view);
+	enter_namespace(pins->view);
 	/*
 	 * A path that has moved is skipped: the monitor sees the move, and pins
 	 * again.
@@ -213,7 +213,7 @@ pin_all(void *argument)
 void
 sandbox_pin(struct sandbox *sandbox, const struct message *message)
 {
-	struct pins pins = { sandbox, message, 0, NULL };
+	struct pins pins = { sandbox, sandbox->view, message, 0 };
 
 	if (!as_owner(sandbox->view, pin_all, &pins))
 		die("ending the session");

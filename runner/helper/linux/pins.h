@@ -5,9 +5,9 @@
 
 struct pins {
 	struct sandbox *sandbox;
+	int view; /* the sandbox's, or a copy with a new folder at OPENED */
 	const struct message *message;
-	size_t first;	    /* the word with which they start */
-	const char *staged; /* where a MSG_MOUNT's folder is for now, or NULL */
+	size_t first; /* the word with which they start */
 };
 
 /* These die if they fail. */

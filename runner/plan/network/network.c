@@ -69,20 +69,6 @@ plan_proxy(struct plan *plan, struct strings *forwarded)
 	request_set(&plan->request, SET_NETWORK, "yes");
 }
 
-void
-plan_ports(struct plan *plan, const struct strings *forwarded)
-{
-	struct network_plan *network = &plan->network;
-
-	take_ports(&network->forwarded, forwarded, "forward");
-	take_ports(&network->published, &plan->options.publish, "publish");
-	for (size_t i = 0; i < network->published.count; i++)
-		if (strings_has(
-			&network->forwarded, network->published.items[i]))
-			die("port %s cannot be both published and forwarded",
-			    network->published.items[i]);
-}
-
 static void
 raise_wall(struct plan *plan, struct strings *wanted)
 {
@@ -90,7 +76,13 @@ raise_wall(struct plan *plan, struct strings *wanted)
 
 	claude_hosts(plan, &network->needed);
 	plan_proxy(plan, wanted);
-	plan_ports(plan, wanted);
+	take_ports(&network->forwarded, wanted, "forward");
+	take_ports(&network->published, &plan->options.publish, "publish");
+	for (size_t i = 0; i < network->published.count; i++)
+		if (strings_has(
+			&network->forwarded, network->published.items[i]))
+			die("port %s cannot be both published and forwarded",
+			    network->published.items[i]);
 	if (!HAS_NAMESPACES) {
 		share_loopback(plan);
 		return;

@@ -10,5 +10,3 @@ void plan_network(struct plan *);
  */
 void plan_proxy(struct plan *, struct strings *forwarded);
 void plan_describe_network(const struct plan *);
-/* Checks and adds these ports, and those that the options publish. */
-void plan_ports(struct plan *, const struct strings *forwarded);
