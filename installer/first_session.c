@@ -1,4 +1,5 @@
 #include "installer/first_session.h"
+#include "base/command.h"
 #include "base/run.h"
 #include "base/say.h"
 #include "channel/status.h"
@@ -20,7 +21,6 @@ key_in_environment(void)
 	    uses_cloud(VERTEX) || uses_cloud(FOUNDRY);
 }
 
-/* If no session starts at all, prove_session() will show why. */
 static bool
 login_missing(void)
 {
@@ -43,11 +43,13 @@ offer_login(bool unattended)
 		    "To log in: run claude setup-token, and export the result as CLAUDE_CODE_OAUTH_TOKEN");
 		return;
 	}
-	if (!unattended && can_ask() &&
-	    confirm(true, "The runner needs a login of its own. Log in now?") &&
-	    run(SESSION("auth", "login"), NULL) == 0)
-		return;
+	print("Set-up is done, but the runner needs a login of its own.");
 	print("To log in later: " LOGIN);
+	if (unattended || !can_ask())
+		return;
+	print("Logging in now; Ctrl-C leaves it for later.");
+	if (finish(0) != 0 || run(SESSION("auth", "login"), NULL) != 0)
+		print("The runner is not logged in.");
 }
 
 void

@@ -90,7 +90,8 @@ main(int argc, char **argv)
 	if (dry_run)
 		return finish(0);
 	checks_at_install();
-	offer_login(yes);
+	/* The login comes last, so that Ctrl-C there leaves nothing undone. */
 	prove_session();
+	offer_login(yes);
 	return finish(0);
 }

@@ -50,7 +50,8 @@ add_if_due(struct plan *plan, const struct step *step)
 		return;
 	if (plan->count == 0)
 		print("%s will:", program_name());
-	print("  - %s", text);
+	print("  - %s%s", text,
+	    plan->direction == INSTALL && step->optional ? " (optional)" : "");
 	plan->changes[plan->count++] = (struct change){ step, text, false };
 }
 
@@ -79,16 +80,10 @@ plan_make_one(struct plan *plan, const struct step *step)
 	add_if_due(plan, step);
 }
 
-void
-plan_confirm(struct plan *plan)
+static void
+choose_steps(struct plan *plan)
 {
-	const bool installing = plan->direction == INSTALL;
-
-	if (!can_ask())
-		die("there is no terminal to ask on; use --yes");
-	if (!confirm(installing, "Go ahead?"))
-		die("nothing was changed");
-	for (size_t i = 0; installing && i < plan->count; i++) {
+	for (size_t i = 0; i < plan->count; i++) {
 		struct change *change = &plan->changes[i];
 
 		change->declined = change->step->optional &&
@@ -96,6 +91,35 @@ plan_confirm(struct plan *plan)
 			toupper((unsigned char)*change->text),
 			change->text + 1);
 	}
+}
+
+static bool
+has_choice(const struct plan *plan)
+{
+	for (size_t i = 0; plan->direction == INSTALL && i < plan->count; i++)
+		if (plan->changes[i].step->optional)
+			return true;
+	return false;
+}
+
+void
+plan_confirm(struct plan *plan)
+{
+	if (!can_ask())
+		die("there is no terminal to ask on; use --yes");
+	if (!has_choice(plan)) {
+		if (!confirm(plan->direction == INSTALL, "Go ahead?"))
+			die("nothing was changed");
+		return;
+	}
+
+	const int answer =
+	    ask_letter("Go ahead? [Y/n, or c to choose the optional steps]");
+
+	if (answer == 'c')
+		choose_steps(plan);
+	else if (answer != 'y' && answer != '\0')
+		die("nothing was changed");
 }
 
 static void

@@ -22,7 +22,7 @@ struct action {
 /* A step may lack either action. */
 struct step {
 	const char *id;	 /* its name in the record */
-	bool optional;	 /* offered by itself; set-up goes on if it fails */
+	bool optional;	 /* can be declined; set-up goes on if it fails */
 	bool by_request; /* left out of an ordinary install */
 	struct action apply, undo;
 };
@@ -46,7 +46,7 @@ struct plan {
 void plan_make(struct plan *, enum direction);
 /* The same for an install of one step. */
 void plan_make_one(struct plan *, const struct step *);
-/* Dies unless you agree. Asks about each optional step of an install. */
+/* Dies unless you agree. In an install, you may choose the optional steps. */
 void plan_confirm(struct plan *);
 /* Leaves the record marked as unfinished. Dies if a step that matters fails. */
 void plan_carry_out(const struct plan *);

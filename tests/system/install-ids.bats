@@ -127,7 +127,9 @@ owner_after_session() {
 	ranges bob:100000:65536
 	start_terminal
 	type_line 'ANTHROPIC_API_KEY=dummy claude-safe-install; echo ended-$?'
-	for question in 'Go ahead?' 'Let sessions reach' 'Add the deny list'; do
+	wait_for_text 'Go ahead?'
+	type_line c
+	for question in 'Let sessions reach' 'Add the deny list'; do
 		wait_for_text "$question"
 		press Enter
 	done

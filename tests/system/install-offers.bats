@@ -43,7 +43,7 @@ stand_in() {
 	start_terminal
 	type_line 'ANTHROPIC_API_KEY=dummy claude-safe-install; echo ended-$?'
 	wait_for_text 'Go ahead?'
-	press Enter
+	type_line c
 	wait_for_text 'Install the package socat?'
 	type_line n
 	wait_for_text 'Let sessions reach'
@@ -89,7 +89,5 @@ stand_in() {
 	wait_for_text ended-0
 	screen_has 'To log in later'
 	type_line claude-safe-install
-	wait_for_text 'Log in now?'
-	press Enter
 	wait_for_text 'https://'
 }
