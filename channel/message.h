@@ -67,6 +67,10 @@ enum message_kind {
 	MSG_NARROW, /* the same, to take it back */
 	MSG_RECALL, /* in reply, each refusal and the rule that would lift it */
 
+	/* From the launcher to the helper, before the start. */
+	MSG_TRANSCRIPT,	  /* a path in the store, and a file to copy there */
+	MSG_CONVERSATION, /* a home, and a socket; on that, at the end, an id */
+
 	MSG_KINDS
 };
 

@@ -6,6 +6,7 @@ A loopback stand-in for the Messages API that makes Claude Code run a fixed list
 SCRIPT.json     [{"name": "Read", "input": {"file_path": "/x"}}, ...]; read again on every request
 RESULTS.jsonl   gains one line per finished call: {"step", "name", "input", "is_error", "text"}
 REQUESTS.jsonl  gains one line per request: {"method", "path", "headers"}, names in lower case
+                and beside it, the file "prompt" is the body of the last request that offered tools
 PORT            0 picks a free one; the port is printed once the server is listening
 
 Point Claude Code at it with ANTHROPIC_BASE_URL=http://127.0.0.1:PORT and any ANTHROPIC_API_KEY.
@@ -95,8 +96,12 @@ class Handler(BaseHTTPRequestHandler):
         if not self.path.split("?")[0].endswith("/v1/messages"):
             self.send_error(404)
             return
+        request = json.loads(body)
+        if request.get("tools") and len(sys.argv) > 4:
+            with open(os.path.join(os.path.dirname(sys.argv[4]), "prompt"), "wb") as file:
+                file.write(body)
         stream = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n"
-                         for event in events(json.loads(body))).encode()
+                         for event in events(request)).encode()
         self.send_response(200)
         self.send_header("Content-Type", "text/event-stream")
         self.send_header("Content-Length", str(len(stream)))

@@ -17,6 +17,7 @@
 #include "channel/status.h"
 #include "channel/sudo.h"
 #include "runner/helper/calls.h"
+#include "runner/helper/conversation.h"
 #include "runner/helper/home_links.h"
 #include "runner/helper/job.h"
 #include "runner/helper/proxy.h"
@@ -39,6 +40,7 @@ struct session {
 	struct sandbox sandbox;
 	struct job job;
 	struct calls calls;
+	struct conversation conversation;
 	pid_t proxy;
 	struct pollfd peers[PEERS];
 };
@@ -50,7 +52,7 @@ pass_on(const struct message *message, int socket)
 }
 
 static void
-from_launcher(struct session *session, const struct message *message)
+from_launcher(struct session *session, struct message *message)
 {
 	const int init = session->peers[INIT].fd;
 
@@ -61,6 +63,11 @@ from_launcher(struct session *session, const struct message *message)
 	else if (message->kind == MSG_STORE && message->words.count == 2)
 		store_put(&session->request, message->words.items[0],
 		    message->words.items[1]);
+	else if (message->kind == MSG_TRANSCRIPT && message->words.count == 1)
+		store_copy(
+		    &session->request, message->words.items[0], message->fd);
+	else if (message->kind == MSG_CONVERSATION)
+		conversation_watch(&session->conversation, message);
 	else if (message->kind == MSG_START)
 		message_send_number(
 		    init, MSG_START, session->job.foreground, -1);
@@ -198,5 +205,6 @@ main(int argc, char **argv)
 	stand_ins_report(&session.sandbox.stand_ins);
 	if (has_home)
 		store_finish(&session.request);
+	conversation_report(&session.conversation, &session.request);
 	return status;
 }

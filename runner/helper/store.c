@@ -16,6 +16,7 @@
 #include "runner/helper/store.h"
 
 #define JSON_MAX ((size_t)64 << 20)
+#define TRANSCRIPT_MAX ((size_t)512 << 20)
 #define GIVEN ".given"
 #define GIVEN_LOGIN ".login"
 #define KEY "primaryApiKey"
@@ -198,6 +199,50 @@ store_put(const struct request *request, const char *path, const char *text)
 	if (store != -1)
 		take_step(store,
 		    &(struct step){ STORE_FILE, (char *)path, (char *)text });
+}
+
+static int
+put_copy(int folder, const char *name, int file)
+{
+	struct stat yours, copy;
+
+	if (clear_way(folder, name, S_IFREG, S_IRUSR | S_IWUSR) == -1 ||
+	    fstat(file, &yours) == -1)
+		return -1;
+
+	const bool copied =
+	    fstatat(folder, name, &copy, AT_SYMLINK_NOFOLLOW) == 0;
+
+	if (copied && copy.st_size >= yours.st_size)
+		return 0;
+
+	AUTO_FREE char *text = read_fd(file, TRANSCRIPT_MAX, NULL);
+	AUTO_FREE char *old = copied
+	    ? read_beneath(folder, name, TRANSCRIPT_MAX, NULL)
+	    : xstrdup("");
+
+	if (text == NULL || old == NULL)
+		return -1;
+	if (after(text, old) == NULL)
+		return 0;
+	if (replace_copy(folder, name, text, S_IRUSR | S_IWUSR) == -1)
+		return -1;
+	/* --continue goes by these times. */
+	return utimensat(folder, name,
+	    (struct timespec[]){ yours.st_atim, yours.st_mtim },
+	    AT_SYMLINK_NOFOLLOW);
+}
+
+void
+store_copy(const struct request *request, const char *path, int file)
+{
+	AUTO_FREE char *parent = path_parent(path);
+	AUTO_CLOSE int store = store_open(request);
+	AUTO_CLOSE int folder = store != -1 ? open_folder(store, parent) : -1;
+
+	if (folder == -1 || put_copy(folder, path_name(path), file) == -1)
+		warning_errno(
+		    "cannot copy the conversation %s", path_name(path));
 }
 
 /* Only a login or a logout in this session changes what is shared. */

@@ -11,6 +11,11 @@ void store_prepare(const struct request *);
  */
 void store_put(const struct request *, const char *path, const char *text);
 /*
+ * Copies a transcript of yours, with its times. An earlier copy is replaced
+ * only if no session has added to it.
+ */
+void store_copy(const struct request *, const char *path, int file);
+/*
  * After the session, shares a new Console login or logout with other projects.
  */
 void store_finish(const struct request *);

@@ -19,11 +19,14 @@
 #include "channel/sudo.h"
 #include "policy/sessions.h"
 #include "runner/launcher/launch.h"
+#include "runner/launcher/move_in.h"
+#include "runner/launcher/resume_hint.h"
 #include "runner/launcher/review.h"
 #include "runner/launcher/sandbox.h"
 #include "runner/monitor/process.h"
 #include "runner/monitor/whole.h"
 #include "runner/plan/allow.h"
+#include "runner/plan/claude/note.h"
 
 static void
 trace(const struct plan *plan, const char *step)
@@ -73,9 +76,19 @@ share_pipes(void)
 	}
 }
 
+static void
+tell_claude(struct plan *plan, const struct strings pins[PINS])
+{
+	AUTO_STRINGS struct strings denied = { 0 };
+
+	strings_add_all(&denied, strings_words(&pins[PIN_COVER]));
+	strings_add_all(&denied, strings_words(&pins[PIN_MASK]));
+	note_write(plan, &denied);
+}
+
 /* False if the helper has given up, in which case it has said why. */
 static bool
-start(struct running *process)
+start(struct running *process, int *hint)
 {
 	int rpc = -1;
 
@@ -86,7 +99,9 @@ start(struct running *process)
 		return false;
 	rpc_use(rpc);
 	monitor_send_pins(&process->monitor, process->channel);
-	return message_send(process->channel, MSG_START, NULL, -1) == 0;
+	*hint = resume_hint_ask(process->plan, process->channel);
+	return move_in_send(process->plan, process->channel) == 0 &&
+	    message_send(process->channel, MSG_START, NULL, -1) == 0;
 }
 
 /* Passes signals on until the helper ends, and gives its status. */
@@ -152,7 +167,7 @@ survive_monitor(struct running *process)
  * session is never left running unwatched.
  */
 static int
-attend(struct running *process, pid_t helper)
+attend(struct running *process, pid_t helper, int hint)
 {
 	int ends[2];
 
@@ -185,6 +200,7 @@ attend(struct running *process, pid_t helper)
 	if (outcome == EPIPE)
 		survive_monitor(process);
 	offer_review(&process->plan->trees);
+	resume_hint_give(process->plan, hint);
 	return outcome == 0 ? status : OUR_FAILURE;
 }
 
@@ -227,16 +243,18 @@ launch(struct plan *plan)
 		return abandon(&process, -1);
 	if (plan->walls.account)
 		share_pipes();
+	tell_claude(plan, process.monitor.pins);
 	announce(plan);
 	trace(plan, "starting the session helper");
 
 	const struct helper helper = helper_start_session(plan->walls.account);
+	AUTO_CLOSE int hint = -1;
 
 	process.channel = helper.socket;
 	if (helper.socket == -1)
 		return abandon(&process, -1);
-	if (!start(&process))
+	if (!start(&process, &hint))
 		return abandon(&process, helper.pid);
 	trace(plan, "started");
-	return attend(&process, helper.pid);
+	return attend(&process, helper.pid, hint);
 }

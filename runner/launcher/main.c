@@ -16,8 +16,10 @@
 #include "runner/launcher/describe.h"
 #include "runner/launcher/launch.h"
 #include "runner/launcher/make_plan.h"
+#include "runner/launcher/move_in.h"
 #include "runner/launcher/project.h"
 #include "runner/launcher/sandbox.h"
+#include "runner/plan/claude/arguments.h"
 #include "runner/plan/claude/policy.h"
 #include "runner/plan/claude/program.h"
 #include "runner/plan/limits.h"
@@ -159,6 +161,7 @@ main(int argc, char **argv)
 	if (only_prints(options))
 		return finish(0);
 
+	arguments_check_order(options);
 	plan.walls = walls_of(options);
 	if (!options->skip_checks)
 		checks_at_launch(&plan.walls, options->strict);
@@ -169,5 +172,6 @@ main(int argc, char **argv)
 	plan_launch(&plan);
 	if (options->dry_run)
 		return describe(&plan);
+	move_in_choose(&plan);
 	return options->check_profile ? check_sandbox(&plan) : launch(&plan);
 }

@@ -10,10 +10,13 @@
 #include "channel/sudo.h"
 #include "git/session/monitor.h"
 #include "git/session/settings.h"
+#include "runner/launcher/add_dir.h"
 #include "runner/launcher/make_plan.h"
 #include "runner/launcher/sandbox.h"
 #include "runner/plan/allow.h"
 #include "runner/plan/claude/login.h"
+#include "runner/plan/claude/mcp.h"
+#include "runner/plan/claude/own_tries.h"
 #include "runner/plan/claude/policy.h"
 #include "runner/plan/claude/program.h"
 #include "runner/plan/claude/setup.h"
@@ -128,12 +131,16 @@ plan_launch(struct plan *plan)
 	}
 	plan_network(plan);
 	plan_program(plan);
+	plan_own_tries(plan);
 	plan_git_settings(plan);
 	/*
 	 * These come last, since they read the session's finished environment.
 	 */
-	plan_claude_setup(plan, your_settings);
+	json_auto_t *config = plan_claude_setup(plan, your_settings);
+
+	offer_added_folders(plan);
 	plan_allowed(plan);
+	mcp_advise(plan, config);
 	plan_claude_policy(plan);
 	if (plan->options.env != NULL)
 		plan_image_view(plan);

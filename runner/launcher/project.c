@@ -9,6 +9,7 @@
 #include "channel/status.h"
 #include "git/folder.h"
 #include "runner/launcher/project.h"
+#include "runner/plan/claude/trust.h"
 
 char *
 project_here(struct grant *granted)
@@ -38,13 +39,15 @@ offer(const char *top)
 	AUTO_FREE char *quoted = shell_quote(top);
 
 	if (!can_ask() ||
-	    !confirm(true, "Give %s read and write access to %s?",
+	    !confirm(true,
+		"Give %s read and write access to %s, and let Claude trust its settings and hooks in sessions?",
 		runner()->name, top))
 		die("%s is not granted; run: claude-safe-grant-access %s", top,
 		    quoted);
 	if (!grant(top, GRANT_WRITE, false))
 		die("the grant is unfinished; run: claude-safe-grant-access %s",
 		    quoted);
+	trust_project(top);
 }
 
 void

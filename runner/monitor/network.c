@@ -17,6 +17,7 @@
 #include "channel/status.h"
 #include "network/tcp.h"
 #include "runner/monitor/network.h"
+#include "runner/plan/claude/own_tries.h"
 #include "runner/plan/network/rules.h"
 
 /* The monitor also guards the project, so a proxy must not hold it up. */
@@ -136,6 +137,15 @@ network_start(struct network *network, int helper)
 	return 0;
 }
 
+static void
+hear_refusal(struct network *network, const struct message *message)
+{
+	if (message->words.count != 1 ||
+	    !is_own_try(
+		network->plan, &network->own_tries, *message->words.items))
+		refusal_note(&network->refusals, message, project_of(network));
+}
+
 void
 network_hear(struct network *network)
 {
@@ -145,7 +155,7 @@ network_hear(struct network *network)
 	uint64_t error;
 
 	if (heard && message.kind == MSG_REFUSED)
-		refusal_note(&network->refusals, &message, project_of(network));
+		hear_refusal(network, &message);
 	else if (heard && message.kind == MSG_FORWARD &&
 	    message_number(&message, 0, INT_MAX, &error))
 		network->outcome = (int)error;

@@ -16,6 +16,7 @@ struct network {
 	    PORTS_MAX]; /* for the latter, until the proxy has them */
 	int outcome;	/* the errno of a MSG_FORWARD */
 	struct refusals refusals;
+	struct strings own_tries; /* those of Claude's that were refused */
 	char *fault; /* why the options cannot be used as they are now */
 };
 

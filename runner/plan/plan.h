@@ -34,6 +34,9 @@ struct plan {
 	struct install *installs;	      /* your toolchain managers */
 	size_t install_count;
 	struct image *image; /* for --env; held until the monitor is gone */
+	char *note;	     /* the path of the step that holds Claude's note */
+	struct strings conversations; /* transcripts of yours to copy in */
+	struct strings own_tries;     /* see claude/own_tries.h */
 	struct request request;
 	struct network_plan network;
 };

@@ -11,6 +11,7 @@
 #include "base/user.h"
 #include "checks/bash_sandbox.h"
 #include "runner/plan/claude/login.h"
+#include "runner/plan/claude/note.h"
 #include "runner/plan/claude/policy.h"
 #include "runner/plan/expose.h"
 #include "sync/settings.h"
@@ -20,6 +21,9 @@
 #define DROP_INS MANAGED "/managed-settings.d"
 /* Later names win. */
 #define OURS DROP_INS "/zz-claude-safe.json"
+/* Claude reads these instructions beside the site's CLAUDE.md. */
+#define RULES MANAGED "/.claude/rules"
+#define NOTE RULES "/" NOTE_NAME
 
 json_t *
 site_variables(void)
@@ -162,11 +166,13 @@ carry_site_policy(struct plan *plan, const char *folder)
 		AUTO_FREE char *path = path_join(folder, names.items[i]);
 		AUTO_FREE char *real = realpath(path, NULL);
 
-		if (equal(path, DROP_INS))
+		if (equal(path, OURS) || equal(path, NOTE))
+			continue;
+		if (equal(path, DROP_INS) || path_within(RULES, path))
 			carry_site_policy(plan, path);
-		else if (ends_with(path, ".json") && !equal(path, OURS))
+		else if (ends_with(path, ".json"))
 			carry_settings(plan, path);
-		else if (real != NULL && !equal(path, OURS))
+		else if (real != NULL)
 			steps_add(&plan->request.view, VIEW_READ, path, real);
 	}
 }
@@ -180,6 +186,8 @@ mount_policy(struct plan *plan, const json_t *settings)
 	plan_make_empty(plan, MANAGED);
 	carry_site_policy(plan, MANAGED);
 	steps_add(&plan->request.view, VIEW_DATA, OURS, text);
+	plan->note = xstrdup(NOTE);
+	steps_add(&plan->request.view, VIEW_DATA, NOTE, "\n");
 }
 
 /* Takes every --settings out of the arguments, and gives the last one. */
@@ -269,6 +277,26 @@ pass_settings(struct plan *plan, json_t *settings, const struct strings *rest)
 	put_first(&plan->request.argv, "--settings", path, rest);
 }
 
+/* Without mounts there are no managed instructions, so the note is an option.
+ */
+static void
+pass_note(struct plan *plan)
+{
+	static const char name[] = ".claude/given/" NOTE_NAME;
+	AUTO_STRINGS struct strings rest = { 0 };
+	AUTO_FREE char *path = plan->walls.confinement
+	    ? plan_scratch_file(plan, NOTE_NAME, "")
+	    : plan_home_path(plan, name);
+
+	if (!plan->walls.confinement)
+		plan_home_file(plan, name, "");
+	plan->note = plan->walls.confinement ? xstrdup(path)
+					     : path_join(plan->home, name);
+	strings_add_all(&rest, strings_words(&plan->request.argv) + 1);
+	put_first(
+	    &plan->request.argv, "--append-system-prompt-file", path, &rest);
+}
+
 /* Claude refuses --settings beside settings that the SDK sends on stdin. */
 static bool
 refuses_settings(const char *given, const struct strings *rest)
@@ -349,6 +377,7 @@ plan_claude_policy(struct plan *plan)
 			pass_as_parent(plan, yours, &rest);
 		else
 			pass_settings(plan, yours, &rest);
+		pass_note(plan);
 	}
 }
 

@@ -13,6 +13,7 @@
 #include "runner/plan/claude/files.h"
 #include "runner/plan/claude/policy.h"
 #include "runner/plan/claude/setup.h"
+#include "runner/plan/claude/trust.h"
 #include "runner/plan/expose.h"
 #include "runner/plan/variables.h"
 #include "sync/settings.h"
@@ -210,7 +211,7 @@ answer_for_key(
 	    json_string(key_tail(inside)));
 }
 
-static void
+static json_t *
 give_config(struct plan *plan)
 {
 	AUTO_FREE char *path = env("CLAUDE_CONFIG_DIR") != NULL
@@ -220,7 +221,7 @@ give_config(struct plan *plan)
 	AUTO_FREE char *text =
 	    real != NULL ? read_file(real, CONFIG_MAX, NULL) : NULL;
 	AUTO_MEMBERS struct members yours = members_of(text);
-	json_auto_t *config = json_object();
+	json_t *config = json_object();
 
 	json_put(config, "hasCompletedOnboarding", json_true());
 	copy_members(config, &yours, preferences);
@@ -233,10 +234,14 @@ give_config(struct plan *plan)
 		    members_get(&yours, "projects"), plan->project));
 
 		copy_members(project, &chosen, project_choices);
+		if (project_is_trusted(plan->project))
+			json_put(
+			    project, "hasTrustDialogAccepted", json_true());
 		expose_scripts(
 		    plan, json_object_get(project, "mcpServers"), path);
 	}
 	give(plan, ".claude.json", config);
+	return config;
 }
 
 /* A marketplace that is a folder of yours is used where it lies. */
@@ -286,11 +291,11 @@ give_plugins(struct plan *plan)
 	}
 }
 
-void
+json_t *
 plan_claude_setup(struct plan *plan, json_t *settings)
 {
 	expose_claude_files(plan);
 	give_plugins(plan);
 	give_settings(plan, settings);
-	give_config(plan);
+	return give_config(plan);
 }

@@ -10,4 +10,5 @@
  * rest of your settings, for plan_claude_setup(). The caller releases them.
  */
 NEVER_NULL json_t *plan_claude_variables(struct plan *);
-void plan_claude_setup(struct plan *, json_t *settings);
+/* Returns what it gives as ~/.claude.json, which the caller releases. */
+NEVER_NULL json_t *plan_claude_setup(struct plan *, json_t *settings);
