@@ -35,7 +35,7 @@ folder_pattern(const char *folder)
 			name[length++] = '-';
 		if ((*at & 0xc0) != 0x80)
 			name[length++] =
-			    *at < 0x80 && isalnum(*at) ? (char)*at : '-';
+			    (char)(*at < 0x80 && isalnum(*at) ? *at : '-');
 	}
 	name[length] = '\0';
 	if (length > FOLDER_NAME_MAX) {

@@ -29,7 +29,7 @@ FAKE=PATH=/home/alice/fake:/usr/local/bin:/usr/bin:/bin
 
 @test "the first unknown word, and all after it, go to Claude as they are" {
 	USER_ENV=("$FAKE")
-	[[ $(safe --skip-checks --verbose -p 'a  $b' '' --strict) == *'[--verbose][-p][a  $b][][--strict]' ]]
+	[[ $(safe --skip-checks --verbose -p 'a  $b' '' --strict-mcp-config) == *'[--verbose][-p][a  $b][][--strict-mcp-config]' ]]
 	[[ $(safe -- --help) == *'[--help]' ]]
 }
 

@@ -42,6 +42,13 @@ setup_file() {
 	[[ $(you 'git ls-files -t') == *'H .env'* ]]
 }
 
+@test "the answers on trust, and on copying a conversation" {
+	you 'mkdir -p ~/.claude/projects/-home-alice-p
+		echo {} >~/.claude/projects/-home-alice-p/928ab726-c462-4a25-8966-6447692061ff.jsonl'
+	safe --continue -v
+	session 'grep hasTrustDialogAccepted ~/.claude.json; cat ~/.claude/projects/*/928ab726-*'
+}
+
 @test "the log" {
 	[[ $(alice claude-safe-log) == *refused.example.test:443* ]]
 }
@@ -116,11 +123,4 @@ setup_file() {
 	run ! id claude-runner
 	[[ ! -e /var/lib/claude-safe && ! -e /home/alice/.local ]]
 	[[ $(ls /home/alice/.config/claude-safe) == deny-paths.conf ]]
-}
-
-@test "the answers on trust, and on copying a conversation" {
-	you 'mkdir -p ~/.claude/projects/-home-alice-p
-		echo {} >~/.claude/projects/-home-alice-p/928ab726-c462-4a25-8966-6447692061ff.jsonl'
-	safe --continue -v
-	session 'grep hasTrustDialogAccepted ~/.claude.json; cat ~/.claude/projects/*/928ab726-*'
 }
