@@ -1,8 +1,8 @@
 /*
- * The session's chmod and utimes calls. Those on a file of yours go to the
- * monitor, which decides: see runner/monitor/relay.h. A call that cannot be
- * decoded is left to the kernel, which gives the session nothing that it did
- * not have.
+ * The session's chmod, chown and utimes calls. A chmod or utimes on a file of
+ * yours goes to the monitor, which decides: see runner/monitor/relay.h. A call
+ * that cannot be decoded is left to the kernel, which gives the session nothing
+ * that it did not have.
  */
 #pragma once
 

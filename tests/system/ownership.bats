@@ -88,3 +88,26 @@ mode_is() { [[ $(alice stat -c %A "$P/$1") == $2 ]]; }
 		mv saved README; ! chown 0 README 2>/dev/null'
 	[[ $(stat -c %U "$P/README") == alice ]]
 }
+
+@test "a chown that changes nothing succeeds, and one to a stranger is not permitted" {
+	grant .
+	for wall in "" --no-confine; do
+		session ${wall:+"$wall"} 'touch made; ln -sf nowhere link; node -e "
+			const { uid, gid } = fs.statSync(\"README\");
+			for (const name of [\"README\", \"made\"]) {
+				for (const ids of [[-1, -1], [process.getuid(), process.getgid()], [process.getuid(), -1]]) {
+					fs.chownSync(name, ...ids);
+					fs.fchownSync(fs.openSync(name), ...ids);
+					fs.lchownSync(\"link\", ...ids);
+				}
+				assert.throws(() => fs.chownSync(name, 0, 0), { code: \"EPERM\" });
+			}
+			fs.chownSync(\"README\", uid, gid);
+			assert.throws(() => process.setuid(0), { code: \"EPERM\" });
+			assert.throws(() => process.setegid(0), { code: \"EPERM\" });
+			fs.copyFileSync(\"README\", \"made\");
+			assert.equal(fs.statSync(\"made\").mode, fs.statSync(\"README\").mode);
+			assert.throws(() => fs.chownSync(\"missing\", uid, gid), { code: \"ENOENT\" })"'
+	done
+	session --inner-sandbox 'touch inner; unshare -r chown 0:0 inner'
+}

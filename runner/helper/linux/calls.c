@@ -21,6 +21,9 @@
 #include "runner/sandbox/linux/owned_calls.h"
 
 #define LEFT_TO_KERNEL (-1)
+/* How the view shows an id that is not mapped, such as yours. */
+#define OVERFLOW_ID 65534
+#define UNCHANGED UINT32_MAX
 #define PAGE_MIN 4096
 /* PIDFD_THREAD, of Linux 6.9. Before that, only a first thread has a pidfd. */
 #define ANY_THREAD O_EXCL
@@ -126,7 +129,9 @@ open_target(const struct seccomp_notif *notice, const struct owned_call *call)
 	const __u64 *args = notice->data.args;
 	const pid_t pid = (pid_t)notice->pid;
 	const int dir = call->fd != -1 ? (int)args[call->fd] : AT_FDCWD;
-	const int flags = call->flags != -1 ? (int)args[call->flags] : 0;
+	const int flags = call->flags == NEVER_FOLLOWS ? AT_SYMLINK_NOFOLLOW
+	    : call->flags != -1			       ? (int)args[call->flags]
+						       : 0;
 	char path[PATH_MAX];
 
 	if (call->path == -1 || args[call->path] == 0)
@@ -170,6 +175,50 @@ read_times(const struct seccomp_notif *notice, const struct owned_call *call,
 	return true;
 }
 
+/* Whether an id means you or the runner, who are one owner to a session. */
+static bool
+is_ours(uint32_t id, uint32_t runners, uint32_t present)
+{
+	return id == UNCHANGED || id == OVERFLOW_ID || id == runners ||
+	    id == present;
+}
+
+/* An inner sandbox may have another name for the runner, such as root. */
+static bool
+has_other_ids(pid_t pid)
+{
+	AUTO_FREE char *name = format("/proc/%d/uid_map", pid);
+	AUTO_CLOSE int fd = open(name, O_RDONLY | O_CLOEXEC);
+	AUTO_FREE char *map = fd != -1 ? read_fd(fd, PAGE_MIN, NULL) : NULL;
+	AUTO_STRINGS struct strings ids = { 0 };
+
+	strings_split(&ids, map, " \n");
+	return ids.count < 2 || !equal(ids.items[0], ids.items[1]);
+}
+
+/*
+ * A chown between you and the runner succeeds without effect, since the
+ * hand-back makes the file yours. For any other id the kernel would say EINVAL,
+ * as the view does not map it, where programs expect EPERM.
+ */
+static int
+answer_chown(const struct calls *calls, const struct seccomp_notif *notice,
+    const struct owned_call *call, const struct stat *st)
+{
+	const uint32_t uid = (uint32_t)notice->data.args[call->value];
+	const uint32_t gid = (uint32_t)notice->data.args[call->value + 1];
+
+	if ((uid == UNCHANGED && gid == UNCHANGED) ||
+	    (st->st_uid == getuid() && (uid == UNCHANGED || uid == getuid()) &&
+		(gid == UNCHANGED || gid == getgid())))
+		return LEFT_TO_KERNEL;
+	if ((st->st_uid == getuid() || st->st_uid == calls->person) &&
+	    is_ours(uid, getuid(), st->st_uid) &&
+	    is_ours(gid, getgid(), st->st_gid))
+		return 0;
+	return has_other_ids((pid_t)notice->pid) ? LEFT_TO_KERNEL : EPERM;
+}
+
 /*
  * Returns the call's outcome, unless it sets `waiting' for the monitor's
  * answer.
@@ -183,9 +232,13 @@ take(struct calls *calls, int launcher, const struct seccomp_notif *notice,
 	AUTO_STRINGS struct strings words = { 0 };
 	struct stat st;
 
-	if (fd == -1 || fstat(fd, &st) == -1 || S_ISLNK(st.st_mode) ||
+	if (fd == -1 || fstat(fd, &st) == -1 ||
 	    ioctl(calls->listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &calls->id) ==
 		-1)
+		return LEFT_TO_KERNEL;
+	if (call->payload == OWNERS)
+		return answer_chown(calls, notice, call, &st);
+	if (S_ISLNK(st.st_mode))
 		return LEFT_TO_KERNEL;
 	/*
 	 * We do the chmod ourselves, so that it cannot race with our own update

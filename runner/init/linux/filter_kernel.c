@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include "base/linux/filter.h"
 #include "base/memory.h"
@@ -93,6 +94,26 @@ forbid_nesting(scmp_filter_ctx filter)
 	    CLONE_NEWUSER, CLONE_NEWUSER);
 }
 
+/*
+ * The view does not map root's ids, so the kernel would answer a try at them
+ * with EINVAL. Programs expect EPERM.
+ */
+static void
+refuse_root(scmp_filter_ctx filter)
+{
+	static const struct {
+		int number;
+		unsigned ids;
+	} calls[] = { { SCMP_SYS(setuid), 1 }, { SCMP_SYS(setgid), 1 },
+		{ SCMP_SYS(setreuid), 2 }, { SCMP_SYS(setregid), 2 },
+		{ SCMP_SYS(setresuid), 3 }, { SCMP_SYS(setresgid), 3 } };
+
+	for (size_t i = 0; i < COUNT(calls); i++)
+		for (unsigned id = 0; id < calls[i].ids; id++)
+			filter_call_if(
+			    filter, REFUSE, calls[i].number, id, UINT32_MAX, 0);
+}
+
 void
 filter_kernel(bool nesting)
 {
@@ -110,6 +131,8 @@ filter_kernel(bool nesting)
 	limit_profiling(filter);
 	if (!nesting)
 		forbid_nesting(filter);
+	if (!nesting && getuid() != 0 && getgid() != 0)
+		refuse_root(filter);
 	filter_must(seccomp_load(filter));
 	seccomp_release(filter);
 }

@@ -30,43 +30,6 @@ static const int attribute_calls[] = { SCMP_SYS(getxattr), SCMP_SYS(lgetxattr),
  */
 #define WAIT_KILLABLE (1UL << 5)
 
-/* How the view shows an id that is not mapped, such as yours. */
-#define OVERFLOW_ID 65534
-#define UNCHANGED UINT32_MAX
-
-/* Which argument is the owner. The group follows it. */
-static const struct {
-	int number;
-	unsigned owner;
-} chown_calls[] = { { SCMP_SYS(chown), 1 }, { SCMP_SYS(lchown), 1 },
-	{ SCMP_SYS(fchown), 1 }, { SCMP_SYS(fchownat), 2 } };
-
-/*
- * A program that saves by rename gives its new file the old one's owner. We let
- * that chown succeed without effect, since the hand-back makes the file yours.
- */
-static void
-excuse_chown(scmp_filter_ctx filter)
-{
-	static const uint32_t ids[][2] = { { OVERFLOW_ID, OVERFLOW_ID },
-		{ OVERFLOW_ID, UNCHANGED }, { UNCHANGED, OVERFLOW_ID } };
-
-	for (size_t i = 0; i < COUNT(chown_calls); i++)
-		for (size_t j = 0; j < COUNT(ids); j++) {
-			const unsigned owner = chown_calls[i].owner;
-			const struct scmp_arg_cmp both[] = {
-				{ owner, SCMP_CMP_MASKED_EQ, UINT32_MAX,
-				    ids[j][0] },
-				{ owner + 1, SCMP_CMP_MASKED_EQ, UINT32_MAX,
-				    ids[j][1] }
-			};
-
-			filter_must(
-			    seccomp_rule_add_array(filter, SCMP_ACT_ERRNO(0),
-				chown_calls[i].number, COUNT(both), both));
-		}
-}
-
 /* seccomp_load(3) cannot pass WAIT_KILLABLE before libseccomp 2.6. */
 static int
 load(scmp_filter_ctx filter)
@@ -112,9 +75,10 @@ filter_ownership(void)
 			SCMP_CMP_NE, 0, 0 };
 
 		filter_must(seccomp_rule_add_array(filter, SCMP_ACT_NOTIFY,
-		    call->number, call->payload != A_MODE, &has_times));
+		    call->number,
+		    call->payload != A_MODE && call->payload != OWNERS,
+		    &has_times));
 	}
-	excuse_chown(filter);
 
 	const int listener = load(filter);
 

@@ -13,6 +13,12 @@ const struct owned_call owned_calls[] = {
 	{ SYS_fchmodat, A_MODE, 0, 1, 2, -1 },
 	{ FCHMODAT2, A_MODE, 0, 1, 2, 3 },
 	{ SYS_utimensat, TIMESPECS, 0, 1, 2, 3 },
+	{ SYS_fchown, OWNERS, 0, -1, 1, -1 },
+	{ SYS_fchownat, OWNERS, 0, 1, 2, 4 },
+#ifdef SYS_chown
+	{ SYS_chown, OWNERS, -1, 0, 1, -1 },
+	{ SYS_lchown, OWNERS, -1, 0, 1, NEVER_FOLLOWS },
+#endif
 #ifdef SYS_chmod
 	{ SYS_chmod, A_MODE, -1, 0, 1, -1 },
 #endif

@@ -5,10 +5,14 @@
 
 enum payload {
 	A_MODE,
+	OWNERS, /* a uid, and a gid in the next argument */
 	TIMESPECS,
 	TIMEVALS,
 	A_UTIMBUF
 };
+
+/* In place of `flags', for a call that acts on a link itself. */
+#define NEVER_FOLLOWS (-2)
 
 /* The numbers are those of arguments; -1 for one that the call lacks. */
 struct owned_call {
