@@ -5,6 +5,7 @@ SDK_VERSION=0.3.358
 OLD_RELEASE=0.2.0 OLD_COMMIT=c23aab6
 HUSKY_VERSION=9.1.7
 VITE_VERSION=7.3.8 VITEST_VERSION=3.2.4
+PLAYWRIGHT_VERSION=1.64.1
 NPM_FOLDER=/opt/claude-safe-tests
 PACKAGES=(
 	autoconf automake gcc make pkgconf
@@ -14,7 +15,7 @@ PACKAGES=(
 	clang-format clang-tidy mandoc shellcheck
 	attr cmake curl iproute2 jq openssh-client procps python3 python3-venv
 	gdb openssh-server openssl patch python3-pip strace tmux
-	fish zsh
+	chromium fish zsh
 	gnupg postgresql python3-dotenv vim-tiny
 	cron debian-archive-keyring
 	bash-static debootstrap podman uidmap
@@ -105,6 +106,7 @@ install_tools() (
 	install_from_npm @anthropic-ai/claude-code "$CLAUDE_VERSION"
 	install_from_npm @anthropic-ai/claude-agent-sdk "$SDK_VERSION"
 	install_from_npm husky "$HUSKY_VERSION"
+	install_from_npm playwright-core "$PLAYWRIGHT_VERSION"
 	install_from_npm vite "$VITE_VERSION"
 	install_from_npm vitest "$VITEST_VERSION"
 	unpack_parser 3 bookworm

@@ -23,6 +23,7 @@
 #include "runner/plan/image/view.h"
 #include "runner/plan/network/network.h"
 #include "runner/plan/system.h"
+#include "runner/plan/toolchains/browsers.h"
 #include "runner/plan/toolchains/installs.h"
 #include "runner/plan/toolchains/toolchains.h"
 #include "runner/plan/variables.h"
@@ -129,6 +130,7 @@ plan_launch(struct plan *plan)
 		plan_show(plan, helper_folder());
 		plan_toolchains(plan);
 	}
+	plan_browsers(plan);
 	plan_network(plan);
 	plan_program(plan);
 	plan_own_tries(plan);
