@@ -43,6 +43,7 @@ enum view_kind {
 	VIEW_DATA,    /* a read-only file that holds `value' */
 	VIEW_EMPTY,   /* a read-only folder that holds only later steps */
 	VIEW_SCRATCH, /* a private, writable folder */
+	VIEW_SPECIAL, /* the host's device or socket `value' at `path' */
 	VIEW_KINDS
 };
 

@@ -1,8 +1,11 @@
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "access/grants/ancestors.h"
 #include "access/grants/grantable.h"
+#include "access/grants/special.h"
 #include "access/walk/walk.h"
 #include "base/escape.h"
 #include "base/file.h"
@@ -164,6 +167,53 @@ check_not_denied(const char *path, bool folder, const struct record *record)
 	    check_not_denied(parent, true, record);
 }
 
+/* Only its owner can change who may use a device or a socket. */
+static bool
+check_usable(const char *path, bool account)
+{
+	AUTO_CLOSE int fd = open_beneath(AT_FDCWD, path, O_HANDLE);
+	AUTO_FREE char *quoted = shell_quote(path);
+	struct stat st;
+
+	if (!account)
+		return access(path, W_OK) == 0 ||
+		    say_error("you cannot use %s yourself: %s", path,
+			strerror(errno));
+	if (fd == -1 || fstat(fd, &st) == -1)
+		return say_error("%s: %s", path, strerror(errno));
+
+	AUTO_FREE struct rights *rights = rights_read(fd, &st);
+
+	if (((rights != NULL ? rights_effective(rights) : (int)st.st_mode) &
+		W_OK) != 0)
+		return true;
+	if (st.st_uid != you()->uid)
+		return say_error(
+		    "%s is closed to %s, and is not yours to open; this opens it until it is "
+		    "made anew, as at a reboot: sudo setfacl -m u:%s:rw %s",
+		    path, runner()->name, runner()->name, quoted);
+	return rights_supported(fd) ||
+	    say_error("%s cannot take an ACL; let everyone write it, "
+		      "or use claude-safe --no-account",
+		path);
+}
+
+static bool
+check_kind(const char *path, const struct stat *st, enum grant_kind kind)
+{
+	if (S_ISDIR(st->st_mode) || S_ISREG(st->st_mode))
+		return true;
+	if (!is_special(st->st_mode))
+		return say_error(
+		    "%s is not a folder, a regular file, a device or a socket",
+		    path);
+	return special_check(path, st) &&
+	    (kind == GRANT_WRITE ||
+		say_error(
+		    "%s is a device or a socket, which cannot be read-only; use --allow",
+		    path));
+}
+
 /*
  * Our own folder may lie directly in a session grant, where it is denied and
  * pinned. If it lay deeper, the session could rename a folder above it.
@@ -180,17 +230,18 @@ session_grant_check(const char *path, enum grant_kind kind, bool account)
 		return false;
 	if (lstat(path, &st) == -1)
 		return say_error("%s: %s", path, strerror(errno));
-	if (!S_ISDIR(st.st_mode) && !S_ISREG(st.st_mode))
-		return say_error(
-		    "%s is neither a folder nor a regular file", path);
+	if (!check_kind(path, &st, kind))
+		return false;
 	if (!record_load(&record))
 		return say_error("%s", record.damage);
 	if (!check_not_denied(path, S_ISDIR(st.st_mode), &record))
 		return false;
 	if (!account)
-		return true;
+		return !is_special(st.st_mode) || check_usable(path, false);
 	if (!rights_between(you()->uid, runner()->uid, runner()->gid))
 		return false;
+	if (is_special(st.st_mode))
+		return check_usable(path, true) && check_reachable(path);
 
 	/* What everyone may read needs no ACL entry. */
 	const bool needs_entry =

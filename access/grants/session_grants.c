@@ -1,10 +1,31 @@
 #include "access/grants/session_grants.h"
 #include "access/grants/ancestors.h"
 #include "access/grants/clear.h"
+#include "access/grants/special.h"
+#include "access/reconcile/report.h"
 #include "access/reconcile/tree.h"
 #include "base/say.h"
 #include "git/skip.h"
 #include "policy/sessions.h"
+
+/* A device or a socket is no tree of the session's, so no monitor opens it. */
+static bool
+open_if_special(const char *path)
+{
+	AUTO_JUDGE struct judge judge = NO_JUDGE;
+	AUTO_GUARDS struct guards guards = NO_GUARDS;
+	AUTO_PASS struct pass pass = NEW_PASS(&update_job, &judge, &guards);
+	struct stat st;
+
+	if (lstat(path, &st) == -1 || !is_special(st.st_mode))
+		return true;
+	judge_open(&judge, path);
+
+	AUTO_CLOSE int lock = tree_lock(&judge, path);
+
+	reconcile_tree(&pass, path, 0);
+	return report_failures(&pass);
+}
 
 bool
 session_grants_begin(const struct session_grants *session_grants)
@@ -17,7 +38,12 @@ session_grants_begin(const struct session_grants *session_grants)
 	for (size_t i = 0; i < session_grants->count; i++)
 		session_grants_add(&record.session_grants,
 		    &session_grants->items[i].grant, session_name());
-	return record_commit(&record);
+
+	bool done = record_commit(&record);
+
+	for (size_t i = 0; done && i < session_grants->count; i++)
+		done = open_if_special(session_grants->items[i].grant.path);
+	return done;
 }
 
 static bool

@@ -6,7 +6,10 @@
 
 #include "access/record/record.h"
 
-/* Records these for this process's session, whose first pass applies them. */
+/*
+ * Records these for this process's session, whose first pass applies them.
+ * Devices and sockets are opened at once.
+ */
 bool session_grants_begin(const struct session_grants *);
 
 /*

@@ -250,6 +250,26 @@ ask_to_hand_down(const struct visit *visit, bool keep)
 		rpc_hand_down(visit->node, wanted);
 }
 
+/*
+ * A device or a socket is open only while a session grant names it. A monitor
+ * opens none, since its session could have moved another to that name. Nor does
+ * it call one done, which would let the session chmod it.
+ */
+static enum outcome
+write_special(const struct visit *visit, struct wish wish, enum writing writing)
+{
+	const bool named = named_for_session(visit);
+
+	if (named && !visit->pass->guards->in_session)
+		return apply(visit, wish, writing);
+	if (!named && rights_entry(visit->rights) >= ACCESS_READ &&
+	    apply(visit, (struct wish){ .self = ACCESS_NONE }, writing) ==
+		RIGHTS_FAILED)
+		return RIGHTS_FAILED;
+	visit_count(visit, SPECIAL, 0);
+	return RIGHTS_WAITING;
+}
+
 static enum outcome
 write_rights(const struct visit *visit, bool keep, enum writing writing)
 {
@@ -271,6 +291,9 @@ write_rights(const struct visit *visit, bool keep, enum writing writing)
 
 	const struct wish wish = wish_for(visit, keep);
 
+	if (wish.self >= ACCESS_READ &&
+	    (S_ISSOCK(node->st.st_mode) || S_ISCHR(node->st.st_mode)))
+		return write_special(visit, wish, writing);
 	if (wish.self >= ACCESS_READ && withheld(visit, wish.self))
 		return RIGHTS_WAITING;
 	/* A file in a denied folder may have a second name that is granted. */

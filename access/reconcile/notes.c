@@ -117,10 +117,23 @@ mask_allowed_socket(struct visit *visit)
 	const mode_t mode = visit->node->st.st_mode;
 
 	if ((S_ISSOCK(mode) || S_ISFIFO(mode)) && !pass->guards->in_session &&
-	    visit->ruling.access >= ACCESS_READ &&
+	    visit->ruling.access >= ACCESS_READ && !named_for_session(visit) &&
 	    session_grants_at(
 		&pass->judge->record.session_grants, grant->path) == grant)
 		pass_note(pass, &pass->pins[PIN_MASK], visit->node->path);
+}
+
+/* git's file monitor has a socket too, which a session's git does not use. */
+static bool
+is_closed_socket(const struct visit *visit)
+{
+	const struct node *node = visit->node;
+
+	return S_ISSOCK(node->st.st_mode) && owned_by_you(node) &&
+	    (node->st.st_mode & S_IWOTH) == 0 &&
+	    visit->ruling.access >= ACCESS_READ &&
+	    !visit->pass->judge->accountless && !named_for_session(visit) &&
+	    strstr(node->path, "/.git/") == NULL;
 }
 
 /*
@@ -180,6 +193,8 @@ take_notes(struct visit *visit)
 		pass_note(pass, &pass->stranded, node->path);
 	if (visit->ruling.grant == NULL || visit->ruling.inherited)
 		return;
+	if (is_closed_socket(visit))
+		pass_note(pass, &pass->sockets, node->path);
 	/*
 	 * A held file of yours is recorded too, so that a review opens no
 	 * secret.

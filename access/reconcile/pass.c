@@ -107,6 +107,7 @@ pass_free(struct pass *pass)
 		strings_free(&pass->pins[i]);
 	strings_free(&pass->closed);
 	strings_free(&pass->stranded);
+	strings_free(&pass->sockets);
 	strings_free(&pass->later);
 	strings_free(&pass->again);
 	table_free(&pass->leads);

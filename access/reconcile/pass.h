@@ -73,6 +73,7 @@ struct pass {
 	struct strings pins[PINS];
 	struct strings closed;	 /* folders that could not be looked into */
 	struct strings stranded; /* folders left by the hand-back of 0.2.0 */
+	struct strings sockets;	 /* of yours, which no session grant names */
 	struct strings later;	 /* paths to look at again shortly */
 
 	/* The pass's own. */

@@ -113,6 +113,21 @@ report_stranded(const struct pass *pass)
 		name_stranded(pass->stranded.items[i]);
 }
 
+void
+report_sockets(const struct pass *pass)
+{
+	const size_t count = pass->sockets.count;
+
+	if (count == 0)
+		return;
+
+	AUTO_FREE char *list = strings_sample(&pass->sockets, NAMES_SHOWN);
+	AUTO_FREE char *quoted = shell_quote(pass->sockets.items[0]);
+
+	say("the session cannot connect to your socket%s %s; to let it, start with --allow %s",
+	    plural(count), list, quoted);
+}
+
 bool
 report_hand_back(const struct pass *pass)
 {

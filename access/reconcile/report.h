@@ -8,6 +8,8 @@ void report_skipped(const struct pass *);
 size_t report_held(const char *const *paths);
 /* Names, once each, the folders in which 0.2.0 left files of yours. */
 void report_stranded(const struct pass *);
+/* Names the sockets of yours that are closed, and the option that opens one. */
+void report_sockets(const struct pass *);
 /*
  * Does that, and names what stays the runner's. False if that is a failure; if
  * the host cannot do better, it is said only once.

@@ -56,6 +56,13 @@ is_denied(const struct visit *visit)
 	    visit->ruling.reason != BY_SIBLING_DENY;
 }
 
+bool
+named_for_session(const struct visit *visit)
+{
+	return session_grants_at(&visit->pass->judge->record.session_grants,
+		   visit->node->path) != NULL;
+}
+
 /* The walker cannot go into it, which counts as a failure. */
 static bool
 is_too_deep(const struct visit *visit)

@@ -48,3 +48,5 @@ void visit_report(const struct visit *, enum outcome);
 void read_rights(struct visit *);
 /* Whether it is denied for its own sake, and not for lying beside a grant. */
 bool is_denied(const struct visit *);
+/* Whether a session grant names this very node. */
+bool named_for_session(const struct visit *);

@@ -303,7 +303,8 @@ grant_present(const struct grant *grant)
 	if (fd == -1 || fstat(fd, &st) == -1)
 		return false;
 	if (grant->folder == 0)
-		return S_ISREG(st.st_mode);
+		return S_ISREG(st.st_mode) || S_ISSOCK(st.st_mode) ||
+		    S_ISCHR(st.st_mode);
 	return S_ISDIR(st.st_mode) &&
 	    (st.st_ino == grant->folder || grant->kind == GRANT_TOOL);
 }

@@ -11,7 +11,7 @@ static void
 print_view(const struct steps *view)
 {
 	static const char *const kinds[VIEW_KINDS] = { "read-only", "writable",
-		"link", "generated", "empty", "private" };
+		"link", "generated", "empty", "private", "special" };
 
 	for (size_t i = 0; i < view->count; i++) {
 		const struct step *step = &view->items[i];

@@ -105,6 +105,7 @@ begin_tree(struct monitor *monitor, const char *tree)
 	pass_save(&pass, tree);
 	monitor_keep(monitor, &pass);
 	report_stranded(&pass);
+	report_sockets(&pass);
 	if (!report_failures(&pass)) {
 		say("%s is not as the deny list wants it; mend that and try again",
 		    tree);

@@ -1,5 +1,7 @@
 #include "runner/plan/allow.h"
+#include "access/grants/ancestors.h"
 #include "access/grants/grantable.h"
+#include "access/grants/special.h"
 #include "access/judge/private_data.h"
 #include "access/walk/walk.h"
 #include "base/file.h"
@@ -20,6 +22,14 @@ absolute(const char *path)
 	    *expanded != '/' ? current_folder() : xstrdup("");
 
 	return path_join(folder, expanded);
+}
+
+/* We change no ACL for another's device or socket, unless on the way to it. */
+static bool
+needs_grant(const struct plan *plan, const char *path, const struct stat *st)
+{
+	return !plan->walls.account || st->st_uid == you()->uid ||
+	    ancestors_cover(path);
 }
 
 static void
@@ -55,15 +65,40 @@ add_session_grant(struct plan *plan, const char *path, enum grant_kind kind)
 		die_errno("%s", path);
 	if (S_ISDIR(st.st_mode) && project_holding(plan, path) == NULL)
 		check_folder(path);
-	session_grants_add(&plan->session_grants,
-	    &(struct grant){ .path = (char *)path,
-		.kind = kind,
-		.phase = PHASE_DONE,
-		.folder = S_ISDIR(st.st_mode) ? st.st_ino : 0 },
-	    "");
+	if (!is_special(st.st_mode) || needs_grant(plan, path, &st))
+		session_grants_add(&plan->session_grants,
+		    &(struct grant){ .path = (char *)path,
+			.kind = kind,
+			.phase = PHASE_DONE,
+			.folder = S_ISDIR(st.st_mode) ? st.st_ino : 0 },
+		    "");
 	plan_uncover(plan, VIEW_LINK, path);
 	plan_uncover(plan, VIEW_EMPTY, path);
-	plan_tree(plan, path, kind == GRANT_WRITE);
+	if (is_special(st.st_mode))
+		steps_add(&plan->request.view, VIEW_SPECIAL, path, NULL);
+	else
+		plan_tree(plan, path, kind == GRANT_WRITE);
+}
+
+/*
+ * A folder such as /dev/dri stands for the devices directly in it. False if it
+ * is no such folder.
+ */
+static bool
+add_devices(struct plan *plan, const char *folder, enum grant_kind kind)
+{
+	AUTO_STRINGS struct strings paths = { 0 };
+	bool found = false;
+	struct stat st;
+
+	if (path_below(folder, "/dev"))
+		find_below(&paths, folder, "*");
+	for (size_t i = 0; i < paths.count; i++)
+		if (lstat(paths.items[i], &st) == 0 && S_ISCHR(st.st_mode)) {
+			add_session_grant(plan, paths.items[i], kind);
+			found = true;
+		}
+	return found;
 }
 
 static void
@@ -76,7 +111,8 @@ allow(struct plan *plan, const char *named, enum grant_kind kind)
 	if (trail.strayed)
 		die("%s leads through a link that a session could have made; if you mean %s, name that",
 		    named, trail.real);
-	add_session_grant(plan, trail.real, kind);
+	if (!add_devices(plan, trail.real, kind))
+		add_session_grant(plan, trail.real, kind);
 	expose_links(plan, &trail);
 	plan_home_link(plan, named, trail.real);
 }

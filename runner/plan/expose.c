@@ -246,8 +246,8 @@ plan_expected(struct plan *plan)
 		const bool covered =
 		    i + 1 < view->count && equal(step[1].path, step->path);
 
-		if (step->kind > VIEW_WRITE || covered ||
-		    project_holding(plan, parent) == NULL)
+		if ((step->kind > VIEW_WRITE && step->kind != VIEW_SPECIAL) ||
+		    covered || project_holding(plan, parent) == NULL)
 			continue;
 
 		AUTO_CLOSE int fd =

@@ -141,6 +141,8 @@ add_step(
 
 	if (step->kind == VIEW_LINK)
 		return;
+	if (step->kind == VIEW_SPECIAL)
+		allow_sockets(lines, step->path);
 	add_rule(lines, hidden ? "deny " READING : "allow " READING, "subpath",
 	    step->path);
 	add_rule(lines, writable ? "allow " WRITING : "deny " WRITING,

@@ -44,7 +44,8 @@ add_step(struct strings *argv, const struct step *step, struct bwrap_data *data)
 {
 	static const char *const options[] = { [VIEW_READ] = "--ro-bind",
 		[VIEW_WRITE] = "--bind",
-		[VIEW_LINK] = "--symlink" };
+		[VIEW_LINK] = "--symlink",
+		[VIEW_SPECIAL] = "--dev-bind" };
 
 	if (step->kind == VIEW_DATA) {
 		strings_add_all(

@@ -32,7 +32,8 @@ allow_view(const struct landlock *landlock, const struct steps *view)
 	static const uint64_t by_kind[VIEW_KINDS] = { [VIEW_READ] = READING,
 		[VIEW_DATA] = READING,
 		[VIEW_WRITE] = MAY_ALL,
-		[VIEW_SCRATCH] = MAY_ALL };
+		[VIEW_SCRATCH] = MAY_ALL,
+		[VIEW_SPECIAL] = MAY_READ | WRITING | MAY_IOCTL };
 
 	landlock_allow(landlock, "/", MAY_LIST);
 	landlock_allow(landlock, "/proc", READING | WRITING);
