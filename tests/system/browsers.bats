@@ -1,9 +1,10 @@
 # Headless browsers in a session, with their default options.
-# shellcheck disable=SC2016
 load helpers
 load access
 
 PLAYWRIGHT=/opt/claude-safe-tests/node_modules/playwright-core
+# These only keep the browser from calling its maker's hosts.
+OFFLINE=(--no-proxy-server '--host-resolver-rules=MAP * ~NOTFOUND')
 
 setup_file() {
 	granted_project
@@ -12,7 +13,7 @@ setup_file() {
 }
 
 @test "headless Chromium runs a page's script" {
-	session 'timeout 60 chromium --headless --dump-dom page.html | grep drawn8'
+	session "timeout 60 chromium --headless ${OFFLINE[*]@Q} --dump-dom page.html | grep drawn8"
 }
 
 @test "Playwright finds your cached browser, but not the profiles beside it" {
@@ -26,7 +27,8 @@ setup_file() {
 		chmod u+x $program; touch $browser/INSTALLATION_COMPLETE"
 	cat >"$BATS_TEST_TMPDIR/click.js" <<-END
 		(async () => {
-			const browser = await require("$PLAYWRIGHT").chromium.launch({ channel: "chromium" });
+			const browser = await require("$PLAYWRIGHT").chromium.launch({
+				channel: "chromium", args: ["${OFFLINE[0]}", "${OFFLINE[1]}"] });
 			const page = await browser.newPage();
 			await page.goto("file://$P/page.html");
 			await page.click("button");
