@@ -19,6 +19,7 @@ YOUR_LIBS = checks/lib.a sync/lib.a access/grants/lib.a access/undo/lib.a \
 	access/record/lib.a access/walk/lib.a policy/lib.a $(SHARED_LIBS)
 LAUNCHER_LIBS = runner/launcher/lib.a runner/monitor/lib.a git/session/lib.a \
 	runner/plan/seatbelt/lib.a runner/plan/image/lib.a \
+	runner/plan/clients/lib.a \
 	runner/plan/network/lib.a runner/plan/claude/lib.a \
 	runner/plan/toolchains/lib.a runner/plan/lib.a $(YOUR_LIBS)
 INSTALLER_LIBS = installer/lib.a runner/plan/image/lib.a $(YOUR_LIBS)

@@ -54,6 +54,7 @@ enum store_kind {
 	STORE_LINK,  /* a symbolic link to `value'; or none, if that is empty */
 	STORE_JSON,  /* an object, with the members of `value' laid over it */
 	STORE_LOGIN, /* an object that shares its key with the file `value' */
+	STORE_BYTES, /* replaced by the bytes that `value' has in hexadecimal */
 	STORE_KINDS
 };
 

@@ -6,6 +6,7 @@ OLD_RELEASE=0.2.0 OLD_COMMIT=c23aab6
 HUSKY_VERSION=9.1.7
 VITE_VERSION=7.3.8 VITEST_VERSION=3.2.4
 PLAYWRIGHT_VERSION=1.64.1
+PNPM_VERSION=10.34.10 YARN_VERSION=1.22.22
 NPM_FOLDER=/opt/claude-safe-tests
 PACKAGES=(
 	autoconf automake gcc make pkgconf
@@ -17,6 +18,7 @@ PACKAGES=(
 	gdb openssh-server openssl patch python3-pip strace tmux
 	chromium fish zsh
 	gnupg postgresql python3-dotenv vim-tiny
+	cargo default-jdk-headless golang-go maven
 	cron debian-archive-keyring
 	bash-static debootstrap podman uidmap
 )
@@ -107,6 +109,8 @@ install_tools() (
 	install_from_npm @anthropic-ai/claude-agent-sdk "$SDK_VERSION"
 	install_from_npm husky "$HUSKY_VERSION"
 	install_from_npm playwright-core "$PLAYWRIGHT_VERSION"
+	install_from_npm pnpm "$PNPM_VERSION"
+	install_from_npm yarn "$YARN_VERSION"
 	install_from_npm vite "$VITE_VERSION"
 	install_from_npm vitest "$VITEST_VERSION"
 	unpack_parser 3 bookworm

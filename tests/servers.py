@@ -50,6 +50,8 @@ class Web(BaseHTTPRequestHandler):
     def answer(self, data: bytes, status: int = 200) -> None:
         self.send_response(status)
         self.send_header("Content-Length", str(len(data)))
+        if data.startswith(b"<!DOCTYPE html>"):
+            self.send_header("Content-Type", "text/html")
         self.end_headers()
         self.wfile.write(data)
 

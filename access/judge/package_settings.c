@@ -112,8 +112,7 @@ is_secret_login(const char *login)
 	    !equal(login, "oauth2accesstoken");
 }
 
-/* A word that keeps changing between digits and letters, or to upper case. */
-static bool
+bool
 has_random_word(const char *text)
 {
 	for (size_t length; *text != '\0'; text += length > 0 ? length : 1) {

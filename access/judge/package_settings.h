@@ -11,6 +11,8 @@
 #define PACKAGE_SETTINGS_MAX ((size_t)1 << 20)
 
 bool is_package_settings(const char *name);
+/* A word that keeps changing between digits and letters, or to upper case. */
+bool has_random_word(const char *text);
 /* Whether any line, even a comment, gives a token or a password. */
 bool has_token(const char *text);
 /*

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -75,6 +76,29 @@ put_file(int folder, const char *name, const char *text)
 	return old != NULL && equal(old, text)
 	    ? 0
 	    : replace_copy(folder, name, text, mode);
+}
+
+static int
+put_bytes(int folder, const char *name, const char *hex)
+{
+	const mode_t mode = S_IRUSR | S_IWUSR;
+	const size_t size = strlen(hex) / 2;
+	AUTO_FREE char *bytes = xcalloc(size + 1, 1);
+	size_t length;
+
+	for (size_t i = 0; i < size; i++) {
+		const char pair[] = { hex[2 * i], hex[2 * i + 1], '\0' };
+
+		bytes[i] = (char)strtoul(pair, NULL, 16);
+	}
+	if (clear_way(folder, name, S_IFREG, mode) == -1)
+		return -1;
+
+	AUTO_FREE char *old = read_beneath(folder, name, size, &length);
+
+	return old != NULL && length == size && memcmp(old, bytes, size) == 0
+	    ? 0
+	    : replace_file(folder, name, bytes, size, mode);
 }
 
 static int
@@ -155,6 +179,8 @@ take_step(int store, const struct step *step)
 	switch (step->kind) {
 	case STORE_FILE:
 		return put_file(folder, name, step->value);
+	case STORE_BYTES:
+		return put_bytes(folder, name, step->value);
 	case STORE_LINK:
 		return put_link(folder, name, step->value);
 	case STORE_JSON:

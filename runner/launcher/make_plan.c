@@ -20,6 +20,7 @@
 #include "runner/plan/claude/policy.h"
 #include "runner/plan/claude/program.h"
 #include "runner/plan/claude/setup.h"
+#include "runner/plan/clients/clients.h"
 #include "runner/plan/image/view.h"
 #include "runner/plan/network/network.h"
 #include "runner/plan/system.h"
@@ -128,6 +129,7 @@ plan_launch(struct plan *plan)
 		plan_image(plan);
 	else {
 		plan_show(plan, helper_folder());
+		plan_passwd(plan);
 		plan_toolchains(plan);
 	}
 	plan_browsers(plan);
@@ -143,6 +145,7 @@ plan_launch(struct plan *plan)
 	offer_added_folders(plan);
 	plan_allowed(plan);
 	mcp_advise(plan, config);
+	plan_clients(plan);
 	plan_claude_policy(plan);
 	if (plan->options.env != NULL)
 		plan_image_view(plan);

@@ -15,12 +15,16 @@ static const char *const allowed[] = { "PATH", "LANG", "LANGUAGE", "LC_*", "TZ",
 	"CLAUDE_AGENT_SDK_*", "DISABLE_*", "MCP_*", "MAX_*_TOKENS",
 	"BASH_*_TIMEOUT_MS", "BASH_MAX_OUTPUT_LENGTH", "API_TIMEOUT_MS",
 	"DO_NOT_TRACK", "USE_BUILTIN_RIPGREP", "HTTP_PROXY", "HTTPS_PROXY",
-	"NO_PROXY", "http_proxy", "https_proxy", "no_proxy", NULL };
+	"NO_PROXY", "http_proxy", "https_proxy", "no_proxy", "SSL_CERT_DIR",
+	NULL };
+
+const char *const authority_variables[] = { "NODE_EXTRA_CA_CERTS",
+	"SSL_CERT_FILE", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO",
+	"REQUESTS_CA_BUNDLE", "PIP_CERT", "CARGO_HTTP_CAINFO",
+	"NPM_CONFIG_CAFILE", "AWS_CA_BUNDLE", NULL };
 
 /* Each of these names a file or folder, which is exposed read-only. */
-static const char *const paths[] = { "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE",
-	"SSL_CERT_DIR", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO",
-	"REQUESTS_CA_BUNDLE", "PIP_CERT", "TERMINFO", "CLAUDE_CODE_CLIENT_CERT",
+static const char *const paths[] = { "TERMINFO", "CLAUDE_CODE_CLIENT_CERT",
 	"CLAUDE_CODE_CLIENT_KEY", NULL };
 
 static const char *const aws[] = { "AWS_REGION", "AWS_DEFAULT_REGION",
@@ -66,6 +70,7 @@ variable_is_listed(const char *name)
 {
 	/* The session has a /tmp of its own. */
 	return (words_match(allowed, name) || words_have(paths, name) ||
+		   words_have(authority_variables, name) ||
 		   words_match(aws, name) || words_match(google, name)) &&
 	    !equal(name, "CLAUDE_CODE_TMPDIR") && !is_other_secret(name);
 }

@@ -5,6 +5,9 @@
 
 #include "runner/plan/plan.h"
 
+/* Each names a file of certificate authorities. The list ends in NULL. */
+extern const char *const authority_variables[];
+
 /* Returns the NAME of NAME=VALUE. */
 NEVER_NULL char *variable_name(const char *);
 

@@ -43,6 +43,10 @@ setup_file() {
 
 teardown() { stop_mock; }
 
+@test "the passwd entry names the session's home" {
+	session --env one '[[ $(getent passwd "$(id -u)" | cut -d: -f6) == "$HOME" ]]'
+}
+
 @test "Claude uses the package, edits the project, and cannot read the home or .env" {
 	start_mock "$(call Bash command 'greet >made && chmod +x README && id -un')" \
 		"$(call Bash command 'cat /home/alice/secret')" \

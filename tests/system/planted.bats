@@ -9,13 +9,20 @@ H=/home/alice
 setup_file() { granted_project; }
 
 @test "a certificate's variable does not follow a project's link" {
-	put certs/ca.pem yours
-	put private/notes SECRET
-	put p/certs/ca.pem project
+	local pem='-----BEGIN CERTIFICATE-----\n%s\n-----END CERTIFICATE-----'
+
+	# shellcheck disable=SC2059
+	{
+		put certs/ca.pem "$(printf -- "$pem" yoursxxx)"
+		put private/notes "$(printf -- "$pem" SECRETxx)"
+		put p/certs/ca.pem "$(printf -- "$pem" projectx)"
+	}
 	USER_ENV+=("SSL_CERT_FILE=$H/certs/ca.pem" "REQUESTS_CA_BUNDLE=$P/certs/ca.pem")
-	[[ $(session 'cat $SSL_CERT_FILE $REQUESTS_CA_BUNDLE') == $'yours\nproject' ]]
-	session "ln -sf $H/private certs/ca.pem"
-	session "test -f \$SSL_CERT_FILE && ! cat $H/private/notes"
+	session 'grep -qx yoursxxx $SSL_CERT_FILE; grep -qx projectx $REQUESTS_CA_BUNDLE
+		! grep -x projectx $SSL_CERT_FILE $NODE_EXTRA_CA_CERTS'
+	session "ln -sf $H/private/notes certs/ca.pem"
+	session "test -f \$REQUESTS_CA_BUNDLE
+		! cat \$REQUESTS_CA_BUNDLE $H/private/notes | grep SECRETxx"
 }
 
 @test "a project's link does not get a denied file copied in" {

@@ -84,8 +84,8 @@ widens(const char *name)
 {
 	return words_match(
 	    WORDS("*URL*", "*_PROXY", "*_proxy", "*CERT*", "*CLIENT_KEY",
-		"*CA_BUNDLE", "*CAINFO", "TERMINFO", "AWS_*", "GOOGLE_*",
-		"*_USE_*", "*_RESOURCE"),
+		"*CA_BUNDLE", "*CAINFO", "*CAFILE", "TERMINFO", "AWS_*",
+		"GOOGLE_*", "*_USE_*", "*_RESOURCE"),
 	    name);
 }
 

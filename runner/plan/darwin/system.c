@@ -74,3 +74,10 @@ plan_system(struct plan *plan)
 	if (plan->walls.confinement)
 		add_scratch(&plan->request);
 }
+
+/* Without mounts, the user database stays as it is. */
+void
+plan_passwd(struct plan *plan)
+{
+	(void)plan;
+}

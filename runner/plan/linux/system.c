@@ -48,8 +48,10 @@ add_etc(struct steps *view)
 		/* Programs read the time zone's name from its link. */
 		AUTO_FREE char *target = read_link(etc, names.items[i]);
 
-		steps_add(
-		    view, VIEW_LINK, path, target != NULL ? target : real);
+		/* plan_passwd() makes that one. */
+		if (!equal(path, "/etc/passwd"))
+			steps_add(view, VIEW_LINK, path,
+			    target != NULL ? target : real);
 	}
 }
 

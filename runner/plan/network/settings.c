@@ -20,6 +20,11 @@ set_proxy_variables(struct request *request)
 	request_setenv(request, "HTTP_PROXY", PROXY_URL);
 	request_setenv(request, "https_proxy", PROXY_URL);
 	request_setenv(request, "HTTPS_PROXY", PROXY_URL);
+	/*
+	 * Yarn 2 and later have no list of exceptions, so plain HTTP is left
+	 * for a registry inside the session.
+	 */
+	request_setenv(request, "YARN_HTTPS_PROXY", PROXY_URL);
 	request_setenv(request, "no_proxy", INSIDE);
 	request_setenv(request, "NO_PROXY", INSIDE);
 	request_setenv(request, "NODE_USE_ENV_PROXY", "1");

@@ -70,8 +70,8 @@ proxy_share(struct request *request, struct strings *words, uint16_t port,
 	AUTO_FREE char *encoded = base64(login);
 	AUTO_FREE char *url = format("http://%s@127.0.0.1:%u", login, port);
 
-	for (const char *const *name = WORDS(
-		 "http_proxy", "HTTP_PROXY", "https_proxy", "HTTPS_PROXY");
+	for (const char *const *name = WORDS("http_proxy", "HTTP_PROXY",
+		 "https_proxy", "HTTPS_PROXY", "YARN_HTTPS_PROXY");
 	     *name != NULL; name++)
 		request_setenv(request, *name, url);
 	strings_put(words, PROXY_PASS, format("Basic %s", encoded));

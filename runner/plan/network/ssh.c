@@ -3,7 +3,6 @@
 
 #include "base/escape.h"
 #include "base/path.h"
-#include "base/user.h"
 #include "channel/image.h"
 #include "channel/sudo.h"
 #include "runner/plan/claude/files.h"
@@ -119,18 +118,11 @@ give_command(struct plan *plan)
 void
 plan_ssh(struct plan *plan)
 {
-	/* ssh takes the home from the user database, and not from HOME. */
-	AUTO_FREE char *expected = path_join(
-	    plan->walls.account ? runner()->home : you()->home, ".ssh");
-	AUTO_FREE char *keys = plan_home_path(plan, ".ssh");
-
 	if (plan->request.settings[SET_SCRATCH] != NULL) {
 		give_command(plan);
 		return;
 	}
 	give_keys(plan);
-	if (!plan->walls.confinement)
-		return;
-	steps_add(&plan->request.view, VIEW_LINK, expected, keys);
-	replace_system_settings(plan);
+	if (plan->walls.confinement)
+		replace_system_settings(plan);
 }

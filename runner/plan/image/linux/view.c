@@ -9,6 +9,7 @@
 #include "runner/plan/image/linux/contents.h"
 #include "runner/plan/image/linux/host.h"
 #include "runner/plan/image/view.h"
+#include "runner/plan/system.h"
 
 /* The whole image, for links to lead into: a link costs less than a mount. */
 #define WHOLE "/.image"
@@ -112,13 +113,13 @@ add_account(
 }
 
 static void
-add_etc(const struct image *image, struct steps *view)
+add_etc(struct plan *plan)
 {
+	const struct image *image = plan->image;
+	struct steps *view = &plan->request.view;
 	const struct runner *me = runner();
 
-	add_account(image, view, "/etc/passwd",
-	    format("%s:x:%u:%u::%s:%s", me->name, me->uid, me->gid, me->home,
-		image_shell(image)));
+	add_account(image, view, "/etc/passwd", passwd_entry(plan));
 	add_account(
 	    image, view, "/etc/group", format("%s:x:%u:", me->name, me->gid));
 	for (const char *const *path =
@@ -142,7 +143,7 @@ plan_image_view(struct plan *plan)
 	if (plan->options.bash)
 		strings_put(&request->argv, 0, xstrdup(image_shell(image)));
 	host_show_libc(plan, image);
-	add_etc(image, &request->view);
+	add_etc(plan);
 	steps_add(&request->view, VIEW_READ, WHOLE, image->tree);
 	fill(image, &request->view, request->view.count, "/");
 }
