@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "access/judge/package_settings.h"
 #include "access/ownership/draft.h"
 #include "base/file.h"
 #include "base/path.h"
@@ -49,8 +50,10 @@ is_harmless(const char *key, const char *value)
 		return *value != '!' && *value != '-' &&
 		    strstr(value, "://") == NULL;
 	if (words_match(WORDS("url.https://*.insteadof"), key))
-		return strpbrk(key, "@?") == NULL &&
-		    !words_match(WORDS("*://*:*@*"), value);
+		return strpbrk(key, "@?") == NULL && !has_random_word(key) &&
+		    !words_match(WORDS("*:*:*@*", "[Hh][Tt][Tt][Pp]*://*[@?]*"),
+			value) &&
+		    !has_random_word(value);
 	if (equal(key, "core.hookspath"))
 		return *value != '/' && *value != '~';
 	return words_match(harmless, key);

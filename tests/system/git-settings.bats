@@ -33,6 +33,11 @@ teardown() {
 	you 'set() { git config --global "$@"; }
 		set credential.helper "!echo password=SECRET"
 		set url.https://x:SECRET@example.test/.insteadOf https://example.test/
+		set url.https://example.test/.insteadOf https://SECRET@example.test/
+		set url.https://example.test/SECRETa1B2c3D4e5/.insteadOf corp:
+		set url.https://a.test/.insteadOf https://a.test/SECRETa1B2c3D4e5/
+		set url.https://b.test/.insteadOf ssh://git@b.test/
+		set --add url.https://b.test/.insteadOf git@b.test:
 		set http.extraHeader "Authorization: SECRET"
 		set github.token SECRET
 		set alias.up "!TOKEN=SECRET deploy"
@@ -45,6 +50,7 @@ teardown() {
 	grant .
 	run -0 --separate-stderr session 'git st; git commit -q --allow-empty -m x; ! grep -r SECRET ~'
 	[[ $output == '?? b' ]]
+	[[ $(session 'git config --get-all url.https://b.test/.insteadOf' | xargs) == 'ssh://git@b.test/ git@b.test:' ]]
 }
 
 @test "git status hashes no file again, on either side" {
