@@ -16,16 +16,12 @@ static const char *const allowed[] = { "PATH", "LANG", "LANGUAGE", "LC_*", "TZ",
 	"BASH_*_TIMEOUT_MS", "BASH_MAX_OUTPUT_LENGTH", "API_TIMEOUT_MS",
 	"DO_NOT_TRACK", "USE_BUILTIN_RIPGREP", "HTTP_PROXY", "HTTPS_PROXY",
 	"NO_PROXY", "http_proxy", "https_proxy", "no_proxy", "SSL_CERT_DIR",
-	NULL };
+	"TERMINFO", NULL };
 
 const char *const authority_variables[] = { "NODE_EXTRA_CA_CERTS",
 	"SSL_CERT_FILE", "CURL_CA_BUNDLE", "GIT_SSL_CAINFO",
 	"REQUESTS_CA_BUNDLE", "PIP_CERT", "CARGO_HTTP_CAINFO",
 	"NPM_CONFIG_CAFILE", "AWS_CA_BUNDLE", NULL };
-
-/* Each of these names a file or folder, which is exposed read-only. */
-static const char *const paths[] = { "TERMINFO", "CLAUDE_CODE_CLIENT_CERT",
-	"CLAUDE_CODE_CLIENT_KEY", NULL };
 
 static const char *const aws[] = { "AWS_REGION", "AWS_DEFAULT_REGION",
 	"AWS_PROFILE", "AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY",
@@ -69,7 +65,7 @@ bool
 variable_is_listed(const char *name)
 {
 	/* The session has a /tmp of its own. */
-	return (words_match(allowed, name) || words_have(paths, name) ||
+	return (words_match(allowed, name) ||
 		   words_have(authority_variables, name) ||
 		   words_match(aws, name) || words_match(google, name)) &&
 	    !equal(name, "CLAUDE_CODE_TMPDIR") && !is_other_secret(name);
@@ -97,16 +93,13 @@ check_passed(const struct strings *names)
 	}
 }
 
-/*
- * Exposes the file that a variable names. That often lies in a project, as in a
- * virtual environment, where a session could have left a link.
- */
-static void
-show_named(struct plan *plan, const char *variable)
+/* The file may lie in a project, where a session could have left a link. */
+void
+variable_expose(struct plan *plan, const char *variable)
 {
 	AUTO_TRAIL struct trail trail = { 0 };
 
-	if (!trail_follow(&trail, plan, env(variable)))
+	if (env(variable) == NULL || !trail_follow(&trail, plan, env(variable)))
 		return;
 	if (!trail.planted)
 		plan_show(plan, env(variable));
@@ -131,9 +124,8 @@ plan_environment(struct plan *plan)
 		if (variable_is_allowed(key) ||
 		    strings_has(&plan->options.pass_env, key))
 			strings_add(&request->environment, *variable);
-		if (words_have(paths, key) && env(key) != NULL)
-			show_named(plan, key);
 	}
+	variable_expose(plan, "TERMINFO");
 	request_setenv(request, "USER", name);
 	request_setenv(request, "LOGNAME", name);
 	request_setenv(request, "CLAUDE_SAFE", "1");

@@ -21,3 +21,5 @@ bool variable_is_listed(const char *name);
 bool variable_is_allowed(const char *name);
 
 void plan_environment(struct plan *);
+/* Exposes the file or folder that a variable names, if any, read-only. */
+void variable_expose(struct plan *, const char *variable);

@@ -130,6 +130,26 @@ no_token() {
 	[[ $(call_result 0) == reached ]]
 }
 
+@test "a client certificate and its key arrive, whatever their names, and gain no ACL" {
+	local wall
+
+	put certs/me.pem certificate 600
+	put certs/me.key key 600
+	USER_ENV=("CLAUDE_CODE_CLIENT_CERT=$H/certs/me.pem" "CLAUDE_CODE_CLIENT_KEY=$H/certs/me.key")
+	for wall in --skip-checks --no-account; do
+		session "$wall" 'grep -x certificate "$CLAUDE_CODE_CLIENT_CERT"; grep -x key "$CLAUDE_CODE_CLIENT_KEY"'
+	done
+	[[ $(getfacl -p "$H"/certs/me.*) != *claude-runner:r* ]]
+}
+
+@test "a client certificate's key stays out when the proxy presents it" {
+	put certs/identity "$(</srv/server.pem)" 600
+	USER_ENV=(CLAUDE_CODE_CLIENT_{CERT,KEY}"=$H/certs/identity" ANTHROPIC_API_KEY=dummy
+		CLAUDE_CODE_CLIENT_KEY_PASSPHRASE=SECRET)
+	session "test ! -e $H/certs/identity; ! env | grep CLAUDE_CODE_CLIENT"
+	session --pass-env CLAUDE_CODE_CLIENT_KEY 'grep -q "PRIVATE KEY" "$CLAUDE_CODE_CLIENT_KEY"'
+}
+
 @test "npm and Yarn use your registry, without its token" {
 	put .npmrc $'\xef\xbb\xbf'"registry = $LOGIN/npm/ ; SECRET"$'\r\n//a.ok.test/:_authToken=SECRET\r\n_auth=SECRET'
 	put .yarnrc "registry \"$LOGIN/npm/\""

@@ -11,6 +11,7 @@
 #include "runner/plan/clients/authorities.h"
 #include "runner/plan/clients/clients.h"
 #include "runner/plan/clients/filter.h"
+#include "runner/plan/clients/identity.h"
 #include "runner/plan/clients/java.h"
 #include "runner/plan/clients/pnpm.h"
 #include "runner/plan/expose.h"
@@ -260,6 +261,7 @@ plan_clients(struct plan *plan)
 	plan_pnpm_store(plan, found.pnpm_store, &found.pnpm_rc);
 	give_copy(plan, PNPM_RC, &found.pnpm_rc);
 	plan_authorities(plan, &found.authorities);
+	plan_identity(plan);
 	plan_java(plan);
 	strings_free(&found.authorities);
 	strings_free(&found.pnpm_rc);
