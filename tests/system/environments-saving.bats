@@ -77,7 +77,7 @@ note_is() { [[ $(safe --env tiny --bash 'echo "$(</note)"') == "$1" ]]; }
 	run ! safe --env tiny --bash 'while read -r key words; do
 		[[ $key != ProxyCommand ]] || ${words% %h*} bad.test 22
 	done </etc/ssh/ssh_config'
-	[[ $output == *'network-allow bad.test:22'* ]]
+	[[ $output == *'claude-safe-allow bad.test:22'* ]]
 }
 
 @test "an image's links choose nothing of the host's" {

@@ -195,7 +195,7 @@ for _ in range(3001): os.mkdir(\"d\"); os.chdir(\"d\")"'
 	[[ $output == *"claude-safe-grant-access $P" ]]
 	start_terminal "$P/sub"
 	type_line 'claude-safe --bash "echo in \$PWD"'
-	wait_for_text "access to $P? [Y/n]"
+	wait_for_text "access to $P, and"
 	type_line y
 	wait_for_text "in $P/sub"
 	stop_terminal

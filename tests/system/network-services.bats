@@ -89,7 +89,7 @@ fetch() { curl -fs -m 20 --noproxy '*' "$@"; }
 	rm "$(command -v socat)"
 
 	run -128 session --network-allow a.ok.test 'git push bob@a.ok.test:r.git main'
-	[[ $output == *"a.ok.test:22 is not allowed; allow it with"* ]]
+	[[ $output == *"a.ok.test:22 is not allowed; ask the user to run"* ]]
 	for wall in --network-allow=a.ok.test:22 --network-unrestricted; do
 		session "$wall" 'git push bob@a.ok.test:r.git main'
 	done
