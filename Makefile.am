@@ -25,7 +25,7 @@ LAUNCHER_LIBS = runner/launcher/lib.a runner/monitor/lib.a git/session/lib.a \
 INSTALLER_LIBS = installer/lib.a runner/plan/image/lib.a $(YOUR_LIBS)
 
 # This is left for the tests.
-LDADD = installer/lib.a $(LAUNCHER_LIBS) $(CMOCKA_LIBS)
+LDADD = installer/lib.a runner/errand/lib.a $(LAUNCHER_LIBS) $(CMOCKA_LIBS)
 
 noinst_LIBRARIES =
 bin_PROGRAMS =
@@ -50,11 +50,12 @@ include uninstall/local.am
 include data/local.am
 include tests/local.am
 
-install-data-hook: install-completions
-uninstall-local: uninstall-completions
+install-data-hook: install-completions install-shims
+uninstall-local: uninstall-completions uninstall-shims
 # A folder that holds something of someone else's stays.
 uninstall-hook:
 	-rmdir "$(DESTDIR)$(profilesdir)" "$(DESTDIR)$(pkgdatadir)" \
+		"$(DESTDIR)$(gitshimdir)" "$(DESTDIR)$(pathshimdir)" \
 		"$(DESTDIR)$(pkglibexecdir)"
 
 EXTRA_DIST += debian

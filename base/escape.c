@@ -152,3 +152,20 @@ json_bytes_value(const json_t *value)
 
 	return text != NULL ? decode_bytes(text) : NULL;
 }
+
+char *
+without_logins(const char *text)
+{
+	char *result = xstrdup(text);
+
+	for (char *at = result; (at = strstr(at, "://")) != NULL;) {
+		at += strlen("://");
+
+		char *host = at + strcspn(at, "/ \n");
+
+		while (host > at && host[-1] != '@')
+			host--;
+		memmove(at, host, strlen(host) + 1);
+	}
+	return result;
+}

@@ -26,3 +26,6 @@ NEVER_NULL char *decode_bytes(const char *);
 /* The same as a JSON value. NULL if the value is not a string. */
 json_t *json_bytes(const char *);
 char *json_bytes_value(const json_t *);
+
+/* Takes the user and password out of each URL in a message. */
+NEVER_NULL char *without_logins(const char *);

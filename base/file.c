@@ -179,6 +179,19 @@ write_all(int fd, const void *data, size_t length)
 	return 0;
 }
 
+int
+pump(int from, int to)
+{
+	char data[1 << 16];
+	ssize_t got;
+
+	while ((got = read(from, data, sizeof(data))) != 0)
+		if (got == -1 ? errno != EINTR
+			      : write_all(to, data, (size_t)got) == -1)
+			return -1;
+	return 0;
+}
+
 char *
 random_name(void)
 {

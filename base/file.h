@@ -40,6 +40,8 @@ int folder_names(const char *path, struct strings *names);
 /* 32 hexadecimal digits that nobody can guess. */
 NEVER_NULL char *random_name(void);
 int write_all(int fd, const void *, size_t);
+/* Copies from one descriptor to the other, until the first ends. */
+int pump(int from, int to);
 /* Afterwards `name' is the old file or the new one, whole, with this mode. */
 int replace_file(int dir, const char *name, const void *, size_t, mode_t);
 /*

@@ -62,6 +62,10 @@ enum message_kind {
 	MSG_REFUSED,  /* host:port, and the address if that was the reason */
 	MSG_FORWARD,  /* port to listen on inside; in reply, an errno */
 
+	MSG_ERRANDS, /* the socket on which they arrive, from init on to the
+			monitor */
+	MSG_ERRAND,  /* see channel/errand.h */
+
 	/* From claude-safe-allow to the monitor. */
 	MSG_WIDEN,  /* an option and its value; in reply, "done" and a text */
 	MSG_NARROW, /* the same, to take it back */

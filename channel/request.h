@@ -27,6 +27,7 @@ enum setting {
 	SET_ROOT,    /* a user namespace to be root in, for its root shell */
 	SET_LOGIN,   /* set if the program alone is to hold the login */
 	SET_TOKEN,   /* a token for the program alone: see channel/login.h */
+	SET_ERRANDS, /* where init is to listen for them */
 	SET_DEBUG,
 	/* Only where there are no namespaces. */
 	SET_SCRATCH,	 /* the session's temporary folder */

@@ -228,3 +228,54 @@ git_config_path(const char *folder, const char *path)
 		return path_join(you()->home, path + 2);
 	return path_from(folder, path);
 }
+
+bool
+git_config_for_errands(const char *key)
+{
+	return words_match(
+	    WORDS("remote.*.url", "remote.*.pushurl", "remote.*.fetch", "url.*",
+		"credential.*", "http.*", "core.sshcommand", "core.askpass",
+		"ssh.variant", "user.*", "committer.*", "gpg.*",
+		"extensions.objectformat"),
+	    key);
+}
+
+const char *
+git_config_last(const struct strings *pairs, const char *key)
+{
+	for (size_t i = pairs->count; i > 0; i -= 2)
+		if (equal(pairs->items[i - 2], key))
+			return pairs->items[i - 1];
+	return NULL;
+}
+
+bool
+git_config_is_true(const char *value)
+{
+	AUTO_FREE char *folded = path_fold(value);
+
+	return words_have(WORDS("true", "yes", "on", "1"), folded);
+}
+
+char *
+git_global_folder(void)
+{
+	return env("XDG_CONFIG_HOME") != NULL
+	    ? path_join(env("XDG_CONFIG_HOME"), "git")
+	    : path_join(you()->home, ".config/git");
+}
+
+struct strings
+git_global_files(void)
+{
+	AUTO_FREE char *folder = git_global_folder();
+	struct strings files = { 0 };
+
+	if (env("GIT_CONFIG_GLOBAL") != NULL) {
+		strings_add(&files, env("GIT_CONFIG_GLOBAL"));
+		return files;
+	}
+	strings_take(&files, path_join(folder, "config"));
+	strings_take(&files, path_join(you()->home, ".gitconfig"));
+	return files;
+}

@@ -21,11 +21,9 @@ git_setting(const char *folder, const char *name, const char *key)
 {
 	AUTO_FREE char *text = git_read(folder, name);
 	AUTO_STRINGS struct strings pairs = git_config_pairs(text);
+	const char *value = git_config_last(&pairs, key);
 
-	for (size_t i = pairs.count; i > 0; i -= 2)
-		if (equal(pairs.items[i - 2], key))
-			return xstrdup(pairs.items[i - 1]);
-	return NULL;
+	return value != NULL ? xstrdup(value) : NULL;
 }
 
 static char *

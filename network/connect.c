@@ -1,7 +1,6 @@
 /* connect HOST PORT: ssh's ProxyCommand in a session. */
 #include <sys/socket.h>
 
-#include <errno.h>
 #include <pthread.h>
 #include <string.h>
 #include <unistd.h>
@@ -33,26 +32,13 @@ await_tunnel(void)
 	die("%s", reason != NULL ? reason + strlen(": ") : answer);
 }
 
-static int
-copy(int from, int to)
-{
-	char data[1 << 16];
-	ssize_t got;
-
-	while ((got = read(from, data, sizeof(data))) != 0)
-		if (got == -1 ? errno != EINTR
-			      : write_all(to, data, (size_t)got) == -1)
-			return -1;
-	return 0;
-}
-
 /*
  * Errors are ignored here, since the main thread reports how the tunnel ended.
  */
 static void *
 send_input(void *unused)
 {
-	(void)copy(STDIN_FILENO, proxy);
+	(void)pump(STDIN_FILENO, proxy);
 	(void)shutdown(proxy, SHUT_WR);
 	return unused;
 }
@@ -90,7 +76,7 @@ main(int argc, char **argv)
 	await_tunnel();
 	if (pthread_create(&sender, NULL, send_input, NULL) != 0)
 		die("cannot start a thread");
-	if (copy(proxy, STDOUT_FILENO) == -1)
+	if (pump(proxy, STDOUT_FILENO) == -1)
 		die_errno("%s", given);
 	return 0;
 }

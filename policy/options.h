@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "policy/errands.h"
 
 /* The walls that are asked for. */
 struct walls {
@@ -17,6 +18,7 @@ struct options {
 	bool bash;
 	char *bash_command; /* NULL for a shell */
 	uint64_t max_processes, max_memory, max_open_files; /* 0 if unset */
+	bool errands[ERRANDS];
 	bool no_undo;
 	uint64_t undo_max_file, undo_max_total,
 	    undo_max_sessions; /* likewise */

@@ -19,6 +19,7 @@ PACKAGES=(
 	chromium fish zsh
 	gnupg postgresql python3-dotenv vim-tiny
 	cargo default-jdk-headless golang-go maven
+	xclip xvfb
 	cron debian-archive-keyring
 	bash-static debootstrap podman uidmap
 )

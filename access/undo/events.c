@@ -102,26 +102,29 @@ tell_files(struct counts *counts, struct strings *parts)
 }
 
 static void
-tell_git(const struct backup *backup, const char *repository,
+tell_git(const struct backup *backup, const struct event *event,
     struct range range, const struct counts *counts, struct strings *parts)
 {
+	const char *repository = event->repository;
 	json_auto_t *old = refs_at(
 	    backup, repository, (struct moment){ .save = range.before });
 	json_auto_t *new =
 	    refs_at(backup, repository, (struct moment){ .save = range.after });
 	AUTO_STRINGS struct strings moves = { 0 };
 	const size_t gone = refs_compare(old, new, &moves);
-	const size_t commits = counts->fifo_in_git
-	    ? 0
+	const struct commits commits = counts->fifo_in_git
+	    ? (struct commits){ 0 }
 	    : commits_made(backup, repository, range, old, new);
 
-	if (commits > 0)
-		strings_addf(
-		    parts, "%zu commit%s made", commits, plural(commits));
+	if (commits.all > 0)
+		strings_addf(parts, "%zu commit%s made", commits.all,
+		    plural(commits.all));
+	if (commits.bare > 0 && event->you_sign)
+		strings_addf(parts, "%zu unsigned", commits.bare);
 	if (gone > 0)
 		strings_addf(
 		    parts, "%zu git ref%s deleted", gone, plural(gone));
-	if (commits + gone == 0)
+	if (commits.all + gone == 0)
 		strings_addf(
 		    parts, "%zu of git's own files changed", counts->of_git);
 }
@@ -142,7 +145,7 @@ counts_in_git(const struct backup *backup, const struct difference *difference)
 
 char *
 changes_summary(
-    const struct backup *backup, const char *repository, struct range range)
+    const struct backup *backup, const struct event *event, struct range range)
 {
 	AUTO_STRINGS struct strings parts = { 0 };
 	struct counts counts = { 0 };
@@ -163,7 +166,7 @@ changes_summary(
 	tell_files(&counts, &parts);
 	strings_free(&counts.examples);
 	if (counts.of_git > 0)
-		tell_git(backup, repository, range, &counts, &parts);
+		tell_git(backup, event, range, &counts, &parts);
 	return parts.count > 0 ? strings_join(&parts, ", ") : NULL;
 }
 
@@ -185,8 +188,7 @@ event_end(struct backup *backup, struct event *event)
 {
 	event->range.after = backup->list.save;
 	event->ended = time_now();
-	event->summary =
-	    changes_summary(backup, event->repository, event->range);
+	event->summary = changes_summary(backup, event, event->range);
 	if (event->summary == NULL && !may_have_lost_work(backup, event->range))
 		timeline_drop(&backup->timeline, backup->fd, event);
 	else if (event_write(backup->fd, event) == -1)

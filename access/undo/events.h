@@ -5,10 +5,10 @@
 
 /*
  * Such as "2 files added, 1 deleted (a, b, c), 1 commit made". Your own changes
- * are left out. NULL if there is nothing to undo. `repository' may be NULL.
+ * are left out. NULL if there is nothing to undo.
  */
 char *changes_summary(
-    const struct backup *, const char *repository, struct range);
+    const struct backup *, const struct event *, struct range);
 
 /*
  * Ends the event at the latest save, which has been committed. One that changed

@@ -265,16 +265,32 @@ is_your_commit(const struct backup *backup, const char *repository,
 	return object != NULL && (object->marks & MARK_YOURS) != 0;
 }
 
-size_t
+/* git rev-list --header gives a commit's name, its headers and its message. */
+static void
+count_commit(const struct backup *backup, const char *repository, uint32_t save,
+    char *text, struct commits *commits)
+{
+	const char *message = strstr(text, "\n\n");
+	const char *signature = strstr(text, "\ngpgsig");
+	const char *id = strsep(&text, "\n");
+
+	if (!is_id(id) || is_your_commit(backup, repository, save, id))
+		return;
+	commits->all++;
+	commits->bare +=
+	    signature == NULL || (message != NULL && signature > message);
+}
+
+struct commits
 commits_made(const struct backup *backup, const char *repository,
     struct range range, json_t *old, json_t *new)
 {
 	AUTO_STRINGS struct strings walk = walk_for(old, new);
-	AUTO_STRINGS struct strings output = { 0 }, ids = { 0 };
-	size_t count = 0;
+	AUTO_STRINGS struct strings output = { 0 };
+	struct commits commits = { 0 };
 
 	if (walk.count == 0)
-		return 0;
+		return commits;
 
 	AUTO_FREE char *name = in_repository(repository, "");
 	AUTO_FREE char *folder = backup_place(backup, name);
@@ -286,12 +302,11 @@ commits_made(const struct backup *backup, const char *repository,
 	scratch_put(&scratch, "walk", input, strlen(input));
 	/* With a damaged repository, the commits that git got to still count.
 	 */
-	scratch_git(&scratch, WORDS("rev-list", "--ignore-missing", "--stdin"),
+	scratch_git(&scratch,
+	    WORDS("rev-list", "--header", "--ignore-missing", "--stdin"),
 	    "walk", &output);
-	strings_split(&ids, output.count > 0 ? output.items[0] : NULL, "\n");
-	for (size_t i = 0; i < ids.count; i++)
-		count += is_id(ids.items[i]) &&
-		    !is_your_commit(
-			backup, repository, range.after, ids.items[i]);
-	return count;
+	for (size_t i = 0; i < output.count; i++)
+		count_commit(
+		    backup, repository, range.after, output.items[i], &commits);
+	return commits;
 }

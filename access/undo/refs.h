@@ -24,9 +24,14 @@ size_t refs_compare(json_t *old, json_t *new, struct strings *lines);
 void refs_not_back(
     json_t *old, json_t *left, json_t *now, struct strings *lines);
 
+struct commits {
+	size_t all;
+	size_t bare; /* of those, the ones with no signature */
+};
+
 /* The commits that sessions added to the branches. This runs git. */
-size_t commits_made(const struct backup *, const char *repository, struct range,
-    json_t *old, json_t *new);
+struct commits commits_made(const struct backup *, const char *repository,
+    struct range, json_t *old, json_t *new);
 
 /* Whether a version of packed-refs, which may be NULL, names the ref. */
 bool packed_has(const struct backup *, const struct version *, const char *ref);

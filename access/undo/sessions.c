@@ -102,8 +102,7 @@ finish_event(const struct saved_session *session, struct backup *backup,
 {
 	const struct range own = { session->before, backup->list.save };
 	const bool overlapped = event->launches > 1;
-	char *summary =
-	    overlapped ? changes_summary(backup, event->repository, own) : NULL;
+	char *summary = overlapped ? changes_summary(backup, event, own) : NULL;
 
 	if (event_is_running(backup->fd, event) || !event_end(backup, event))
 		return summary;
@@ -124,6 +123,7 @@ session_save_after(struct saved_session *session, struct backup *backup,
 
 	if (event == NULL || event->range.after != 0)
 		return NULL;
+	event->you_sign = session->you_sign;
 	if (made == NULL && event->launches == 1) {
 		timeline_drop(&backup->timeline, backup->fd, event);
 		return NULL;

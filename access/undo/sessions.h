@@ -3,11 +3,12 @@
 
 #include "access/undo/save.h"
 
-/* The launcher fills in the first three. */
+/* The launcher fills in the first four. */
 struct saved_session {
 	const char *project;
 	struct save save;
 	uint64_t events_max;
+	bool you_sign; /* so commits without a signature are counted */
 
 	bool unwitnessed; /* the monitor died, and what it saw is lost */
 	uint32_t number, before;

@@ -23,6 +23,7 @@ struct event {
 	char *repository;     /* if it lies outside the project, or NULL */
 	uint64_t file_max;
 	char *summary; /* see changes_summary(); NULL until it has ended */
+	bool you_sign; /* for the summary; it is not stored */
 	bool broken;   /* its end was not seen, so `after' is a later save */
 };
 

@@ -7,6 +7,7 @@
 #include "base/user.h"
 #include "git/config.h"
 #include "git/folder.h"
+#include "git/session/errands.h"
 #include "git/session/settings.h"
 #include "runner/plan/expose.h"
 
@@ -175,6 +176,9 @@ read_yours(struct reading *reading, const char *path, unsigned depth,
 		else if (equal(key, "core.attributesfile"))
 			name_file(
 			    reading->plan, path, &reading->attributes, value);
+		else if (equal(key, "commit.gpgsign"))
+			reading->plan->signs_by_default =
+			    git_config_is_true(value);
 		else if (is_harmless(key, value))
 			strings_add_all(kept, WORDS(key, value));
 	}
@@ -258,25 +262,28 @@ refuse_stand_ins(struct strings *kept)
 }
 
 /*
- * Settings in the environment overrule the repository's. Signing is off because
- * a session does not have your keys.
+ * Settings in the environment overrule the repository's. Signing is off until
+ * you allow that errand, because a session does not have your keys.
  */
 static void
-overrule(struct request *request)
+overrule(struct plan *plan)
 {
-	static const char *const settings[][2] = {
-		{ "commit.gpgsign", "false" },
-		{ "tag.gpgsign", "false" },
-		{ "gc.worktreepruneexpire", "never" },
-	};
-	AUTO_FREE char *count = format("%zu", COUNT(settings));
+	struct request *request = &plan->request;
+	AUTO_STRINGS struct strings pairs = { 0 };
 
-	for (size_t i = 0; i < COUNT(settings); i++) {
-		AUTO_FREE char *key = format("GIT_CONFIG_KEY_%zu", i);
-		AUTO_FREE char *value = format("GIT_CONFIG_VALUE_%zu", i);
+	strings_add_all(&pairs,
+	    WORDS("commit.gpgsign", "false", "tag.gpgsign", "false",
+		"gc.worktreepruneexpire", "never"));
+	git_plan_errands(plan, &pairs);
 
-		request_setenv(request, key, settings[i][0]);
-		request_setenv(request, value, settings[i][1]);
+	AUTO_FREE char *count = format("%zu", pairs.count / 2);
+
+	for (size_t i = 0; i < pairs.count; i += 2) {
+		AUTO_FREE char *key = format("GIT_CONFIG_KEY_%zu", i / 2);
+		AUTO_FREE char *value = format("GIT_CONFIG_VALUE_%zu", i / 2);
+
+		request_setenv(request, key, pairs.items[i]);
+		request_setenv(request, value, pairs.items[i + 1]);
 	}
 	request_setenv(request, "GIT_CONFIG_COUNT", count);
 }
@@ -314,23 +321,26 @@ calm_husky(struct plan *plan)
 void
 plan_git_settings(struct plan *plan)
 {
-	AUTO_FREE char *folder = env("XDG_CONFIG_HOME") != NULL
-	    ? path_join(env("XDG_CONFIG_HOME"), "git")
-	    : path_join(you()->home, ".config/git");
-	AUTO_FREE char *first = path_join(folder, "config");
-	AUTO_FREE char *second = path_join(you()->home, ".gitconfig");
-	const char *only = env("GIT_CONFIG_GLOBAL");
+	AUTO_FREE char *folder = git_global_folder();
+	AUTO_STRINGS struct strings files = git_global_files();
 	AUTO_STRINGS struct strings kept = { 0 };
 	struct reading reading = { .plan = plan,
 		.ignore = path_join(folder, "ignore"),
 		.attributes = path_join(folder, "attributes") };
 
-	if (plan->project != NULL)
-		git_folders_find(plan->project, &reading.folders);
-	read_yours(&reading, only != NULL ? only : first, 0, &kept);
-	if (only == NULL)
-		read_yours(&reading, second, 0, &kept);
+	/* A .git that is a file could lead to any repository of yours. */
+	if (plan->project != NULL &&
+	    git_folders_find(plan->project, &reading.folders) &&
+	    (plan->repository != NULL ||
+		path_below(reading.folders.common, plan->project)))
+		plan->git_folder =
+		    xstrdup(plan->repository != NULL ? plan->repository
+						     : reading.folders.common);
+	for (size_t i = 0; i < files.count; i++)
+		read_yours(&reading, files.items[i], 0, &kept);
+	plan->signs_by_default &= plan->git_folder != NULL;
 	add_ours(plan, &kept);
+	git_use_tokens(plan, &kept);
 	if (plan_mounts(plan))
 		refuse_stand_ins(&kept);
 	strings_add(&kept, "core.excludesfile");
@@ -339,7 +349,7 @@ plan_git_settings(struct plan *plan)
 	copy_file(plan, reading.ignore, GIT_IGNORE_FILE, DRAFT_PREFIX "*\n");
 	copy_file(plan, reading.attributes, GIT_ATTRIBUTES_FILE, "");
 	calm_husky(plan);
-	overrule(&plan->request);
+	overrule(plan);
 	pass_identity(&plan->request);
 	git_folders_free(&reading.folders);
 	free_pointer(&reading.ignore);

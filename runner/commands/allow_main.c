@@ -21,6 +21,10 @@ static const char help[] =
     "  --publish PORT  let this machine reach a server in the session\n"
     "  --folder PATH   read and write this folder too\n"
     "  --read-only     only read the folder\n"
+    "  --fetch         let git fetch from your remotes, with your login\n"
+    "  --push          and push to branches other than the default one\n"
+    "  --sign          sign the session's commits with your key\n"
+    "  --paste         let Ctrl+V give Claude the clipboard's image\n"
     "  --save          also keep it, or any option of claude-safe, for this project\n"
     "  --remove        stop keeping it\n"
     "  --list          what is kept for this project\n";

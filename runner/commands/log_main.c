@@ -19,7 +19,7 @@
 static const char help[] =
     "usage: claude-safe-log [--json] [--follow]\n"
     "\n"
-    "Lists what sessions were refused, oldest first.\n"
+    "Lists what sessions were refused, and the errands done for them, oldest first.\n"
     "\n"
     "  --json    one JSON object to a line\n"
     "  --follow  keep running, and print each new entry\n";

@@ -36,7 +36,7 @@ names_port(const char *name)
 static bool
 is_live(const char *name)
 {
-	return names_port(name) ||
+	return names_port(name) || errand_named(name) != ERRANDS ||
 	    words_have(WORDS("network-allow", "allow", "ro-allow"), name);
 }
 
@@ -203,18 +203,19 @@ bool
 narrow(const char *project, const char *name, const char *value)
 {
 	AUTO_STRINGS struct strings sessions = { 0 };
-	const bool host = equal(name, "network-allow");
+	const bool closes =
+	    equal(name, "network-allow") || errand_named(name) != ERRANDS;
 	bool found = forget(project, name, value);
 
 	sessions_of(project, &sessions);
-	for (size_t i = 0; i < sessions.count && host; i++)
+	for (size_t i = 0; i < sessions.count && closes; i++)
 		found |= ask(sessions.items[i], MSG_NARROW, name, value);
 	if (!found)
 		return say_error(
 		    "%s%s%s is not kept for %s; see claude-safe-allow --list",
 		    name, *value != '\0' ? " " : "", value, project);
 	say("%s%s%s: removed%s", name, *value != '\0' ? " " : "", value,
-	    sessions.count > 0 && !host
+	    sessions.count > 0 && !closes
 		? "; a running session has it until it ends"
 		: "");
 	return true;

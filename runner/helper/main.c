@@ -78,7 +78,7 @@ from_launcher(struct session *session, struct message *message)
 }
 
 /*
- * init shares the view with the session, so we accept only two messages from
+ * init shares the view with the session, so we accept only three messages from
  * it.
  */
 static void
@@ -88,6 +88,9 @@ from_init(struct session *session, struct message *message)
 		pass_on(message, session->peers[JOB].fd);
 	else if (message->kind == MSG_CALLS && session->calls.listener == -1)
 		session->calls.listener = steal_fd(&message->fd);
+	else if (message->kind == MSG_ERRANDS)
+		message_send(session->peers[LAUNCHER].fd, MSG_ERRANDS, NULL,
+		    message->fd);
 }
 
 /* False when the session is over. */
@@ -202,6 +205,9 @@ main(int argc, char **argv)
 
 	const int status = sandbox_end(&session.sandbox);
 
+	if (session.request.settings[SET_CONFINE] == NULL &&
+	    session.request.settings[SET_ERRANDS] != NULL)
+		unlink(session.request.settings[SET_ERRANDS]);
 	stand_ins_report(&session.sandbox.stand_ins);
 	if (has_home)
 		store_finish(&session.request);

@@ -17,6 +17,7 @@
 #include "base/say.h"
 #include "base/signals.h"
 #include "channel/message.h"
+#include "channel/socket.h"
 #include "channel/status.h"
 #include "runner/init/inside.h"
 #include "runner/init/network.h"
@@ -50,6 +51,22 @@ limits_apply(const struct request *request)
 			    MIN(limits[i].rlim_cur, given.rlim_max),
 			    MIN(limits[i].rlim_max, given.rlim_max) }) == -1)
 			die_errno("cannot set the session's limits");
+}
+
+/* The socket is made here, so that in a view nobody else can reach it. */
+static void
+listen_for_errands(int helper, const char *path)
+{
+	if (path == NULL)
+		return;
+
+	const mode_t mask = umask(S_IRWXG | S_IRWXO);
+	AUTO_CLOSE int listener = socket_listen(path);
+
+	umask(mask);
+	if (listener == -1 ||
+	    message_send(helper, MSG_ERRANDS, NULL, listener) == -1)
+		die_errno("%s", path);
 }
 
 static pid_t
@@ -160,6 +177,7 @@ main(int argc, char **argv)
 		die_errno("the session cannot enter %s",
 		    request.settings[SET_FOLDER]);
 	umask((mode_t)request_number(&request, SET_UMASK));
+	listen_for_errands(helper, request.settings[SET_ERRANDS]);
 	sandbox_enter(helper, &request, login);
 	limits_apply(&request);
 

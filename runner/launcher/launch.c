@@ -244,6 +244,7 @@ launch(struct plan *plan)
 	if (plan->walls.account)
 		share_pipes();
 	tell_claude(plan, process.monitor.pins);
+	errands_open(&process.errands, plan);
 	announce(plan);
 	trace(plan, "starting the session helper");
 

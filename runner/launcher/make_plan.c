@@ -21,6 +21,7 @@
 #include "runner/plan/claude/program.h"
 #include "runner/plan/claude/setup.h"
 #include "runner/plan/clients/clients.h"
+#include "runner/plan/errands.h"
 #include "runner/plan/image/view.h"
 #include "runner/plan/network/network.h"
 #include "runner/plan/system.h"
@@ -146,6 +147,7 @@ plan_launch(struct plan *plan)
 	plan_allowed(plan);
 	mcp_advise(plan, config);
 	plan_clients(plan);
+	plan_errands(plan);
 	plan_claude_policy(plan);
 	if (plan->options.env != NULL)
 		plan_image_view(plan);

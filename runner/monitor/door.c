@@ -21,6 +21,9 @@ widen(struct running *running, const char *name, const char *value)
 {
 	struct network *network = &running->network;
 
+	if (errand_named(name) != ERRANDS)
+		return errands_switch(&running->errands, errand_named(name),
+		    true, running->channel);
 	if (equal(name, "allow") || equal(name, "ro-allow"))
 		return folder_open(running, value,
 		    equal(name, "allow") ? GRANT_WRITE : GRANT_READ);
@@ -38,6 +41,9 @@ widen(struct running *running, const char *name, const char *value)
 static bool
 narrow(struct running *running, const char *name, const char *value)
 {
+	if (errand_named(name) != ERRANDS)
+		return errands_switch(&running->errands, errand_named(name),
+		    false, running->channel);
 	return running->plan->network.walled && equal(name, "network-allow") &&
 	    network_disallow(&running->network, value);
 }

@@ -24,6 +24,7 @@ enum {
 	PROXY,
 	OPTIONS,
 	DOOR,
+	ERRAND,
 	SOURCES
 };
 
@@ -55,6 +56,11 @@ hear_helper(struct running *process)
 		message_send_number(process->channel, MSG_ANSWER,
 		    (uint64_t)relay(&process->monitor, &message), -1);
 		return true;
+	case MSG_ERRANDS:
+		if (process->errands.listener == -1 &&
+		    fcntl(message.fd, F_SETFL, O_NONBLOCK) == 0)
+			process->errands.listener = steal_fd(&message.fd);
+		return true;
 	default:
 		warning("ending the session: its helper is out of turn");
 		return false;
@@ -84,6 +90,7 @@ serve(struct running *process, int lifeline)
 		[PROXY] = { .events = POLLIN },
 		[OPTIONS] = { .fd = process->network.changes,
 		    .events = POLLIN },
+		[ERRAND] = { .events = POLLIN },
 		[DOOR] = { .fd = process->door, .events = POLLIN },
 	};
 
@@ -98,6 +105,7 @@ serve(struct running *process, int lifeline)
 
 		const int timeout = monitor_sleep(&process->monitor);
 
+		sources[ERRAND].fd = process->errands.listener;
 		sources[PROXY].fd = process->network.proxy;
 		if (poll(sources, SOURCES, timeout) == -1 && errno != EINTR)
 			die_errno("poll");
@@ -118,6 +126,8 @@ serve(struct running *process, int lifeline)
 			network_hear(&process->network);
 		if (sources[OPTIONS].revents != 0)
 			network_reload(&process->network);
+		if (sources[ERRAND].revents != 0)
+			errands_admit(&process->errands);
 		if (sources[DOOR].revents != 0)
 			door_answer(process);
 		monitor_send_pins(&process->monitor, process->channel);
@@ -146,6 +156,7 @@ monitor_main(struct running *process, int lifeline)
 	drain(lifeline);
 	rpc_use(-1);
 	network_end(&process->network);
+	process->monitor.saver.errands = errands_end(&process->errands);
 
 	const bool tidy = monitor_end(&process->monitor, &process->session);
 

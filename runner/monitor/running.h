@@ -1,6 +1,7 @@
 /* A session that is running, as its launcher and its monitor hold it. */
 #pragma once
 
+#include "runner/monitor/errands.h"
 #include "runner/monitor/monitor.h"
 #include "runner/monitor/network.h"
 
@@ -11,4 +12,5 @@ struct running {
 	int door;	   /* see session_listen() */
 	struct monitor monitor;
 	struct network network;
+	struct errands errands;
 };

@@ -30,6 +30,7 @@ saver_init(
 			    options->undo_max_total, USUAL_TOTAL_MAX) },
 		    .events_max = or_usual(
 			options->undo_max_sessions, USUAL_SESSIONS_MAX),
+		    .you_sign = plan->signs_by_default,
 		    .lock = -1 } };
 }
 
@@ -70,9 +71,15 @@ saver_end(struct saver *saver, bool stirred)
 	    ? session_save_after(&saver->session, &saver->backup,
 		  stirred ? &saver->made : NULL, saver->ended)
 	    : NULL;
+	AUTO_FREE char *errands = saver->errands != NULL
+	    ? format("%s (see claude-safe-log)", saver->errands)
+	    : NULL;
 
 	if (summary != NULL)
-		say("%s; see claude-safe-undo --diff, or take it back with claude-safe-undo",
+		say("%s%s%s; see claude-safe-undo --diff, or take it back with claude-safe-undo",
+		    errands != NULL ? errands : "", errands != NULL ? "; " : "",
 		    summary);
+	else if (errands != NULL)
+		say("%s", errands);
 	backup_close(&saver->backup);
 }

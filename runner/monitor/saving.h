@@ -10,6 +10,7 @@ struct saver {
 	struct table made;	      /* see struct witness */
 	struct backup backup;	      /* open while the session ends */
 	struct timespec ended;
+	char *errands; /* what errands_end() said, for the same line; or NULL */
 };
 
 void saver_init(struct saver *, const struct plan *, const struct judge *);

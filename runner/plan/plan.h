@@ -22,8 +22,11 @@ struct network_plan {
 struct plan {
 	struct options options;
 	struct walls walls;
-	char *project;	  /* NULL with --no-project */
-	char *repository; /* the project's, if it lies outside; or NULL */
+	char *project;	       /* NULL with --no-project */
+	char *repository;      /* the project's, if it lies outside; or NULL */
+	char *git_folder;      /* its .git, or that repository; or NULL */
+	char *signing_file;    /* in the store: see git/session/errands.h */
+	bool signs_by_default; /* by your git settings */
 	bool writable;
 	char *claude;	      /* resolved; may be NULL with --bash */
 	char *store;	      /* the runner's home, or yours for --no-account */

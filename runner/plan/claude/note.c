@@ -164,6 +164,9 @@ tell_remedies(const struct plan *plan, struct strings *lines)
 		strings_addf(
 		    lines, "- A server of yours: `%s --publish PORT`", command);
 	}
+	if (plan->project != NULL)
+		strings_add(lines,
+		    "- Their git login, signing key or pasted images: `claude-safe-allow --fetch`, `--push` (not the default branch), `--sign` or `--paste`");
 	strings_addf(lines, "- A folder: %s",
 	    is_live(plan) ? "`claude-safe-allow --folder PATH [--read-only]`"
 			  : "`claude-safe --allow PATH`, or `--ro-allow PATH`");

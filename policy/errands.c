@@ -1,0 +1,15 @@
+#include "policy/errands.h"
+#include "base/text.h"
+
+const char *const errand_names[ERRANDS + 1] = { "fetch", "push", "sign",
+	"paste", NULL };
+
+enum errand
+errand_named(const char *name)
+{
+	enum errand errand = ERRAND_FETCH;
+
+	while (errand < ERRANDS && !equal(errand_names[errand], name))
+		errand++;
+	return errand;
+}

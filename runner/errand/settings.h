@@ -1,0 +1,12 @@
+/* Your git settings, for errands. No git of ours runs in the project. */
+#pragma once
+
+#include "base/text.h"
+
+/*
+ * Reads your global settings, and takes those of the repository from the
+ * monitor. From then on, git gets just these through the environment.
+ */
+struct strings settings_load(void);
+/* Adds one for the gits that are started later. */
+void settings_export(const char *key, const char *value);
