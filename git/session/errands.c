@@ -7,6 +7,7 @@
 #include "git/config.h"
 #include "git/folder.h"
 #include "git/session/errands.h"
+#include "policy/deny_glob.h"
 #include "runner/plan/errands.h"
 
 #define ERRANDS_FILE ".config/git/errands"
@@ -66,22 +67,11 @@ route_remotes(const struct plan *plan, const struct strings *config,
 	}
 }
 
-static char *
-as_pattern(const char *path)
-{
-	char *pattern = xcalloc(strlen(path) + 1, 2), *out = pattern;
-
-	for (; *path != '\0'; *out++ = *path++)
-		if (strchr("*?[\\", *path) != NULL)
-			*out++ = '\\';
-	return pattern;
-}
-
 /* git passes over an included file that is missing. */
 static void
 include_here(const struct plan *plan, const char *name, struct strings *pairs)
 {
-	AUTO_FREE char *pattern = as_pattern(plan->git_folder);
+	AUTO_FREE char *pattern = glob_quote(plan->git_folder);
 
 	for (const char *const *rest = WORDS("", "/worktrees/*"); *rest != NULL;
 	     rest++) {

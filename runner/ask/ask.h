@@ -9,7 +9,7 @@ struct reply {
 	char *text;
 };
 
-/* Dies if there is no answer. */
+/* With no launcher in reach, the reply is a refusal. Dies if it hangs up. */
 struct reply ask(const char *const *words);
 /* Runs the program of this name that a shim of ours stands in front of. */
 _Noreturn void run_real(const char *name, char **argv);

@@ -60,7 +60,7 @@ teammate() {
 	is_not_inside 'OPENSSH PRIVATE'
 	is_not_inside SSH_AUTH_SOCK
 	close_session
-	[[ $(<"$SAID") == *"--fetch uses your login for $SSH/$R, $HTTPS/$R"*[23]' fetches'* ]]
+	[[ $(<"$SAID") == *"--fetch uses your login for ${SSH/bob@/}/$R, $HTTPS/$R"*[23]' fetches'* ]]
 	logged "fetch +web +in $P"
 }
 
