@@ -1,6 +1,7 @@
 #include <sys/file.h>
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -188,7 +189,7 @@ int
 mirror_serve(const char *command)
 {
 	AUTO_FREE char *program = your_program("git");
-	AUTO_CLOSE int socket = dup(STDIN_FILENO);
+	AUTO_CLOSE int socket = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
 
 	if (socket == -1)
 		fail("dup: %s", strerror(errno));

@@ -91,7 +91,9 @@ sign_with_ssh(const struct strings *settings)
 	return read_beneath(scratch.fd, COMMIT ".sig", ERRAND_MAX / 2, NULL);
 }
 
-/* Without a terminal of ours, the agent would ask on the one where it started.
+/*
+ * With no terminal named, the agent would ask on the one where it started. With
+ * one that cannot be opened, only a pinentry with a window can ask.
  */
 static char *
 sign_with_gpg(const struct strings *settings, bool x509, const char *identity)
