@@ -19,6 +19,9 @@
 #define ASK_PEEK "peek" /* only whether the clipboard has an image */
 #define ASK_PASTE "paste"
 
+/* The name of your key, for the session's git. No file has it. */
+#define YOUR_KEY "/dev/null/yours"
+
 #define OUTCOME_YES "yes"
 #define OUTCOME_NO "no" /* you have not allowed that */
 #define OUTCOME_FAILED "failed"

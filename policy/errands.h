@@ -16,7 +16,7 @@ enum errand errand_named(const char *);
 
 /*
  * What the monitor tells libexec/errand, in its environment: the names of those
- * that are allowed, the project, its repository, and your config of that.
+ * that are allowed, the project, its repository, and your settings for it.
  */
 #define GIVEN_ERRANDS "CLAUDE_SAFE_ALLOWED"
 #define GIVEN_PROJECT "CLAUDE_SAFE_PROJECT"

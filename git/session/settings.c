@@ -266,7 +266,7 @@ refuse_stand_ins(struct strings *kept)
  * you allow that errand, because a session does not have your keys.
  */
 static void
-overrule(struct plan *plan)
+overrule(struct plan *plan, struct strings *kept)
 {
 	struct request *request = &plan->request;
 	AUTO_STRINGS struct strings pairs = { 0 };
@@ -274,7 +274,7 @@ overrule(struct plan *plan)
 	strings_add_all(&pairs,
 	    WORDS("commit.gpgsign", "false", "tag.gpgsign", "false",
 		"gc.worktreepruneexpire", "never"));
-	git_plan_errands(plan, &pairs);
+	git_plan_errands(plan, kept, &pairs);
 
 	AUTO_FREE char *count = format("%zu", pairs.count / 2);
 
@@ -341,6 +341,7 @@ plan_git_settings(struct plan *plan)
 	plan->signs_by_default &= plan->git_folder != NULL;
 	add_ours(plan, &kept);
 	git_use_tokens(plan, &kept);
+	overrule(plan, &kept);
 	if (plan_mounts(plan))
 		refuse_stand_ins(&kept);
 	strings_add(&kept, "core.excludesfile");
@@ -349,7 +350,6 @@ plan_git_settings(struct plan *plan)
 	copy_file(plan, reading.ignore, GIT_IGNORE_FILE, DRAFT_PREFIX "*\n");
 	copy_file(plan, reading.attributes, GIT_ATTRIBUTES_FILE, "");
 	calm_husky(plan);
-	overrule(plan);
 	pass_identity(&plan->request);
 	git_folders_free(&reading.folders);
 	free_pointer(&reading.ignore);

@@ -21,7 +21,11 @@ ask(const char *const *words)
 	if (message_send(socket, MSG_ERRAND, words, -1) == -1 ||
 	    message_receive(socket, &reply, ERRAND_MAX) != 1 ||
 	    reply.words.count != 2)
-		die("the launcher did not answer: it is busy, or the user's program took too long");
+		return (struct reply){
+			socket, false, true,
+			xstrdup(
+			    "the launcher did not answer: it is busy, or the user's program took too long")
+		};
 	return (struct reply){ socket, equal(reply.words.items[0], OUTCOME_YES),
 		equal(reply.words.items[0], OUTCOME_NO),
 		xstrdup(reply.words.items[1]) };

@@ -9,13 +9,15 @@ struct reply {
 	char *text;
 };
 
-/* With no launcher in reach, the reply is a refusal. Dies if it hangs up. */
+/* If the launcher is out of reach, or hangs up, the reply is a refusal. */
 struct reply ask(const char *const *words);
 /* Runs the program of this name that a shim of ours stands in front of. */
 _Noreturn void run_real(const char *name, char **argv);
 
 /* Each takes the arguments of the program that it stands for. */
 int remote_main(int argc, char **argv);
+int ssh_main(int argc, char **argv);
+int login_main(int argc, char **argv); /* a credential helper */
 int sign_main(int argc, char **argv);
 int xclip_main(int argc, char **argv);
 int osascript_main(int argc, char **argv);

@@ -11,7 +11,8 @@ main(int argc, char **argv)
 	static const struct {
 		const char *name;
 		int (*run)(int, char **);
-	} parts[] = { { "remote", remote_main }, { "sign", sign_main },
+	} parts[] = { { "remote", remote_main }, { "ssh", ssh_main },
+		{ "login", login_main }, { "sign", sign_main },
 		{ "xclip", xclip_main }, { "osascript", osascript_main } };
 
 	say_as("claude-safe", 1);

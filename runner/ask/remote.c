@@ -1,7 +1,6 @@
 /*
- * A remote helper: see gitremote-helpers(7). git starts it for each of your
- * remotes. Where the launcher will not help, it goes the way that git would
- * have gone, and says what to ask for if that fails.
+ * What git starts on its way to a remote: a remote helper, as in
+ * gitremote-helpers(7), and two programs that only say what to ask for.
  */
 #include <sys/socket.h>
 
@@ -10,12 +9,30 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "base/run.h"
 #include "base/say.h"
 #include "channel/errand.h"
 #include "runner/ask/ask.h"
-#include "runner/ask/direct.h"
 
 #define COMMAND_MAX 128
+/* ssh's status when it could not connect or log in. */
+#define SSH_FAILED 255
+/* spawn() does not search the session's PATH, where git has put its own folder.
+ */
+#define FROM_PATH "/bin/sh", "-c", "exec \"$@\"", "sh"
+#define ADVICE \
+	"to use the user's login for a remote, ask them to run claude-safe-allow --fetch, or claude-safe-allow --push"
+
+static char *
+git_value(const char *key)
+{
+	char *value;
+
+	capture(WORDS(FROM_PATH, "git", "config", "--get", key),
+	    &(struct run_options){ .no_input = true }, &value, NULL);
+	value[strcspn(value, "\n")] = '\0';
+	return value;
+}
 
 static struct reply
 ask_about(const char *request, const char *remote)
@@ -26,14 +43,6 @@ ask_about(const char *request, const char *remote)
 	AUTO_FREE char *pushurl = git_value(push_key);
 
 	return ask(WORDS(request, remote, url, pushurl));
-}
-
-static int
-explain(int status, const struct reply *refusal)
-{
-	if (status != 0)
-		say("%s", refusal->text);
-	return status;
 }
 
 /* We read a byte at a time, since what follows is for the other end. */
@@ -80,19 +89,32 @@ relay(int socket)
 }
 
 static int
-connect_to(const char *remote, const char *url, const char *service)
+connect_to(const char *remote, const char *service)
 {
 	const bool pushes = equal(service, "git-receive-pack");
-	const struct reply reply = pushes || equal(service, "git-upload-pack")
-	    ? ask_about(pushes ? ASK_PUSH : ASK_FETCH, remote)
-	    : (struct reply){ .refused = true,
-		      .text = xstrdup("the launcher only fetches and pushes") };
 
-	if (!reply.yes && (!reply.refused || is_http(url)))
+	if (!pushes && !equal(service, "git-upload-pack"))
+		die("the launcher only fetches and pushes; use the remote's URL in place of its name");
+
+	const struct reply reply =
+	    ask_about(pushes ? ASK_PUSH : ASK_FETCH, remote);
+
+	if (!reply.yes)
 		die("%s", reply.text);
 	answer("\n");
-	return reply.yes ? relay(reply.socket)
-			 : explain(direct_connect(url, service), &reply);
+	return relay(reply.socket);
+}
+
+/* Goes the way that git would have gone without us. */
+static int
+go_direct(const char *remote, const char *url, const char *advice)
+{
+	const int status =
+	    run(WORDS(FROM_PATH, "git", "remote-http", remote, url), NULL);
+
+	if (status != 0)
+		say("%s", advice);
+	return status;
 }
 
 int
@@ -102,18 +124,41 @@ remote_main(int argc, char **argv)
 
 	if (argc != 3)
 		die("the remote %s has no URL", argc > 1 ? argv[1] : "");
-	if (is_http(argv[2])) {
+	if (words_match(WORDS("http://*", "https://*"), argv[2])) {
 		const struct reply reply = ask_about(ASK_REMOTE, argv[1]);
 
 		if (!reply.yes)
-			return explain(direct_http(argv[1], argv[2]), &reply);
+			return go_direct(argv[1], argv[2], reply.text);
 	}
 	while (read_command(line)) {
 		if (after(line, "connect git-") != NULL)
-			return connect_to(
-			    argv[1], argv[2], after(line, "connect "));
+			return connect_to(argv[1], after(line, "connect "));
 		answer(equal(line, "capabilities") ? "connect\n\n"
 						   : "unsupported\n");
 	}
+	return 0;
+}
+
+int
+ssh_main(int argc, char **argv)
+{
+	AUTO_STRINGS struct strings words = { 0 };
+
+	(void)argc;
+	strings_add_all(&words, WORDS(FROM_PATH));
+	strings_add_all(&words, (const char *const *)argv);
+
+	const int status = run(strings_words(&words), NULL);
+
+	if (status == SSH_FAILED)
+		say(ADVICE);
+	return status;
+}
+
+int
+login_main(int argc, char **argv)
+{
+	if (argc == 2 && equal(argv[1], "get"))
+		say(ADVICE);
 	return 0;
 }

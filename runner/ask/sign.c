@@ -13,7 +13,8 @@
 int
 sign_main(int argc, char **argv)
 {
-	if (argc < 4 || !equal(argv[1], "-Y") || !equal(argv[2], "sign"))
+	/* A key that is there is one of the session's own. */
+	if (argc < 8 || !equal(argv[2], "sign") || exists(argv[6]))
 		run_real("ssh-keygen", argv);
 
 	size_t length;

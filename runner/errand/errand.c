@@ -67,7 +67,7 @@ report(unsigned byte)
 		(void)write_all((int)fd, &(char){ (char)byte }, 1);
 }
 
-static void
+void
 note(enum errand errand, const char *subject, const char *text)
 {
 	const char *project = env(GIVEN_PROJECT);

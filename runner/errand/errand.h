@@ -15,6 +15,8 @@ PRINTF(1) _Noreturn void fail(const char *, ...);
 /* Fails with what a program of yours has said, less any login in it. */
 _Noreturn void fail_with(const char *what, const char *said);
 
+/* Adds an entry to the log. */
+void note(enum errand, const char *subject, const char *text);
 /* Adds a use to the log, and to the count at the session's exit. */
 void note_use(enum errand, const char *subject);
 void note_refusal(enum errand, const char *subject, const char *why);

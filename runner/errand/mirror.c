@@ -41,6 +41,48 @@ first_url(const struct remote *remote)
 	return remote->settings->items[i + 1];
 }
 
+static size_t
+count_of(const struct remote *remote, const char *name)
+{
+	AUTO_FREE char *key = format("remote.%s.%s", remote->name, name);
+	size_t count = 0;
+
+	for (size_t i = 0; i < remote->settings->count; i += 2)
+		count += equal(remote->settings->items[i], key);
+	return count;
+}
+
+/*
+ * git push would apply pushInsteadOf by itself, and so write to another
+ * repository than the one whose default branch we have asked for.
+ */
+static char *
+push_url(const struct remote *remote)
+{
+	const struct strings *pairs = remote->settings;
+	const size_t pushurls = count_of(remote, "pushurl");
+	const char *url = setting_of(remote, pushurls > 0 ? "pushurl" : "url");
+	char *result = xstrdup(url);
+	size_t longest = 0;
+
+	if ((pushurls > 0 ? pushurls : count_of(remote, "url")) > 1)
+		fail(
+		    "the launcher does not push to a remote with several URLs");
+	for (size_t i = 0; i < pairs->count && pushurls == 0; i += 2) {
+		const char *key = pairs->items[i], *start = pairs->items[i + 1];
+
+		if (!words_match(WORDS("url.*.pushinsteadof"), key) ||
+		    after(url, start) == NULL || strlen(start) <= longest)
+			continue;
+		key += strlen("url.");
+		longest = strlen(start);
+		free(result);
+		result = format("%.*s%s", (int)(strrchr(key, '.') - key), key,
+		    url + longest);
+	}
+	return result;
+}
+
 /* The session's URLs are only compared, so that it is not misled about them. */
 struct remote
 remote_find(
@@ -53,10 +95,9 @@ remote_find(
 	if (*url == '\0' || !equal(url, request->arguments[1]) ||
 	    !equal(pushurl, request->arguments[2]))
 		refuse(
-		    "the launcher helps only with remotes as the user's own config of this repository has them");
-	remote.url = request->errand == ERRAND_PUSH && *pushurl != '\0'
-	    ? pushurl
-	    : first_url(&remote);
+		    "the launcher helps only with remotes as the user's own config of this repository has them; reach any other by its URL");
+	remote.url = request->errand == ERRAND_PUSH ? push_url(&remote)
+						    : first_url(&remote);
 	return remote;
 }
 
@@ -220,10 +261,10 @@ errand_fetch(const struct errand_request *request)
 		reply(OUTCOME_YES, "");
 		return 0;
 	}
+	note_use(ERRAND_FETCH, remote.name);
 	mirror_update(&remote);
 	if (!has_head())
 		mirror_defaults(&remote, &defaults);
-	note_use(ERRAND_FETCH, remote.name);
 	settings_export("uploadpack.allowfilter", "true");
 	set_variable("GIT_PROTOCOL", "version=2");
 	return mirror_serve("upload-pack");

@@ -29,6 +29,7 @@ errand_push(const struct errand_request *request)
 	const struct remote remote = remote_find(&settings, request);
 	AUTO_FREE char *hooks = helper_path(GIT_SHIM_FOLDER);
 
+	note(ERRAND_PUSH, remote.name, "logged in for the session");
 	mirror_update(&remote);
 	mirror_defaults(&remote, &guarded);
 
@@ -81,7 +82,7 @@ judge_all(struct strings *lines, struct strings *argv, struct strings *specs)
 /* git push --porcelain lists "FLAG\tFROM:TO\tSUMMARY", with "!" for a failure.
  */
 static void
-relay_answer(const char *said)
+relay_answer(const char *said, bool failed)
 {
 	AUTO_FREE char *clean = without_logins(said);
 	AUTO_STRINGS struct strings lines = { 0 };
@@ -97,6 +98,9 @@ relay_answer(const char *said)
 				(int)strcspn(ref + 1, "\t"), ref + 1);
 
 			note_use(ERRAND_PUSH, subject);
+			if (failed)
+				say("%s was pushed, although git will call it rejected",
+				    subject);
 		} else if (after(line, "To ") == NULL && !equal(line, "Done"))
 			fprintf(stderr, "%s\n", remote != NULL ? remote : line);
 	}
@@ -118,11 +122,14 @@ push_hook(void)
 	    &argv, WORDS("git", "push", "--porcelain", "--no-follow-tags"));
 	if (!judge_all(&lines, &argv, &specs))
 		return 1;
+	/* The session may end before the remote has answered. */
+	for (size_t i = 0; i < specs.count; i++)
+		note(ERRAND_PUSH, specs.items[i], "being sent for the session");
 	strings_add_all(&argv, WORDS("--", env(URL_VARIABLE)));
 	strings_add_all(&argv, strings_words(&specs));
 
 	const int status = run_yours(strings_words(&argv), NULL, &said, NULL);
 
-	relay_answer(said);
+	relay_answer(said, status != 0);
 	return status;
 }

@@ -3,10 +3,7 @@
 
 #include "base/text.h"
 
-/*
- * Reads your global settings, and takes those of the repository from the
- * monitor. From then on, git gets just these through the environment.
- */
+/* Takes them from the monitor. From then on, git gets just these. */
 struct strings settings_load(void);
 /* Adds one for the gits that are started later. */
 void settings_export(const char *key, const char *value);

@@ -10,43 +10,79 @@
 #include "base/path.h"
 #include "base/run.h"
 #include "base/say.h"
+#include "base/user.h"
 #include "channel/message.h"
 #include "channel/socket.h"
 #include "channel/sudo.h"
 #include "git/config.h"
+#include "git/global.h"
 #include "git/session/errands.h"
 #include "policy/accepted.h"
 #include "runner/monitor/errands.h"
 #include "runner/plan/expose.h"
 #include "runner/plan/variables.h"
 
-/* The part that errands need of the config that you have accepted. */
-static char *
+/* The config that you have accepted for the repository. */
+static struct strings
 accepted_config(const struct plan *plan)
 {
 	if (plan->git_folder == NULL)
-		return xstrdup("");
+		return (struct strings){ 0 };
 
 	AUTO_FREE char *path = path_join(plan->git_folder, "config");
 	AUTO_CONTENT struct content content = accepted_current(
 	    plan->repository != NULL ? plan->repository : plan->project, path);
-	AUTO_STRINGS struct strings all =
-	    git_config_pairs(content_text(&content));
-	AUTO_STRINGS struct strings kept = { 0 };
 
-	for (size_t i = 0; i < all.count; i += 2)
-		if (git_config_for_errands(all.items[i]))
-			strings_add_all(
-			    &kept, WORDS(all.items[i], all.items[i + 1]));
-	return git_config_text(&kept);
+	return git_config_pairs(content_text(&content));
 }
 
-/* With no pin, a session could change a URL, so later changes do not count. */
+/* Whether the text names a path in a tree, where a session can write. */
+static bool
+names_tree(const struct plan *plan, const char *text)
+{
+	for (size_t i = 0; i < plan->trees.count; i++) {
+		const char *tree = plan->trees.items[i];
+		const char *in_home = path_within(tree, you()->home);
+		AUTO_FREE char *homely =
+		    format("~/%s", in_home != NULL ? in_home : tree);
+
+		for (const char *const *way = WORDS(tree, homely); *way != NULL;
+		     way++)
+			for (const char *at = text;
+			     (at = strstr(at, *way)) != NULL; at++)
+				if (strchr("/:; \t'\"", at[strlen(*way)]) !=
+				    NULL)
+					return true;
+	}
+	return false;
+}
+
+static void
+add_usable(
+    const struct plan *plan, const struct strings *pairs, struct strings *kept)
+{
+	for (size_t i = 0; i < pairs->count; i += 2)
+		if (git_config_for_errands(pairs->items[i]) &&
+		    !names_tree(plan, pairs->items[i + 1]))
+			strings_add_all(
+			    kept, WORDS(pairs->items[i], pairs->items[i + 1]));
+}
+
+/*
+ * A session chooses when an errand runs, so no file that it could replace is
+ * read then. Without a pin it could also change a URL, so later changes do not
+ * count.
+ */
 static char *
 config_now(const struct errands *errands)
 {
-	return errands->config != NULL ? xstrdup(errands->config)
-				       : accepted_config(errands->plan);
+	const struct plan *plan = errands->plan;
+	AUTO_STRINGS struct strings kept = { 0 },
+				    latest = accepted_config(plan);
+
+	add_usable(plan, &errands->global, &kept);
+	add_usable(plan, plan_mounts(plan) ? &latest : &errands->local, &kept);
+	return git_config_text(&kept);
 }
 
 /* An earlier session may have made the repository, so you are shown its URLs.
@@ -79,7 +115,10 @@ errands_open(struct errands *errands, const struct plan *plan)
 	*errands = (struct errands){ .plan = plan,
 		.listener = -1,
 		.reports = { -1, -1 },
-		.config = plan_mounts(plan) ? NULL : accepted_config(plan) };
+		.local = accepted_config(plan) };
+	if (plan->git_folder != NULL)
+		errands->global =
+		    git_global_for_errands(plan->git_folder, &errands->local);
 	memcpy(errands->allowed, allowed, sizeof(errands->allowed));
 	if (allowed[ERRAND_FETCH] || allowed[ERRAND_PUSH])
 		name_remotes(
@@ -88,22 +127,53 @@ errands_open(struct errands *errands, const struct plan *plan)
 		say("you sign your commits, but this session will not; to sign them, use --sign or claude-safe-allow --sign");
 }
 
+/* Returns a place for one more, or NULL. */
+static pid_t *
+reap(struct errands *errands)
+{
+	pid_t *vacant = NULL;
+
+	for (pid_t *pid = errands->running;
+	     pid < errands->running + ERRANDS_AT_ONCE; pid++) {
+		if (*pid > 0 && waitpid(*pid, NULL, WNOHANG) != 0)
+			*pid = 0;
+		if (*pid <= 0)
+			vacant = pid;
+	}
+	return vacant;
+}
+
+static void
+end_running(struct errands *errands)
+{
+	reap(errands);
+	for (pid_t *pid = errands->running;
+	     pid < errands->running + ERRANDS_AT_ONCE; pid++) {
+		if (*pid > 0 && kill(-*pid, SIGTERM) == 0)
+			wait_for(*pid);
+		*pid = 0;
+	}
+}
+
 bool
 errands_switch(
     struct errands *errands, enum errand errand, bool on, int channel)
 {
+	const char *file = errands->plan->switch_file;
 	const bool was_on = errands->allowed[errand];
 
 	errands->allowed[errand] = on;
 	if (on && errand <= ERRAND_PUSH)
 		name_remotes(errands, errand);
-	if (errand == ERRAND_SIGN && errands->plan->signing_file != NULL &&
-	    message_send(channel, MSG_STORE,
-		WORDS(errands->plan->signing_file,
-		    on ? GIT_SIGNING : GIT_NOT_SIGNING),
-		-1) == -1)
-		return false;
-	return on || was_on;
+	if (was_on && !on)
+		end_running(errands);
+
+	AUTO_FREE char *text = git_switches(errands->allowed);
+
+	return (file == NULL ||
+		   message_send(channel, MSG_STORE, WORDS(file, text), -1) ==
+		       0) &&
+	    (on || was_on);
 }
 
 /* A program in a project is one that a session could have written. */
@@ -130,9 +200,8 @@ is_for_errands(const struct plan *plan, const char *variable)
 {
 	AUTO_FREE char *name = variable_name(variable);
 
-	for (size_t i = 0; i < plan->trees.count; i++)
-		if (strstr(variable, plan->trees.items[i]) != NULL)
-			return false;
+	if (names_tree(plan, variable))
+		return false;
 	if (after(name, "GIT_") != NULL)
 		return words_match(
 		    WORDS("GIT_SSH*", "GIT_ASKPASS", "GIT_SSL_*",
@@ -183,22 +252,6 @@ read_reports(struct errands *errands)
 				errands->counts[bytes[i]]++;
 }
 
-/* Returns a place for one more, or NULL. */
-static pid_t *
-reap(struct errands *errands)
-{
-	pid_t *vacant = NULL;
-
-	for (pid_t *pid = errands->running;
-	     pid < errands->running + ERRANDS_AT_ONCE; pid++) {
-		if (*pid > 0 && waitpid(*pid, NULL, WNOHANG) != 0)
-			*pid = 0;
-		if (*pid <= 0)
-			vacant = pid;
-	}
-	return vacant;
-}
-
 static bool
 open_reports(int reports[2])
 {
@@ -242,11 +295,7 @@ errands_end(struct errands *errands)
 	AUTO_STRINGS struct strings parts = { 0 };
 
 	close_fd(&errands->listener);
-	reap(errands);
-	for (size_t i = 0; i < ERRANDS_AT_ONCE; i++)
-		if (errands->running[i] > 0 &&
-		    kill(-errands->running[i], SIGTERM) == 0)
-			wait_for(errands->running[i]);
+	end_running(errands);
 	if (errands->reports[0] != -1)
 		read_reports(errands);
 	for (enum errand i = 0; i < ERRANDS; i++)

@@ -11,7 +11,7 @@ struct errands {
 	int listener; /* for poll(2): errands_admit(); -1 until init has sent it
 		       */
 	int reports[2];
-	char *config; /* your config of the repository, as at the launch */
+	struct strings global, local; /* your git settings, as at the launch */
 	pid_t running[ERRANDS_AT_ONCE];
 	size_t counts[2 * ERRANDS]; /* by the bytes that were reported */
 };

@@ -25,7 +25,7 @@ struct plan {
 	char *project;	       /* NULL with --no-project */
 	char *repository;      /* the project's, if it lies outside; or NULL */
 	char *git_folder;      /* its .git, or that repository; or NULL */
-	char *signing_file;    /* in the store: see git/session/errands.h */
+	char *switch_file;     /* in the store: see git/session/errands.h */
 	bool signs_by_default; /* by your git settings */
 	bool writable;
 	char *claude;	      /* resolved; may be NULL with --bash */

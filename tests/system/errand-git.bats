@@ -73,6 +73,7 @@ teammate() {
 		[[ $output == *'claude-safe-allow --fetch'* ]]
 	done
 	allow --fetch
+	eventually inside 'git fetch origin'
 	for name in origin web; do
 		inside "git fetch $name"
 		run ! inside "git push $name main:$name"
@@ -99,6 +100,7 @@ teammate() {
 	close_session
 	[[ $(<"$SAID") == *'4 branches pushed'* && $(you 'git rev-parse --abbrev-ref @{u}') == web/web-work ]]
 	logged "push +origin refs/heads/origin-work +in $P"
+	logged "push .*:refs/heads/web-work +in $P .*being sent"
 }
 
 @test "the default branch, tags and deletions are refused as git's own, and nothing is sent" {
@@ -128,6 +130,39 @@ teammate() {
 	[[ $output == *'default branch'* ]]
 	session --push 'git push origin HEAD:refs/heads/work'
 	bob git -C "fork-$R" rev-parse work
+}
+
+@test "and that of where pushInsteadOf leads" {
+	bob git clone -q --bare "$R" "fork-$R"
+	bob git -C "fork-$R" branch -m main theirs
+	you "git config url.$SSH/fork-.pushInsteadOf $HTTPS/; git commit -q --allow-empty -m Work"
+	run -1 session --push 'git push web HEAD:theirs'
+	[[ $output == *'default branch'* ]]
+	session --push 'git push web HEAD:refs/heads/work'
+	bob git -C "fork-$R" rev-parse work
+}
+
+@test "a remote with two URLs is refused, and not pushed to by half" {
+	you "git remote set-url --add origin $HTTPS/$R"
+	run ! session --push 'git fetch origin; git push origin main:work'
+	[[ $output == *'several URLs'*'1 fetch'* && $(remote_refs) == refs/heads/main ]]
+}
+
+@test "global settings that lie in the project are read once, and a program there is not run" {
+	you 'printf "#!/bin/sh\ntouch /home/alice/ran\n" >helper; chmod +x helper
+		touch settings; git config --global include.path "$PWD/settings"
+		git config credential.helper ""; git config --add credential.helper "$PWD/helper"; git config --add credential.helper store'
+	open_session --fetch
+	you 'git config --file settings core.sshCommand "touch /home/alice/ran"'
+	inside 'git fetch origin; git fetch web'
+	you 'git config --global --unset include.path'
+	[[ ! -e /home/alice/ran ]]
+}
+
+@test "a host that wants a login names the command too" {
+	run ! session --network-unrestricted 'GIT_SSL_NO_VERIFY=1 git fetch web'
+	[[ $output == *'claude-safe-allow --fetch'* ]]
+	session --network-unrestricted --fetch 'git fetch web'
 }
 
 @test "the server's own refusal, and its message, reach the session" {
@@ -215,6 +250,7 @@ teammate() {
 	you "git remote set-url web https://alice:PASSWORD@localhost:8443/$R"
 	teammate One
 	session --network-unrestricted 'GIT_SSL_NO_VERIFY=1 git pull -q web main; GIT_SSL_NO_VERIFY=1 git push -q web main:direct
+		git remote rename origin upstream; [[ $(git remote | xargs) == "upstream web" ]]; git remote rename upstream origin
 		git clone -q --bare . /tmp/near.git; git remote set-url origin /tmp/near.git; git push -q origin main:near; git fetch -q'
 	[[ $(remote log -1 --format=%s direct) == One ]]
 }

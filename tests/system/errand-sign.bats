@@ -102,6 +102,11 @@ is_signed() { you "git verify-commit ${1:-HEAD}"; }
 	is_signed
 }
 
+@test "with it off, a key of the session's own still signs" {
+	session "ssh-keygen -q -t ed25519 -N '' -f /tmp/own; git -c user.signingKey=/tmp/own commit -q -S --allow-empty -m Own"
+	[[ $(you 'git cat-file commit HEAD') == *'BEGIN SSH SIGNATURE'* ]]
+}
+
 @test "a repository that a test makes in the session is not signed for" {
 	session --sign "git init -q /tmp/other; git -C /tmp/other commit -q --allow-empty -m Other; $COMMIT
 		! git -C /tmp/other cat-file commit HEAD | grep gpgsig"
