@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # --paste, with a real clipboard under Xvfb.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2034
 
 load errands
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # --sign, with a real ssh key and a real GnuPG key.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2034
 
 load errands
 
