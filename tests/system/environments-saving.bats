@@ -78,6 +78,8 @@ note_is() { [[ $(safe --env tiny --bash 'echo "$(</note)"') == "$1" ]]; }
 		[[ $key != ProxyCommand ]] || ${words% %h*} bad.test 22
 	done </etc/ssh/ssh_config'
 	[[ $output == *'claude-safe-allow bad.test:22'* ]]
+	run -1 safe --env tiny --bash 'xclip -selection clipboard -o -t TARGETS'
+	[[ $output == *'run claude-safe-allow --paste'* ]]
 }
 
 @test "an image's links choose nothing of the host's" {
