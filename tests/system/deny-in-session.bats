@@ -58,7 +58,8 @@ polled() { inside 'touch /tmp/stop; until [ -e /tmp/done ]; do sleep 0.1; done; 
 		printf "a\nsecret\n.\nwq\n" | vim.tiny -u NONE -es $f; grep -q secret $f; rm $f
 		git checkout -q --ignore-skip-worktree-bits -- $f; rm $f
 	done; done'
-	[ "$(polled)" = hello ]
+	run -0 polled
+	[ "$output" = hello ]
 }
 
 @test "a file that you save in an ordinary folder is never closed to a watcher" {
