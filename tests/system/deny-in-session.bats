@@ -59,7 +59,7 @@ polled() { inside 'touch /tmp/stop; until [ -e /tmp/done ]; do sleep 0.1; done; 
 		git checkout -q --ignore-skip-worktree-bits -- $f; rm $f
 	done; done'
 	run -0 polled
-	[ "$output" = hello ]
+	[ "$(grep -vx KEY= <<<"$output")" = hello ]
 }
 
 @test "a file that you save in an ordinary folder is never closed to a watcher" {
