@@ -17,14 +17,18 @@ disinherit(const struct node *folder, const struct originals *originals)
 	    : rights_hand_down(rights, ACCESS_NONE, originals);
 }
 
-/* A folder comes before its children, so none that you make now is missed. */
+/*
+ * A folder comes before its children, so none that you make now is missed. On
+ * ext4 each removal frees a block, and may wait for the disk to discard it.
+ */
 static void
 close_folder(struct node *node, void *originals)
 {
 	const struct visitor visitor = { .visit = close_folder,
 		.context = originals,
 		.deep = true,
-		.folders_only = true };
+		.folders_only = true,
+		.waits = true };
 
 	if (!is_folder(node) || node->depth >= DEPTH_MAX)
 		return;

@@ -13,18 +13,29 @@
 #include "base/user.h"
 
 #define THREADS_MAX 8
+#define THREADS_WAITING 16
 #define STACK_SIZE ((size_t)16 << 20)
 /* A thread costs more than it saves in a tree smaller than this. */
 #define SMALL_TREE 256
 
+/* The subfolders of one folder. Each thread that helps takes the next. */
+struct share {
+	struct share *above;
+	const struct node *folder;
+	const struct strings *names;
+	const struct visitor *visitor;
+	atomic_size_t next;
+	atomic_int error;
+	struct worker *workers; /* under the mutex */
+};
+
 struct worker {
 	struct worker *next;
 	pthread_t thread;
-	struct node node;
-	const struct visitor *visitor;
-	atomic_bool done;
 };
 
+static _Thread_local struct share *innermost;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static pthread_attr_t attributes;
 static atomic_int idle_cores;
@@ -62,70 +73,95 @@ open_child(struct node *node, const struct node *folder, const char *name,
 	    : node_reopen(node);
 }
 
-static void *
-work(void *argument)
-{
-	struct worker *worker = argument;
+static void *work(void *);
 
+/* Sends an idle core to the highest share, where most work is likely left. */
+static void
+recruit(void)
+{
+	const int least = innermost->visitor->waits ? -THREADS_WAITING : 0;
+	struct share *highest = NULL;
+
+	if (idle_cores <= least || visited < SMALL_TREE)
+		return;
+	for (struct share *share = innermost; share; share = share->above)
+		if (share->next < share->names->count)
+			highest = share;
+	if (highest == NULL)
+		return;
+
+	struct worker *worker = xcalloc(1, sizeof(*worker));
+
+	if (idle_cores-- <= least ||
+	    pthread_create(&worker->thread, &attributes, work, highest) != 0) {
+		idle_cores++;
+		free(worker);
+		return;
+	}
+	pthread_mutex_lock(&mutex);
+	worker->next = highest->workers;
+	highest->workers = worker;
+	pthread_mutex_unlock(&mutex);
+}
+
+/* Returns 0, or the errno of a failure. */
+static int
+visit_child(const struct node *folder, const char *name, bool to_list,
+    const struct visitor *visitor)
+{
+	AUTO_NODE struct node node = NO_NODE;
+
+	if (open_child(&node, folder, name, to_list) == -1)
+		return walk_has_failed(errno) ? errno : 0;
+	visitor->visit(&node, visitor->context);
+	return 0;
+}
+
+static void
+take_part(struct share *share)
+{
+	innermost = share;
+	for (size_t i; (i = share->next++) < share->names->count;) {
+		recruit();
+
+		const int error =
+		    visit_child(share->folder, share->names->items[i],
+			share->visitor->deep, share->visitor);
+
+		if (error != 0)
+			share->error = error;
+	}
+	innermost = share->above;
+}
+
+static void *
+work(void *share)
+{
 	handle_thread_begin();
-	worker->visitor->visit(&worker->node, worker->visitor->context);
-	node_close(&worker->node);
-	worker->done = true;
+	take_part(share);
 	idle_cores++;
 	return NULL;
 }
 
-/* A thread keeps its stack until it is joined. */
+/* A worker may recruit another while we wait for it. */
 static void
-reap(struct worker **workers, bool all)
+join(struct share *share)
 {
-	while (*workers != NULL) {
-		struct worker *worker = *workers;
+	for (;;) {
+		pthread_mutex_lock(&mutex);
 
-		if (!all && !worker->done) {
-			workers = &worker->next;
-			continue;
-		}
+		AUTO_FREE struct worker *worker = share->workers;
+
+		if (worker != NULL)
+			share->workers = worker->next;
+		pthread_mutex_unlock(&mutex);
+		if (worker == NULL)
+			return;
+		idle_cores++;
 		/* It can fail only for a thread that is not ours to join. */
 		(void)pthread_join(worker->thread, NULL);
-		*workers = worker->next;
-		free(worker);
+		idle_cores--;
 	}
-}
-
-/* Gives the node to a new thread, if a core is idle. */
-static bool
-delegate(
-    struct worker **workers, struct node *node, const struct visitor *visitor)
-{
-	if (idle_cores <= 0 || visited < SMALL_TREE)
-		return false;
-	reap(workers, false);
-
-	struct worker *worker = xcalloc(1, sizeof(*worker));
-
-	*worker = (struct worker){
-		.next = *workers, .node = *node, .visitor = visitor
-	};
-	if (idle_cores-- <= 0 ||
-	    pthread_create(&worker->thread, &attributes, work, worker) != 0) {
-		idle_cores++;
-		free(worker);
-		return false;
-	}
-	*workers = worker;
-	*node = (struct node)NO_NODE;
-	return true;
-}
-
-static void
-join(struct worker *workers)
-{
-	if (workers == NULL)
-		return;
-	idle_cores++;
-	reap(&workers, true);
-	idle_cores--;
 }
 
 static bool
@@ -139,53 +175,32 @@ is_skipped(
 	    visitor->skip(&node, visitor->context);
 }
 
-/* Returns 0, or the errno of a failure. The other names are still visited. */
-static int
-visit_all(const struct node *folder, const struct strings *names, bool folders,
-    const struct visitor *visitor)
-{
-	struct worker *workers = NULL;
-	int error = 0;
-
-	if (visited < SMALL_TREE)
-		visited += names->count;
-	for (size_t i = 0; i < names->count; i++) {
-		const char *name = names->items[i];
-		AUTO_NODE struct node node = NO_NODE;
-
-		if (!folders && visitor->skip != NULL &&
-		    is_skipped(folder, name, visitor))
-			continue;
-		if (open_child(&node, folder, name, folders && visitor->deep) ==
-		    -1) {
-			error = walk_has_failed(errno) ? errno : error;
-			continue;
-		}
-		if (!is_folder(&node) || i + 1 == names->count ||
-		    !delegate(&workers, &node, visitor))
-			visitor->visit(&node, visitor->context);
-	}
-	join(workers);
-	return error;
-}
-
 int
 walk_children(const struct node *folder, const struct visitor *visitor)
 {
 	AUTO_STRINGS struct strings folders = { 0 }, others = { 0 };
+	struct share share = { innermost, folder, &folders, visitor };
 
 	pthread_once(&once, prepare);
 	errno = EACCES;
 	if (folder->fd == -1 ||
 	    contents_list(folder->fd, &folders, &others) == -1)
 		return -1;
+	if (visited < SMALL_TREE)
+		visited += folders.count + others.count;
+	for (size_t i = 0; i < others.count && !visitor->folders_only; i++) {
+		const char *name = others.items[i];
+		const int error =
+		    visitor->skip != NULL && is_skipped(folder, name, visitor)
+		    ? 0
+		    : visit_child(folder, name, false, visitor);
 
-	const int first = visitor->folders_only
-	    ? 0
-	    : visit_all(folder, &others, false, visitor);
-	const int second = visit_all(folder, &folders, true, visitor);
-
-	errno = first != 0 ? first : second;
+		if (error != 0)
+			share.error = error;
+	}
+	take_part(&share);
+	join(&share);
+	errno = share.error;
 	return errno != 0 ? -1 : 0;
 }
 

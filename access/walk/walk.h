@@ -17,6 +17,7 @@ struct visitor {
 	void *context;
 	bool deep;	   /* the visitor will go into every folder */
 	bool folders_only; /* the visitor has no use for other files */
+	bool waits; /* for the disk, so it needs more threads than cores */
 };
 
 /*
