@@ -126,6 +126,18 @@ load guards
 	[ "$(you 'cat .mcp.json .envrc sub/.mcp.json .vscode/settings.json .git/hooks/pre-merge-commit' | xargs)" = "two new old {,} more true" ]
 }
 
+@test "an .envrc that you save by rename stays yours; the session's .envrc.local is held" {
+	you 'echo old >.envrc'
+	start
+	you 'echo new >.envrc.tmp'
+	eventually pinned .envrc.tmp
+	you 'mv .envrc.tmp .envrc'
+	inside 'echo x >.envrc.local'
+	close_session
+	[ "$(held_names)" = .envrc.local ]
+	[ "$(you 'cat .envrc')" = new ]
+}
+
 @test "an accepted file cannot be written under another name and moved back" {
 	you 'echo yours >.exrc'
 	start

@@ -183,7 +183,8 @@ TEST(the_shipped_list_denies_secrets_and_nothing_ordinary)
 		".claude/settings.local.json"),
 	    WORDS("vendor/x/.claude/settings.local.json",
 		".vscode/extensions.json", "node_modules/x/.vscode/tasks.json",
-		"CLAUDE.md", "v/site-packages/x/.envrc"));
+		"CLAUDE.md", "v/site-packages/x/.envrc", ".envrc.swp",
+		".envrc.example"));
 }
 
 int
