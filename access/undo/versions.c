@@ -15,7 +15,7 @@
 #define LIST "list"
 #define DRAFT "list.new"
 #define HEADER "claude-safe undo 1 "
-#define LIST_MAX ((size_t)4 << 30)
+#define LIST_MAX UINT32_MAX
 
 /*
  * Reads a number and the blank after it. A mistake leaves `*at' NULL. This is
@@ -66,55 +66,84 @@ by_path_and_age(const void *one, const void *other)
 	return order != 0 ? order : (a->from > b->from) - (a->from < b->from);
 }
 
-/* The header has the count, so a list that was cut short is noticed. */
-static bool
-parse(struct versions *list, size_t length)
+/* Gives the next line without its end, or NULL unless there is a whole one. */
+static char *
+next_line(FILE *file, char **line, size_t *room)
 {
-	char *at = after(list->text, HEADER) != NULL
-	    ? list->text + strlen(HEADER)
-	    : NULL;
+	const ssize_t length = getline(line, room, file);
 
+	if (length <= 0 || (*line)[length - 1] != '\n')
+		return NULL;
+	(*line)[length - 1] = '\0';
+	return *line;
+}
+
+/*
+ * The header has the count, so a list that was cut short is noticed. Only the
+ * paths are kept, so most pages of `text' are never touched.
+ */
+static bool
+parse(struct versions *list, FILE *file, size_t length)
+{
+	AUTO_FREE char *line = NULL;
+	size_t room = 0;
+	char *at = next_line(file, &line, &room);
+
+	at = at != NULL && after(at, HEADER) != NULL ? at + strlen(HEADER)
+						     : NULL;
 	list->save = (uint32_t)field(&at, 10);
 	list->last_copy = field(&at, 10);
 
 	const uint64_t count = field(&at, 10);
 
-	if (at == NULL || count > length || (at = strchr(at, '\n')) == NULL)
+	if (at == NULL || count > length)
 		return false;
 	list->items = xcalloc(count, sizeof(struct version));
-	for (; list->count < count; list->count++) {
+	list->text = xcalloc(length, 1);
+	for (size_t used = 0; list->count < count; list->count++) {
 		struct version *version = &list->items[list->count];
-		char *line = at + 1;
 
-		if ((at = strchr(line, '\n')) == NULL)
+		if (!parse_line(next_line(file, &line, &room), version))
 			return false;
-		*at = '\0';
-		if (!parse_line(line, version) ||
-		    (list->count > 0 &&
-			by_path_and_age(version - 1, version) >= 0))
+
+		const size_t size = strlen(version->path) + 1;
+
+		if (size > length - used)
+			return false;
+		version->path = memcpy(list->text + used, version->path, size);
+		used += size;
+		if (list->count > 0 &&
+		    by_path_and_age(version - 1, version) >= 0)
 			return false;
 	}
-	return at[1] == '\0';
+	return getc(file) == EOF;
 }
 
 int
 versions_load(struct versions *list, int folder)
 {
 	AUTO_CLOSE int fd = open_beneath(folder, LIST, O_RDONLY);
-	size_t length;
 	struct stat st;
 
 	*list = (struct versions){ 0 };
 	if (fd == -1)
 		return errno == ENOENT ? 0 : -1;
-	if (fstat(fd, &st) == -1 ||
-	    (list->text = read_fd(fd, LIST_MAX, &length)) == NULL)
+
+	FILE *file = fstat(fd, &st) == 0 ? fdopen(fd, "r") : NULL;
+
+	if (file == NULL)
 		return -1;
+	steal_fd(&fd);
 	list->written = st.st_mtime;
-	if (parse(list, length))
-		return 0;
-	errno = EILSEQ;
-	return -1;
+
+	const bool parsed =
+	    st.st_size <= LIST_MAX && parse(list, file, (size_t)st.st_size);
+	const int error = ferror(file) ? errno : parsed ? 0 : EILSEQ;
+
+	/* Nothing was written, so closing can lose nothing. */
+	(void)fclose(file);
+	errno = error;
+	return error == 0 ? 0 : -1;
 }
 
 static bool
@@ -173,16 +202,24 @@ versions_write(const struct versions *list, int folder)
 	return -1;
 }
 
+/* The list is sorted already, so the two are merged from their ends. */
 void
-versions_add(struct versions *list, const struct version *more, size_t count)
+versions_add(struct versions *list, struct version *more, size_t count)
 {
+	size_t old = list->count;
+
 	if (count == 0)
 		return;
-	list->items =
-	    xreallocarray(list->items, list->count + count, sizeof(*more));
-	memcpy(list->items + list->count, more, count * sizeof(*more));
+	qsort(more, count, sizeof(*more), by_path_and_age);
 	list->count += count;
-	qsort(list->items, list->count, sizeof(*more), by_path_and_age);
+	list->items = xreallocarray(list->items, list->count, sizeof(*more));
+	for (struct version *to = list->items + list->count; count > 0;)
+		if (old > 0 &&
+		    by_path_and_age(&list->items[old - 1], &more[count - 1]) >
+			0)
+			*--to = list->items[--old];
+		else
+			*--to = more[--count];
 }
 
 void

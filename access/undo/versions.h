@@ -55,8 +55,8 @@ struct history {
 /* A missing list is an empty one. EILSEQ if it is damaged, or too new. */
 int versions_load(struct versions *, int folder);
 int versions_write(const struct versions *, int folder);
-/* Adds versions, whose paths have to outlive the list. */
-void versions_add(struct versions *, const struct version *, size_t count);
+/* Sorts and adds versions, whose paths have to outlive the list. */
+void versions_add(struct versions *, struct version *, size_t count);
 void versions_free(struct versions *);
 
 struct history history_of(const struct versions *, const char *path);

@@ -31,7 +31,7 @@ remove_folder(void **state)
 }
 
 static struct versions
-round_trip(const struct version *items, size_t count)
+round_trip(struct version *items, size_t count)
 {
 	struct versions list = { .save = 9, .last_copy = 3 };
 
@@ -45,7 +45,7 @@ round_trip(const struct version *items, size_t count)
 TEST(any_name_and_time_survive_the_list)
 {
 	static const char name[] = " a\nb\\x41\xff\033 ";
-	const struct version item = { .path = name,
+	struct version item = { .path = name,
 		.from = 1,
 		.copy = 3,
 		.mtime = -5,
@@ -63,7 +63,7 @@ TEST(any_name_and_time_survive_the_list)
 
 TEST(a_save_has_the_version_of_its_time)
 {
-	const struct version items[] = { { .path = "a", .from = 5, .copy = 2 },
+	struct version items[] = { { .path = "a", .from = 5, .copy = 2 },
 		{ .path = "b", .from = 1 },
 		{ .path = "a", .from = 2, .until = 4, .copy = 1 } };
 	struct versions list = round_trip(items, COUNT(items));
@@ -74,6 +74,23 @@ TEST(a_save_has_the_version_of_its_time)
 	assert_null(version_at(history, 4));
 	assert_int_equal(version_at(history, 9)->copy, 2);
 	assert_int_equal(history_of(&list, "aa").count, 0);
+	versions_free(&list);
+}
+
+TEST(new_versions_go_before_between_and_after_the_old)
+{
+	struct version old[] = { { .path = "d", .from = 1 },
+		{ .path = "b", .from = 1, .until = 2 } };
+	struct version more[] = { { .path = "e", .from = 2 },
+		{ .path = "b", .from = 2 }, { .path = "a", .from = 2 } };
+	struct versions list = round_trip(old, COUNT(old));
+
+	versions_add(&list, more, COUNT(more));
+	assert_int_equal(list.count, 5);
+	for (size_t i = 0; i < list.count; i++) {
+		assert_int_equal(*list.items[i].path, "abbde"[i]);
+		assert_int_equal(list.items[i].from, "21212"[i] - '0');
+	}
 	versions_free(&list);
 }
 
@@ -120,6 +137,8 @@ main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(any_name_and_time_survive_the_list),
 		cmocka_unit_test(a_save_has_the_version_of_its_time),
+		cmocka_unit_test(
+		    new_versions_go_before_between_and_after_the_old),
 		cmocka_unit_test(a_list_that_is_cut_short_or_newer_is_refused),
 		cmocka_unit_test(a_branch_may_be_named_like_a_part_of_git),
 	};
