@@ -25,7 +25,7 @@
 
 enum tally {
 	SEEN,
-	SKIPPED, /* of those, the ones whose ACL was not read */
+	REREAD, /* of those, the files that were not skipped as unchanged */
 	CHANGED,
 	DENIED,
 	HANDED_BACK,

@@ -108,6 +108,8 @@ pass_on(struct node *node, void *context)
 {
 	const struct skip *skip = context;
 
+	if (!is_folder(node))
+		skip->folder->pass->tallies[REREAD]++;
 	reconcile_node(node, skip->folder);
 }
 
@@ -124,7 +126,6 @@ walk_skipping(struct visit *folder, skip_fn *filter)
 
 	if (skip.runners.count > 0)
 		hand_back_files(&skip);
-	folder->pass->tallies[SKIPPED] += skip.spared;
 	pass_tick(folder->pass, skip.spared);
 	errno = error;
 	return result;

@@ -55,7 +55,7 @@ reconciled_since(const struct monitor *monitor, const char *tree)
 
 /*
  * Records when the tree was reconciled, so that the next pass can skip
- * unchanged files. For a small tree, saving the record costs more than it
+ * unchanged files. For a few files, saving the record costs more than it
  * spares.
  */
 static void
@@ -65,8 +65,7 @@ note_reconciled(struct monitor *monitor, const struct pass *pass,
 	struct judge *judge = &monitor->judge;
 	const uint32_t basis = judge_basis(judge, tree);
 
-	if (judge->accountless ||
-	    pass->tallies[SEEN] - pass->tallies[SKIPPED] < WORTH_SKIPPING)
+	if (judge->accountless || pass->tallies[REREAD] < WORTH_SKIPPING)
 		return;
 	record_edit(&judge->record);
 
