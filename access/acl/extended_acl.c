@@ -154,10 +154,11 @@ aces_sealed(const struct aces *aces, const struct uuids *ids)
 	return false;
 }
 
+/* Any further entry is the session's, and might keep a review from the file. */
 bool
 aces_held(const struct aces *aces, const struct uuids *ids)
 {
-	return aces->count > 0 && is_hold(&aces->entries[0], ids);
+	return aces->count == 1 && is_hold(&aces->entries[0], ids);
 }
 
 /* An inherited entry may be the session's, from a folder that it made. */

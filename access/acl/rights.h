@@ -22,6 +22,8 @@ void rights_formerly(uid_t runner, gid_t runner_group);
 bool rights_supported(int fd);
 /* The descriptor has to outlive the result. NULL with errno; free(3) it. */
 struct rights *rights_read(int fd, const struct stat *);
+/* macOS only: for a file that cannot be opened. The name has to last too. */
+struct rights *rights_read_at(int dir, const char *name);
 
 /* What our entries say, whether or not they count at present. */
 enum access rights_entry(const struct rights *);

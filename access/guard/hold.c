@@ -59,6 +59,17 @@ remove_name(const struct node *folder, const char *name)
 	return unlinkat(folder->fd, name, 0);
 }
 
+/* On macOS a session can lock a link of its own, or deny its removal. */
+static int
+remove_node(const struct node *node)
+{
+	if (remove_name(node->parent, node->name) == 0)
+		return 0;
+	if (owned_by_runner(node))
+		(void)rpc_reach(node);
+	return remove_name(node->parent, node->name);
+}
+
 /*
  * A file of yours may be given to the runner only if the runner can read it
  * already, and it has no second name.
@@ -127,7 +138,7 @@ take_out(
 
 	held->kind = HELD_LINK;
 	held->detail = target;
-	if (remove_name(node->parent, node->name) == -1)
+	if (remove_node(node) == -1)
 		return -1;
 	return target != NULL ? held_put(held) : 0;
 }

@@ -155,6 +155,17 @@ reach_your_own(struct visit *visit)
 	node->st.st_mode &= ~(mode_t)S_IRUSR;
 }
 
+/* Reaching a file opens it to you, and under each of its names. */
+static bool
+must_stay_closed(struct visit *visit)
+{
+	if (!S_ISREG(visit->node->st.st_mode))
+		return false;
+	read_rights(visit);
+	return is_guarded(visit) ||
+	    (visit->rights != NULL && rights_held(visit->rights));
+}
+
 void
 get_hold(struct visit *visit)
 {
@@ -166,8 +177,7 @@ get_hold(struct visit *visit)
 		return;
 	if (owned_by_you(node) && visit->pass->alone)
 		reach_your_own(visit);
-	else if (owned_by_runner(node) &&
-	    (!S_ISREG(node->st.st_mode) || !is_guarded(visit)) &&
+	else if (owned_by_runner(node) && !must_stay_closed(visit) &&
 	    rpc_reach(node) == 0)
 		node_reopen(node);
 }

@@ -45,8 +45,14 @@ read_rights(struct visit *visit)
 
 	free_pointer(&visit->rights);
 	visit->rights = NULL;
-	if (!S_ISLNK(node->st.st_mode) && !visit->pass->judge->accountless)
-		visit->rights = rights_read(node->fd, &node->st);
+	if (S_ISLNK(node->st.st_mode) || visit->pass->judge->accountless)
+		return;
+	/* On macOS a held file has no handle. We never write to these rights.
+	 */
+	visit->rights =
+	    node->fd == -1 && S_ISREG(node->st.st_mode) && owned_by_runner(node)
+	    ? rights_read_at(node->parent->fd, node->name)
+	    : rights_read(node->fd, &node->st);
 }
 
 bool

@@ -101,6 +101,15 @@ serve_file(const struct message *request, int file, int *answer)
 	return change_rights(request, file, &st);
 }
 
+/* Its mode may keep even its owner from opening the file. */
+static int
+hold_by_name(int folder, const char *name)
+{
+	AUTO_FREE struct rights *rights = rights_read_at(folder, name);
+
+	return rights == NULL ? -1 : rights_hold(rights);
+}
+
 /* A request is for its descriptor, or else for a name in that folder. */
 static int
 serve(const struct message *request, int *answer)
@@ -112,6 +121,8 @@ serve(const struct message *request, int *answer)
 		return serve_file(request, request->fd, answer);
 	if (request->kind == MSG_OPEN)
 		return rights_share_at(request->fd, request->words.items[0]);
+	if (request->kind == MSG_WITHHOLD)
+		return hold_by_name(request->fd, request->words.items[0]);
 
 	AUTO_CLOSE int file =
 	    openat(request->fd, request->words.items[0], O_HANDLE | O_CLOEXEC);

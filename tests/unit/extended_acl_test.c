@@ -393,6 +393,20 @@ TEST(a_copy_inherits_your_entries_but_not_the_sessions)
 	assert_false(may(&copy, runner, ACE_READ));
 }
 
+TEST(a_hold_with_an_entry_added_is_made_again)
+{
+	struct file made = { runner, FILE_MODE };
+
+	aces_hold(&made.aces, &ids);
+	made.aces.entries[made.aces.count++] =
+	    (struct ace){ uuid_everyone, ACE_DENY, ACE_DELETE };
+	assert_false(may(&made, person, ACE_DELETE));
+	assert_false(aces_held(&made.aces, &ids));
+	aces_hold(&made.aces, &ids);
+	assert_true(aces_held(&made.aces, &ids));
+	assert_true(may(&made, person, ACE_DELETE));
+}
+
 int
 main(void)
 {
@@ -420,6 +434,7 @@ main(void)
 		    an_inherited_entry_does_not_let_the_runner_undo_ours),
 		cmocka_unit_test(
 		    a_copy_inherits_your_entries_but_not_the_sessions),
+		cmocka_unit_test(a_hold_with_an_entry_added_is_made_again),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -15,7 +15,7 @@ struct security {
 	struct aces aces;
 };
 
-/* What setattrlist(2) takes. */
+/* What setattrlist(2) takes, and what getattrlist(2) gives after a length. */
 struct request {
 	attrreference_t reference;
 	struct security security;
@@ -68,6 +68,24 @@ aces_load(int fd, struct aces *aces)
 			return -1;
 	}
 	*aces = security.aces;
+	return 0;
+}
+
+/* With no ACL, the kernel leaves all after the reference as it is. */
+int
+aces_load_at(int dir, const char *name, struct aces *aces)
+{
+	struct {
+		uint32_t length;
+		struct request found;
+	} reply = { 0 };
+
+	if (getattrlistat(dir, name, &acl_alone, &reply, sizeof(reply),
+		FSOPT_NOFOLLOW) == -1)
+		return -1;
+	*aces = reply.found.security.aces;
+	if (aces->count == KAUTH_FILESEC_NOACL)
+		aces->count = 0;
 	return 0;
 }
 

@@ -11,11 +11,15 @@
 #include "base/memory.h"
 #include "base/say.h"
 
-/* Nobody can rename a file with these flags, or anything in such a folder. */
+/*
+ * Nobody can rename a file with these flags or change its ACL, or rename
+ * anything in such a folder.
+ */
 #define LOCKS ((uint32_t)(UF_IMMUTABLE | UF_APPEND))
 
 struct rights {
 	int fd;
+	const char *name; /* if not NULL, `fd' is the file's folder */
 	struct stat st;
 	struct aces aces;
 };
@@ -67,11 +71,48 @@ rights_read(int fd, const struct stat *st)
 	struct rights *rights = xreallocarray(NULL, 1, sizeof(*rights));
 
 	rights->fd = fd;
+	rights->name = NULL;
 	rights->st = *st;
 	if (aces_load(fd, &rights->aces) == 0)
 		return rights;
 	free_pointer(&rights);
 	return NULL;
+}
+
+struct rights *
+rights_read_at(int dir, const char *name)
+{
+	struct rights *rights = xreallocarray(NULL, 1, sizeof(*rights));
+
+	rights->fd = dir;
+	rights->name = name;
+	if (fstatat(dir, name, &rights->st, AT_SYMLINK_NOFOLLOW) == 0 &&
+	    aces_load_at(dir, name, &rights->aces) == 0)
+		return rights;
+	free_pointer(&rights);
+	return NULL;
+}
+
+static int
+store(const struct rights *rights, const struct aces *planned)
+{
+	if (aces_same(planned, &rights->aces))
+		return 0;
+	return rights->name != NULL
+	    ? aces_store_at(rights->fd, rights->name, planned)
+	    : aces_store(rights->fd, planned);
+}
+
+static int
+unlock(const struct rights *rights)
+{
+	const uint32_t flags = rights->st.st_flags & ~LOCKS;
+
+	if (flags == rights->st.st_flags)
+		return 0;
+	return rights->name != NULL
+	    ? flags_store_at(rights->fd, rights->name, flags)
+	    : fchflags(rights->fd, flags);
 }
 
 enum access
@@ -152,7 +193,7 @@ rights_apply(const struct rights *rights, struct wish wish,
 	}
 	if (aces_same(&planned, &rights->aces))
 		return RIGHTS_SAME;
-	if (originals == NULL || aces_store(rights->fd, &planned) == 0)
+	if (originals == NULL || store(rights, &planned) == 0)
 		return RIGHTS_CHANGED;
 	if (errno == ENOTSUP)
 		errno = EOPNOTSUPP;
@@ -213,25 +254,22 @@ rights_shared(const struct rights *rights)
 int
 rights_share(const struct rights *rights, bool all)
 {
-	const uint32_t flags = rights->st.st_flags;
 	struct aces planned = rights->aces;
 
-	if (all && (flags & LOCKS) != 0 &&
-	    fchflags(rights->fd, flags & ~LOCKS) == -1)
+	if (all && unlock(rights) == -1)
 		return -1;
 	if (!aces_share(&planned, &ids, S_ISDIR(rights->st.st_mode))) {
 		errno = E2BIG;
 		return -1;
 	}
-	return aces_same(&planned, &rights->aces)
-	    ? 0
-	    : aces_store(rights->fd, &planned);
+	return store(rights, &planned);
 }
 
 bool
 rights_held(const struct rights *rights)
 {
-	return aces_held(&rights->aces, &ids);
+	return aces_held(&rights->aces, &ids) &&
+	    (rights->st.st_flags & LOCKS) == 0;
 }
 
 int
@@ -240,7 +278,7 @@ rights_hold(const struct rights *rights)
 	struct aces planned = { .flags = rights->aces.flags };
 
 	aces_hold(&planned, &ids);
-	return rights_held(rights) ? 0 : aces_store(rights->fd, &planned);
+	return unlock(rights) == -1 ? -1 : store(rights, &planned);
 }
 
 /* Holding will do, since it lasts only until you get a copy of the file. */

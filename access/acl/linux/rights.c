@@ -474,7 +474,16 @@ rights_clear_link(int fd)
 	return 0;
 }
 
-/* Linux never needs this, since O_PATH can hold any file. */
+/* Linux never needs these two, since O_PATH can hold any file. */
+struct rights *
+rights_read_at(int dir, const char *name)
+{
+	(void)dir;
+	(void)name;
+	errno = ENOSYS;
+	return NULL;
+}
+
 int
 rights_share_at(int dir, const char *name)
 {
