@@ -361,6 +361,17 @@ aces_hold(struct aces *aces, const struct uuids *ids)
 	add(aces, &ids->person, ACE_DENY, BARRED);
 }
 
+void
+aces_shut(struct aces *aces)
+{
+	struct aces kept = { .flags = aces->flags };
+
+	for (size_t i = 0; i < aces->count; i++)
+		if (!is_kind(&aces->entries[i], ACE_ALLOW))
+			keep(&kept, &aces->entries[i]);
+	*aces = kept;
+}
+
 static bool
 is_handed_down(const struct ace *ace, const struct aces *above)
 {

@@ -86,5 +86,7 @@ bool aces_share(struct aces *, const struct uuids *, bool folder);
  * On a file of the runner's: replaces all entries by one that bars the person.
  */
 void aces_hold(struct aces *, const struct uuids *);
+/* Drops every allow, whoever wrote it, so that a mode of 0 closes the file. */
+void aces_shut(struct aces *);
 /* On a file that was the runner's: drops what its folder did not hand down. */
 void aces_weed(struct aces *, const struct uuids *, const struct aces *above);

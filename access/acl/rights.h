@@ -65,6 +65,8 @@ int rights_start(int fd, mode_t, struct wish);
 int rights_clear_link(int fd);
 /* macOS only: drops the entries that a session gave a file of its own. */
 int rights_weed(int fd, int folder);
+/* macOS only: takes from a file of yours whatever would defeat a chmod to 0. */
+int rights_shut(int fd);
 
 /*
  * As the runner, on a file of its own: lets its person do what it may itself,

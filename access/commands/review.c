@@ -160,6 +160,16 @@ act_in(struct node *folder, void *context)
 	errand->failure = changed;
 	if (!is_as_shown(errand->proposal, old))
 		return;
+
+	/*
+	 * A hard link to the old file needs the mode that closing took away.
+	 * On macOS a closed file has no handle, and its name is about to go.
+	 */
+	AUTO_CLOSE int linked =
+	    old != NULL && held->mode != 0 && old->st.st_nlink > 1
+	    ? content_open(old, NULL)
+	    : -1;
+
 	if ((errand->accepting ? write_accepted(errand, folder, old)
 			       : put_back(folder, held->path, held->project,
 				     errand->access)) == -1) {
@@ -167,9 +177,7 @@ act_in(struct node *folder, void *context)
 		return;
 	}
 	errand->failure = NULL;
-	/* A hard link to the old file needs the mode that closing took away. */
-	if (old != NULL && held->mode != 0 && old->st.st_nlink > 1 &&
-	    handle_chmod(old->fd, held->mode) == -1)
+	if (linked != -1 && fchmod(linked, held->mode) == -1)
 		errand->failure = strerror(errno);
 }
 

@@ -83,9 +83,8 @@ may_be_given(const struct input *input)
 }
 
 /*
- * Closes a file that stays yours. Its inherited entries go first, since on
- * macOS they would let you in whatever the mode. The held list is written
- * before the chmod, since nothing else remembers the mode.
+ * Closes a file that stays yours. The held list is written before the chmod,
+ * since nothing else remembers the mode.
  */
 static int
 close_by_mode(const struct input *input, struct held *held)
@@ -99,7 +98,9 @@ close_by_mode(const struct input *input, struct held *held)
 		fstat(node->fd, &node->st) == -1))
 		return -1;
 	held->mode = node->st.st_mode & ACCESSPERMS;
-	return held_put(held) == -1 ? -1 : node_chmod(node, 0);
+	return held_put(held) == -1 || rights_shut(node->fd) == -1
+	    ? -1
+	    : node_chmod(node, 0);
 }
 
 /* You can change nothing about another's file, so a copy is held instead. */
@@ -126,7 +127,8 @@ close_file(const struct input *input, struct held *held)
 		return -1;
 	if (owned_by_runner(node))
 		return rpc_ask(MSG_WITHHOLD, node);
-	return is_closed(input) ? 0 : close_by_mode(input, held);
+	return is_closed(input) ? rights_shut(node->fd)
+				: close_by_mode(input, held);
 }
 
 static int

@@ -86,7 +86,7 @@ hold_draft(const struct destination *to, const struct node *draft,
 		.mode = mode,
 		.denied = access == ACCESS_DENY }) == -1)
 		return -1;
-	return handle_chmod(draft->fd, 0);
+	return rights_shut(draft->fd) == -1 ? -1 : handle_chmod(draft->fd, 0);
 }
 
 /* A file that was only changed gets a new time, so that make rebuilds from it.

@@ -407,6 +407,23 @@ TEST(a_hold_with_an_entry_added_is_made_again)
 	assert_true(may(&made, person, ACE_DELETE));
 }
 
+TEST(a_mode_of_0_closes_a_file_only_once_it_is_shut)
+{
+	const struct file project =
+	    yours(FOLDER_MODE, ACCESS_WRITE, ACCESS_PENDING);
+	struct file file = born(&project, person, S_IFREG);
+
+	file.aces.entries[file.aces.count++] =
+	    (struct ace){ uuid_everyone, ACE_ALLOW, ACE_READ };
+	assert_true(may(&file, person, ACE_READ));
+	aces_shut(&file.aces);
+	assert_false(may(&file, person, ACE_READ));
+	assert_false(may(&file, &bob, ACE_READ));
+	file.mode = FILE_MODE;
+	assert_false(may(&file, runner, ACE_READ));
+	assert_true(may(&file, person, RW));
+}
+
 int
 main(void)
 {
@@ -435,6 +452,8 @@ main(void)
 		cmocka_unit_test(
 		    a_copy_inherits_your_entries_but_not_the_sessions),
 		cmocka_unit_test(a_hold_with_an_entry_added_is_made_again),
+		cmocka_unit_test(
+		    a_mode_of_0_closes_a_file_only_once_it_is_shut),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

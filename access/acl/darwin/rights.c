@@ -242,6 +242,23 @@ rights_weed(int fd, int folder)
 	return aces_same(&kept, &present) ? 0 : aces_store(fd, &kept);
 }
 
+/* A file that has no handle is closed to you already. */
+int
+rights_shut(int fd)
+{
+	struct rights rights = { .fd = fd };
+
+	if (fd == -1)
+		return 0;
+	if (fstat(fd, &rights.st) == -1 || aces_load(fd, &rights.aces) == -1)
+		return -1;
+
+	struct aces planned = rights.aces;
+
+	aces_shut(&planned);
+	return unlock(&rights) == -1 ? -1 : store(&rights, &planned);
+}
+
 bool
 rights_shared(const struct rights *rights)
 {

@@ -474,6 +474,14 @@ rights_clear_link(int fd)
 	return 0;
 }
 
+/* A mode of 0 empties the mask, and so overrules every entry. */
+int
+rights_shut(int fd)
+{
+	(void)fd;
+	return 0;
+}
+
 /* Linux never needs these two, since O_PATH can hold any file. */
 struct rights *
 rights_read_at(int dir, const char *name)
