@@ -333,6 +333,27 @@ aces_plan(
 	return adopt(aces, &planned);
 }
 
+/* An entry that a folder has inherited counts both for it and for new files. */
+bool
+aces_hand_down(struct aces *aces, const struct uuids *ids, enum access access)
+{
+	const struct wish wish = { .inherit = access };
+	struct aces planned = { .flags = aces->flags };
+
+	add_denies(&planned, ids, S_IFDIR, wish);
+	for (size_t i = 0; i < aces->count; i++) {
+		struct ace ace = aces->entries[i];
+
+		if (is_ours(&ace, ids) && !applies(&ace))
+			continue;
+		if (is_ours(&ace, ids))
+			ace.flags &= ~(uint32_t)TO_FILES;
+		keep(&planned, &ace);
+	}
+	add_allows(&planned, ids, S_IFDIR, wish);
+	return adopt(aces, &planned);
+}
+
 bool
 aces_share(struct aces *aces, const struct uuids *ids, bool folder)
 {

@@ -77,9 +77,11 @@ int aces_effective(
 
 /*
  * Replaces our entries on a file of yours, and keeps the others in their order.
- * These two change nothing and give false if there is no room.
+ * These three change nothing and give false if there is no room.
  */
 bool aces_plan(struct aces *, const struct uuids *, mode_t, struct wish);
+/* Replaces what a folder hands down of ours, and leaves its own rights. */
+bool aces_hand_down(struct aces *, const struct uuids *, enum access);
 /* On a file of the runner's: lets the person in, whatever else it says. */
 bool aces_share(struct aces *, const struct uuids *, bool folder);
 /*

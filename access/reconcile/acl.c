@@ -239,9 +239,8 @@ apply(const struct visit *visit, struct wish wish, enum writing writing)
 static void
 ask_to_hand_down(const struct visit *visit, bool keep)
 {
-	if (!ACLS_OVERRIDE_UMASK || !visit->hands_down ||
-	    !is_folder(visit->node) || visit->rights == NULL ||
-	    visit->ruling.access != ACCESS_WRITE)
+	if (!visit->hands_down || !is_folder(visit->node) ||
+	    visit->rights == NULL || visit->ruling.access != ACCESS_WRITE)
 		return;
 
 	const enum access wanted = wish_for(visit, keep).inherit;

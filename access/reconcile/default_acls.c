@@ -43,6 +43,5 @@ default_acls_remove(const struct judge *judge, const char *tree)
 {
 	struct originals originals = { .saved = judge->record.originals };
 
-	if (ACLS_OVERRIDE_UMASK)
-		walk_to(tree, close_folder, &originals);
+	walk_to(tree, close_folder, &originals);
 }

@@ -9,7 +9,6 @@
 #define CLAUDE_POLICY_FOLDER "/Library/Application Support/ClaudeCode"
 
 #define HAS_NAMESPACES 0
-#define ACLS_OVERRIDE_UMASK 0
 #define WRITERS_ARE_KNOWN 0
 #define TCP_KEEPIDLE TCP_KEEPALIVE
 #define KEEPIDLE_IS_INHERITED 0

@@ -29,9 +29,6 @@
 /* What ends the command of find -execdir. */
 #define EXECDIR_END "+"
 
-/* Whether the entries that a folder hands down take the place of the umask. */
-#define ACLS_OVERRIDE_UMASK 1
-
 /* Whether an owner can find out that a file is open for writing. */
 #define WRITERS_ARE_KNOWN 1
 

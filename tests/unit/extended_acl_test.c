@@ -424,6 +424,49 @@ TEST(a_mode_of_0_closes_a_file_only_once_it_is_shut)
 	assert_true(may(&file, person, RW));
 }
 
+TEST(between_sessions_a_folder_hands_down_nothing_of_ours)
+{
+	const struct aces theirs = { 1, 0, { { bob, handed_down, ACE_READ } } };
+	struct file project = { person, FOLDER_MODE, theirs },
+		    at_rest = project;
+
+	wish(&at_rest, ACCESS_WRITE, ACCESS_NONE);
+	wish(&project, ACCESS_WRITE, ACCESS_PENDING);
+
+	struct file file = born(&project, person, S_IFREG | 0444);
+
+	assert_true(may(&file, person, ACE_WRITE));
+	assert_true(aces_hand_down(&project.aces, &ids, ACCESS_NONE));
+	assert_true(aces_same(&project.aces, &at_rest.aces));
+	file = born(&project, person, S_IFREG | 0444);
+	assert_false(may(&file, person, ACE_WRITE));
+	assert_int_equal(file.aces.count, 1);
+}
+
+TEST(a_folder_of_the_runners_hands_down_what_suits_it)
+{
+	const struct file project =
+	    yours(FOLDER_MODE, ACCESS_WRITE, ACCESS_WRITE);
+	struct file folder = born(&project, runner, S_IFDIR | 0700);
+
+	for (enum access access = ACCESS_PENDING; access <= ACCESS_WRITE;
+	     access++) {
+		if (access == ACCESS_TRAVERSE)
+			continue;
+		assert_true(aces_hand_down(&folder.aces, &ids, access));
+
+		const struct file saved = born(&folder, person, FILE_MODE);
+		const struct file made = born(&folder, runner, FILE_MODE);
+
+		assert_int_equal(aces_inherit(&folder.aces, &ids), access);
+		assert_int_equal(
+		    may(&saved, runner, ACE_READ), access != ACCESS_PENDING);
+		assert_true(may(&made, runner, RW));
+		assert_true(may(&made, person, RW | ACE_CHANGE_OWNER));
+		assert_true(may(&folder, person, RW | ACE_CHANGE_OWNER));
+	}
+}
+
 int
 main(void)
 {
@@ -454,6 +497,10 @@ main(void)
 		cmocka_unit_test(a_hold_with_an_entry_added_is_made_again),
 		cmocka_unit_test(
 		    a_mode_of_0_closes_a_file_only_once_it_is_shut),
+		cmocka_unit_test(
+		    between_sessions_a_folder_hands_down_nothing_of_ours),
+		cmocka_unit_test(
+		    a_folder_of_the_runners_hands_down_what_suits_it),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -159,7 +159,7 @@ rights_private(const struct rights *rights)
 }
 
 /*
- * These two exist because Linux's default ACLs override the umask. Inherited
+ * This exists because Linux's default ACLs override the umask. Inherited
  * entries on macOS do not.
  */
 bool
@@ -174,10 +174,13 @@ int
 rights_hand_down(const struct rights *rights, enum access access,
     const struct originals *originals)
 {
-	(void)rights;
-	(void)access;
+	struct aces planned = rights->aces;
+
 	(void)originals;
-	return 0;
+	if (aces_hand_down(&planned, &ids, access))
+		return store(rights, &planned);
+	errno = E2BIG;
+	return -1;
 }
 
 /* Taking our entries out always gives the original, so none is kept. */
