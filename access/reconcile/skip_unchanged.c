@@ -71,7 +71,8 @@ hand_back_files(struct skip *skip)
 
 	if (!folder->pass->failed)
 		ownership_take_many(folder->node, &skip->runners);
-	folder->taking = true;
+	/* On macOS each file is still to be taken, and is judged after that. */
+	folder->taking = HAS_NAMESPACES;
 	for (size_t i = 0; i < skip->runners.count; i++) {
 		AUTO_FREE char *path =
 		    path_join(folder->node->path, skip->runners.items[i]);
