@@ -147,7 +147,13 @@ void
 monitor_main(struct running *process, int lifeline)
 {
 	detach();
-	serve(process, lifeline);
+	/*
+	 * The socket for errands comes first. On macOS the helper waits until
+	 * we have it, so it could not hold a file for a pass before that.
+	 */
+	if (process->plan->request.settings[SET_ERRANDS] == NULL ||
+	    hear_helper(process))
+		serve(process, lifeline);
 	close_fd(&process->door);
 
 	/* The helper hangs up only when nothing of the session is left. */
