@@ -49,10 +49,10 @@ copy_to_name(int from, int dir, const char *name, off_t size)
 								  : st.st_size;
 }
 
+/* The call returns its error, and leaves errno alone. */
 int
 flush_volume(int fd)
 {
-	return fsync_volume_np(fd, SYNC_VOLUME_FULLSYNC | SYNC_VOLUME_WAIT) == 0
-	    ? 0
-	    : -1;
+	errno = fsync_volume_np(fd, SYNC_VOLUME_FULLSYNC | SYNC_VOLUME_WAIT);
+	return errno == 0 ? 0 : -1;
 }

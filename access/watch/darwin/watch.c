@@ -106,6 +106,7 @@ subscribe(struct watch *watch, int handle)
 
 	if (fd == -1 ? errno == EMFILE : fd > getdtablesize() / 4 * 3) {
 		watch->full = true;
+		errno = ENOSPC;
 		return -1;
 	}
 	if (fd == -1 || enrol(watch, fd) == -1)
