@@ -465,6 +465,9 @@ TEST(a_folder_of_the_runners_hands_down_what_suits_it)
 		assert_true(may(&made, person, RW | ACE_CHANGE_OWNER));
 		assert_true(may(&folder, person, RW | ACE_CHANGE_OWNER));
 	}
+	assert_true(aces_hand_down(&folder.aces, &ids, ACCESS_NONE));
+	assert_int_equal(born(&folder, person, FILE_MODE).aces.count, 0);
+	assert_int_equal(born(&folder, person, FOLDER_MODE).aces.count, 0);
 }
 
 int
