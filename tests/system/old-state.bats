@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# State files of format 1 are still understood. Add samples; never edit them.
+# The single state files in tests/state/1 are still understood. Never edit them.
 
 load helpers
 load access
