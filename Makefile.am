@@ -31,7 +31,6 @@ noinst_LIBRARIES =
 bin_PROGRAMS =
 pkglibexec_PROGRAMS =
 check_PROGRAMS =
-dist_man_MANS =
 dist_pkgdata_DATA =
 EXTRA_DIST = $(srcdir)/*.md LICENSE autogen.sh docs
 TESTS = $(check_PROGRAMS)
@@ -48,6 +47,7 @@ include runner/local.am
 include installer/local.am
 include uninstall/local.am
 include data/local.am
+include man/local.am
 include tests/local.am
 
 install-data-hook: install-completions install-shims

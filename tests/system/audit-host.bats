@@ -21,7 +21,7 @@ teardown() { all_is_well; }
 @test "every id is in the manual" {
 	audit 0
 	for id in $(jq -r '.findings[].id' "$REPORT"); do
-		grep -Eq "^\.It Li (.* )?$id( |$)" man/claude-safe-audit.1
+		grep -Eq "^\.It Li (.* )?$id( |$)" man/claude-safe-audit.1.in
 	done
 }
 

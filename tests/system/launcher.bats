@@ -90,7 +90,7 @@ FAKE=PATH=/home/alice/fake:/usr/local/bin:/usr/bin:/bin
 
 @test "the manual has every option" {
 	for option in $(alice claude-safe --help | grep -oP '^  -\K-[a-z-]+'); do
-		grep -E "^\.It Fl $option( |$)" "$BATS_TEST_DIRNAME/../../man/claude-safe.1"
+		grep -E "^\.It Fl $option( |$)" "$BATS_TEST_DIRNAME/../../man/claude-safe.1.in"
 	done
 	[[ $option == -version ]]
 }
