@@ -1,6 +1,6 @@
 /*
  * Claude matches a Read() rule twice, once for its file tools and once for
- * its Bash sandbox, and neither as git does. docs/deny-list.md has the table.
+ * its Bash sandbox, and neither as git does. docs/secrets.md has the table.
  * What cannot be said exactly is widened, and such an exception is dropped.
  */
 #include <ctype.h>
