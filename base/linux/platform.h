@@ -1,6 +1,8 @@
 /* What differs on Linux. Automake includes this before every source file. */
 #pragma once
 
+#include "base/linux/musl.h"
+
 #define RUNNER_NAME "claude-runner"
 #define RUNNER_HOMES "/var/lib"
 #define CLAUDE_POLICY_FOLDER "/etc/claude-code"
@@ -8,9 +10,13 @@
 /* Whether a session can have mounts and a loopback of its own. */
 #define HAS_NAMESPACES 1
 
-/* Where set-up finds its programs, whatever the user's PATH says. */
-#define SYSTEM_PATH \
+#define USUAL_PATH \
 	"/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+/*
+ * Where we find stock programs, whatever the user's PATH says. The folders of
+ * NixOS come first, since its /usr/bin may be a mirror of the caller's PATH.
+ */
+#define SYSTEM_PATH "/run/wrappers/bin:/run/current-system/sw/bin:" USUAL_PATH
 /* Where programs that you run may also be. */
 #define LOCAL_PATH ""
 

@@ -14,7 +14,11 @@
 static void
 allow_inherited(const struct landlock *landlock, int fd)
 {
-	static const uint64_t by_mode[O_ACCMODE + 1] = { [O_RDONLY] = MAY_READ,
+	/* In musl, O_ACCMODE has a high bit too. */
+	enum {
+		MODES = O_WRONLY | O_RDWR
+	};
+	static const uint64_t by_mode[MODES + 1] = { [O_RDONLY] = MAY_READ,
 		[O_WRONLY] = WRITING,
 		[O_RDWR] = MAY_READ | WRITING };
 	AUTO_FREE char *path = format("/proc/self/fd/%d", fd);
@@ -23,7 +27,7 @@ allow_inherited(const struct landlock *landlock, int fd)
 
 	if (flags != -1 && fstat(fd, &st) == 0 && !S_ISDIR(st.st_mode))
 		landlock_allow(
-		    landlock, path, by_mode[flags & O_ACCMODE] | MAY_IOCTL);
+		    landlock, path, by_mode[flags & MODES] | MAY_IOCTL);
 }
 
 static void

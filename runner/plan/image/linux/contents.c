@@ -83,7 +83,7 @@ image_variables(const struct image *image, struct request *request)
 			request_setenv(request, name, unquoted(value));
 	}
 	if (request_getenv(request, "PATH") == NULL)
-		request_setenv(request, "PATH", SYSTEM_PATH);
+		request_setenv(request, "PATH", USUAL_PATH);
 	if (request_getenv(request, "LANG") == NULL)
 		request_setenv(request, "LANG", "C.UTF-8");
 	request_setenv(request, "SHELL", image_shell(image));
