@@ -85,12 +85,33 @@ plan_signals(posix_spawnattr_t *attributes, bool detached)
 		(detached ? POSIX_SPAWN_SETSID : 0)));
 }
 
+/*
+ * Unless sudoers sets secure_path, sudo looks for its command in our PATH, and
+ * passes that PATH on. It may lead into a project.
+ */
+static void
+plan_environment(struct strings *environment, const char *program,
+    const struct run_options *how)
+{
+	const bool is_sudo = equal(program, "sudo");
+
+	for (const char *const *at = how->environment != NULL
+		 ? how->environment
+		 : (const char *const *)environ;
+	     *at != NULL; at++)
+		if (!is_sudo || after(*at, "PATH=") == NULL)
+			strings_add(environment, *at);
+	if (is_sudo)
+		strings_add(environment, "PATH=" SYSTEM_PATH);
+}
+
 pid_t
 spawn(const char *const *argv, const struct run_options *how)
 {
 	AUTO_FREE char *file = strchr(argv[0], '/') != NULL
 	    ? xstrdup(argv[0])
 	    : system_program(argv[0]);
+	AUTO_STRINGS struct strings environment = { 0 };
 	posix_spawn_file_actions_t files;
 	posix_spawnattr_t attributes;
 	pid_t pid;
@@ -99,14 +120,13 @@ spawn(const char *const *argv, const struct run_options *how)
 		return -1;
 	if (how == NULL)
 		how = &inherit;
+	plan_environment(&environment, argv[0], how);
 	plan_files(&files, how);
 	plan_signals(&attributes, how->detached);
 	fflush(stdout);
 
-	const int error =
-	    posix_spawn(&pid, file, &files, &attributes, (char *const *)argv,
-		how->environment != NULL ? (char *const *)how->environment
-					 : environ);
+	const int error = posix_spawn(&pid, file, &files, &attributes,
+	    (char *const *)argv, (char *const *)strings_words(&environment));
 
 	posix_spawn_file_actions_destroy(&files);
 	posix_spawnattr_destroy(&attributes);

@@ -27,7 +27,8 @@ char *system_program(const char *name);
 
 /*
  * A name without a slash is looked up in SYSTEM_PATH only: the user's PATH
- * may lead into a project. Options may be NULL. -1 with errno on failure.
+ * may lead into a project. So is what "sudo" is told to run. Options may be
+ * NULL. -1 with errno on failure.
  */
 pid_t spawn(const char *const *argv, const struct run_options *);
 

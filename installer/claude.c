@@ -50,7 +50,7 @@ install(void)
 	const struct passwd *root = getpwuid(0);
 	AUTO_FREE char *home = format("HOME=%s", root ? root->pw_dir : "/");
 
-	return as_root(WORDS("env", home, npm, "install", "--global",
+	return as_root(WORDS("env", home, setting, npm, "install", "--global",
 	    "--prefix", prefix, NPM_PACKAGE));
 }
 
