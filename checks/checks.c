@@ -1,5 +1,6 @@
 
 #include "checks/checks.h"
+#include "access/reconcile/report.h"
 #include "base/say.h"
 #include "checks/account.h"
 #include "checks/editors.h"
@@ -17,6 +18,7 @@ const struct check checks[] = {
 	{ "landlock",         "host",    AUDIT,             { .confinement = true }, ON_LINUX(check_landlock) },
 	{ "apparmor",         "host",    AUDIT,             { .confinement = true }, ON_LINUX(check_apparmor) },
 	{ "protected-links",  "host",    AUDIT,             { 0 },                   ON_LINUX(check_protected_links) },
+	{ "chmod-relay",      "host",    ONCE | AUDIT,      { .account = true },     ON_LINUX(check_chmod_relay) },
 	{ "bubblewrap",       "host",    EVERYONE,          { .confinement = true }, ON_LINUX(check_bubblewrap) },
 	{ "sip",              "host",    EVERYONE,          { 0 },                   ON_MACOS(check_sip) },
 	{ "seatbelt",         "host",    EVERYONE,          { .confinement = true }, ON_MACOS(check_seatbelt) },
@@ -105,4 +107,19 @@ checks_at_launch(const struct walls *walls, bool strict)
 	if (strict && warnings > 0)
 		die("--strict allows no warning, and there %s %zu",
 		    warnings == 1 ? "is" : "are", warnings);
+}
+
+void
+checks_once(const struct walls *walls)
+{
+	for (const struct check *check = checks; check->id != NULL; check++) {
+		if (!check_applies(check, ONCE, walls))
+			continue;
+
+		AUTO_FINDING struct finding found = check->look();
+		AUTO_FREE char *text = describe(&found);
+
+		if (found.verdict != PASS && is_news(check->id))
+			warning("%s", text);
+	}
 }

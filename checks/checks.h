@@ -7,7 +7,8 @@
 enum checker {
 	INSTALLER = 1 << 0,
 	LAUNCHER = 1 << 1, /* these run no program but csrutil */
-	AUDIT = 1 << 2
+	AUDIT = 1 << 2,
+	ONCE = 1 << 3 /* no wall depends on these, so one launch tells you */
 };
 
 struct check {
@@ -30,3 +31,5 @@ void checks_at_install(void);
  * failure, or if `strict' on a warning.
  */
 void checks_at_launch(const struct walls *, bool strict);
+/* Prints the problems of ONCE that no launch has printed before. */
+void checks_once(const struct walls *);

@@ -8,6 +8,7 @@ struct finding check_user_namespaces(void);
 struct finding check_landlock(void);
 struct finding check_apparmor(void);
 struct finding check_protected_links(void);
+struct finding check_chmod_relay(void);
 struct finding check_versions(void);
 struct finding check_uidmap(void);
 struct finding check_runner_ids(void);

@@ -13,8 +13,7 @@
 #define SAID "said.json"
 #define NAMES_SHOWN 4
 
-/* False if the subject has come up before. Unsaved, it is only said again. */
-static bool
+bool
 is_news(const char *subject)
 {
 	AUTO_CLOSE int lock = state_lock(SAID);

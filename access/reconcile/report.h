@@ -3,6 +3,8 @@
 
 #include "access/reconcile/pass.h"
 
+/* False if the subject has come up before. Unsaved, it is only said again. */
+bool is_news(const char *subject);
 void report_skipped(const struct pass *);
 /* Names what waits for a review below these paths, and gives how many. */
 size_t report_held(const char *const *paths);

@@ -172,6 +172,7 @@ main(int argc, char **argv)
 	plan_launch(&plan);
 	if (options->dry_run)
 		return describe(&plan);
+	checks_once(&plan.walls);
 	move_in_choose(&plan);
 	return options->check_profile ? check_sandbox(&plan) : launch(&plan);
 }

@@ -30,9 +30,12 @@ static const int attribute_calls[] = { SCMP_SYS(getxattr), SCMP_SYS(lgetxattr),
  */
 #define WAIT_KILLABLE (1UL << 5)
 
-/* seccomp_load(3) cannot pass WAIT_KILLABLE before libseccomp 2.6. */
+/*
+ * Returns -1 if an ancestor has a listener already. seccomp_load(3) cannot pass
+ * WAIT_KILLABLE before libseccomp 2.6.
+ */
 static int
-load(scmp_filter_ctx filter)
+load_listening(scmp_filter_ctx filter)
 {
 	static struct sock_filter code[BPF_MAXINSNS];
 	AUTO_CLOSE int fd = memfd_create("filter", MFD_CLOEXEC);
@@ -53,14 +56,14 @@ load(scmp_filter_ctx filter)
 	if (listener == -1 && errno == EINVAL)
 		listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
 		    SECCOMP_FILTER_FLAG_NEW_LISTENER, &program);
-	if (listener == -1)
+	if (listener == -1 && errno != EBUSY)
 		die_errno("cannot load the seccomp filter");
 	return (int)listener;
 }
 
-/* This filter is a convenience and no wall, so other ABIs go without it. */
-int
-filter_ownership(void)
+/* These filters are a convenience and no wall, so other ABIs go without. */
+static scmp_filter_ctx
+without_attributes(void)
 {
 	scmp_filter_ctx filter = filter_new(SCMP_ACT_ALLOW);
 
@@ -68,6 +71,14 @@ filter_ownership(void)
 	    seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ALLOW));
 	filter_calls(filter, SCMP_ACT_ERRNO(EOPNOTSUPP), attribute_calls,
 	    COUNT(attribute_calls));
+	return filter;
+}
+
+static int
+relay_owned_calls(void)
+{
+	scmp_filter_ctx filter = without_attributes();
+
 	for (size_t i = 0; i < owned_call_count; i++) {
 		const struct owned_call *call = &owned_calls[i];
 		/* Anyone who may write a file may set its times to now. */
@@ -80,10 +91,30 @@ filter_ownership(void)
 		    &has_times));
 	}
 
-	const int listener = load(filter);
+	const int listener = load_listening(filter);
 
 	seccomp_release(filter);
-	/* An older kernel refuses, and is only slower. */
-	(void)ioctl(listener, NOTIF_SET_FLAGS, SYNC_WAKE_UP);
 	return listener;
+}
+
+/*
+ * The relay only lets a session do more than the kernel would. Without it, a
+ * chmod of a file of yours is refused.
+ */
+int
+filter_ownership(void)
+{
+	const int listener = relay_owned_calls();
+
+	if (listener != -1) {
+		/* An older kernel refuses, and is only slower. */
+		(void)ioctl(listener, NOTIF_SET_FLAGS, SYNC_WAKE_UP);
+		return listener;
+	}
+
+	scmp_filter_ctx filter = without_attributes();
+
+	filter_must(seccomp_load(filter));
+	seccomp_release(filter);
+	return -1;
 }

@@ -4,7 +4,10 @@
 #include <seccomp.h>
 #include <stdbool.h>
 
-/* Gives the descriptor on which chmod and utimes calls arrive: see calls.h. */
+/*
+ * Gives the descriptor on which chmod and utimes calls arrive: see calls.h. It
+ * is -1 if they cannot be relayed, which check_chmod_relay() reports.
+ */
 int filter_ownership(void);
 
 /* Closes the ways out. `nesting' leaves what bubblewrap needs. */

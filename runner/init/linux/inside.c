@@ -83,7 +83,7 @@ sandbox_enter(int socket, const struct request *request, int login)
 
 	AUTO_CLOSE int calls = filter_ownership();
 
-	if (message_send(socket, MSG_CALLS, NULL, calls) == -1)
+	if (calls != -1 && message_send(socket, MSG_CALLS, NULL, calls) == -1)
 		die_errno("cannot start the session");
 }
 
