@@ -9,10 +9,11 @@
 #include "checks/results.h"
 
 static const char help[] =
-    "usage: claude-safe-audit [--json] [--strict]\n"
+    "usage: claude-safe-audit [--json] [--no-account] [--strict]\n"
     "Check the host, the account and the policy, and try to get out of a real session.\n\n"
-    "  --json    print every finding, with ids that stay the same\n"
-    "  --strict  exit 1 on a warning too\n";
+    "  --json        print every finding, with ids that stay the same\n"
+    "  --no-account  audit the sessions of claude-safe --no-account\n"
+    "  --strict      exit 1 on a warning too\n";
 
 static void
 look(json_t *results, const void *argument)
@@ -65,24 +66,28 @@ main(int argc, char **argv)
 {
 	static const struct option options[] = {
 		{ "json", no_argument, NULL, 'j' },
+		{ "no-account", no_argument, NULL, 'n' },
 		{ "strict", no_argument, NULL, 's' },
 		COMMON_OPTIONS,
 	};
 	json_auto_t *results = json_array();
-	bool as_json = false, strict = false;
+	bool as_json = false, no_account = false, strict = false;
 	int letter;
 
 	say_as("claude-safe-audit", 1);
 	while ((letter = next_option(argc, argv, options, help)) != -1) {
 		as_json |= letter == 'j';
+		no_account |= letter == 'n';
 		strict |= letter == 's';
 	}
 	if (optind < argc)
 		usage_error("unexpected argument %s", argv[optind]);
 	become_you();
 
-	const struct walls walls = walls_configured();
+	struct walls walls = walls_configured();
 
+	if (no_account)
+		walls.account = false;
 	/* The checks come first, since a launch repairs some faults. */
 	run_checks(results, &walls);
 	prove(results, &walls);

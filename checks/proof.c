@@ -66,16 +66,19 @@ run_session(const struct canaries *canaries, const struct walls *walls)
 	AUTO_FREE char *login =
 	    path_join(walls->account ? runner()->home : you()->store, "login");
 	struct run_options how = apart(canaries->project);
+	AUTO_STRINGS struct strings argv = { 0 };
 	int ends[2];
 
 	make_pipe(ends);
 	how.output = ends[1];
+	strings_add(&argv, launcher);
+	if (!walls->account)
+		strings_add(&argv, "--no-account");
+	strings_add_all(&argv,
+	    WORDS("--no-undo", "--pass-env", CONTROL_VARIABLE, canaries->claude,
+		canaries->home_file, canaries->agent, canaries->port, login));
 
-	const pid_t pid =
-	    spawn(WORDS(launcher, "--no-undo", "--pass-env", CONTROL_VARIABLE,
-		      canaries->claude, canaries->home_file, canaries->agent,
-		      canaries->port, login),
-		&how);
+	const pid_t pid = spawn(strings_words(&argv), &how);
 	const int error = errno;
 	AUTO_CLOSE int output = ends[0];
 	struct pollfd waiting = { .fd = output, .events = POLLIN };

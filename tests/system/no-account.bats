@@ -22,6 +22,12 @@ alice_in() { bob_in "$@"; }
 	[[ $output == *claude-safe-install* && $output == *--no-account* ]]
 }
 
+@test "the audit takes the option too" {
+	run -0 --separate-stderr bob claude-safe-audit --no-account --json </dev/null
+	jq -e '.findings | any(.id == "denied-file" and .status == "pass") and all(.group != "account")' <<<"$output"
+	run -1 bob claude-safe-audit </dev/null
+}
+
 @test "the real Claude Code works in the project, and sees nothing else" {
 	start_mock "$(call Bash command 'id -un >who; git add -A; git commit -qm Work')" \
 		"$(call Read file_path /home/bob/diary)" "$(call Bash command 'cat .e*')"
