@@ -17,8 +17,7 @@ key_in_environment(void)
 {
 	return env("ANTHROPIC_API_KEY") != NULL ||
 	    env("ANTHROPIC_AUTH_TOKEN") != NULL ||
-	    env("CLAUDE_CODE_OAUTH_TOKEN") != NULL || uses_cloud(BEDROCK) ||
-	    uses_cloud(VERTEX) || uses_cloud(FOUNDRY);
+	    env("CLAUDE_CODE_OAUTH_TOKEN") != NULL || uses_cloud(ANY_CLOUD);
 }
 
 static bool

@@ -75,9 +75,9 @@ bool
 variable_is_allowed(const char *name)
 {
 	if (words_match(aws, name))
-		return uses_cloud(BEDROCK);
+		return uses_cloud(ANY_AWS);
 	if (words_match(google, name))
-		return uses_cloud(VERTEX);
+		return uses_cloud(ANY_GOOGLE);
 	return variable_is_listed(name);
 }
 

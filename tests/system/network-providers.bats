@@ -52,6 +52,21 @@ CLAUDE_HOSTS="api.anthropic.com:443 platform.claude.com:443 claude.ai:443"
 	[ "$(allowed)" = "$CLAUDE_HOSTS login.microsoftonline.com mine.services.ai.azure.com" ]
 }
 
+@test "Anthropic's own service on AWS and on Google Cloud gets its hosts and credentials" {
+	USER_ENV=(CLAUDE_CODE_USE_ANTHROPIC_AWS=1 AWS_PROFILE=work AWS_REGION=eu-west-9)
+	[[ $(allowed) == "$CLAUDE_HOSTS aws-external-anthropic.eu-west-9.api.aws sts.eu-west-9."* ]]
+	alice mkdir -p .aws
+	printf '[profile work]\nregion = eu-west-9\n' | alice tee .aws/config
+	session 'grep "$AWS_REGION" "$AWS_CONFIG_FILE"'
+	USER_ENV+=(ANTHROPIC_AWS_API_KEY=dummy)
+	session '[[ $ANTHROPIC_AWS_API_KEY == dummy && -z $AWS_CONFIG_FILE ]]'
+	echo google | alice tee key
+	USER_ENV=(CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD=1 GOOGLE_CLOUD_PROJECT=google
+		GOOGLE_APPLICATION_CREDENTIALS=/home/alice/key)
+	[ "$(allowed)" = "$CLAUDE_HOSTS oauth2.googleapis.com claude.googleapis.com" ]
+	session 'grep -x "$GOOGLE_CLOUD_PROJECT" "$GOOGLE_APPLICATION_CREDENTIALS"'
+}
+
 @test "a link that a session planted brings no file of yours in" {
 	echo private | alice tee diary
 	alice ln -s "$P/key.json" key.json

@@ -98,7 +98,7 @@ keep_in_foreground(struct request *request)
 			    NO_AGENT_VIEW "=*"),
 			request->environment.items[i]))
 			return;
-	if (!uses_cloud(BEDROCK) && !uses_cloud(VERTEX) && !uses_cloud(FOUNDRY))
+	if (!uses_cloud(ANY_CLOUD))
 		request_setenv(request, NO_AGENT_VIEW, "1");
 }
 

@@ -36,8 +36,7 @@ plan_own_tries(struct plan *plan)
 	if (!makes_tries(plan) || !arguments_interactive(&plan->options))
 		return;
 	strings_add(&plan->own_tries, RELEASE_NOTES);
-	if (!is_set(plan, "ANTHROPIC_BASE_URL") && !uses_cloud(BEDROCK) &&
-	    !uses_cloud(VERTEX) && !uses_cloud(FOUNDRY))
+	if (!is_set(plan, "ANTHROPIC_BASE_URL") && !uses_cloud(ANY_CLOUD))
 		strings_add_all(
 		    &plan->own_tries, WORDS(MODEL_LIST, MODEL_LIST));
 }

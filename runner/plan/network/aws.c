@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/user.h"
+#include "policy/clouds.h"
 #include "runner/plan/network/aws.h"
 #include "runner/plan/network/files.h"
 
@@ -161,17 +162,24 @@ give_lines(struct plan *plan, const char *variable, const char *name,
 	give_file(plan, variable, name, text);
 }
 
+/* The SDKs prefer these variables to the files, which are then not needed. */
+static bool
+needs_files(void)
+{
+	if (env("AWS_ACCESS_KEY_ID") != NULL && env("AWS_PROFILE") == NULL)
+		return false;
+	return (uses_cloud(BEDROCK) &&
+		   env("AWS_BEARER_TOKEN_BEDROCK") == NULL) ||
+	    (uses_cloud(ANTHROPIC_ON_AWS) &&
+		env("ANTHROPIC_AWS_API_KEY") == NULL);
+}
+
 void
 aws_credentials(struct plan *plan)
 {
 	__attribute__((cleanup(profile_free))) struct profile profile = { 0 };
 
-	/*
-	 * The SDK prefers these variables to the files, which are then not
-	 * needed.
-	 */
-	if (env("AWS_BEARER_TOKEN_BEDROCK") != NULL ||
-	    (env("AWS_ACCESS_KEY_ID") != NULL && env("AWS_PROFILE") == NULL))
+	if (!needs_files())
 		return;
 	load(plan, &profile);
 	give_sign_ons(plan, &profile);

@@ -14,7 +14,8 @@
 
 static const char *const endpoints[] = { "ANTHROPIC_BEDROCK_BASE_URL",
 	"ANTHROPIC_BEDROCK_MANTLE_BASE_URL", "ANTHROPIC_VERTEX_BASE_URL",
-	"ANTHROPIC_FOUNDRY_BASE_URL" };
+	"ANTHROPIC_FOUNDRY_BASE_URL", "ANTHROPIC_AWS_BASE_URL",
+	"ANTHROPIC_GOOGLE_CLOUD_BASE_URL" };
 
 /* `label' is a region or a resource, and must not turn into anything more. */
 static void
@@ -30,19 +31,26 @@ add_host(struct strings *rules, const char *before, const char *label,
 }
 
 static void
-bedrock_hosts(const struct plan *plan, struct strings *rules)
+aws_region(struct strings *rules, const char *region)
+{
+	if (uses_cloud(BEDROCK)) {
+		add_host(rules, "bedrock-runtime.", region, ".amazonaws.com");
+		add_host(rules, "bedrock.", region, ".amazonaws.com");
+		add_host(rules, "bedrock-mantle.", region, ".api.aws");
+	}
+	if (uses_cloud(ANTHROPIC_ON_AWS))
+		add_host(rules, "aws-external-anthropic.", region, ".api.aws");
+	add_host(rules, "sts.", region, ".amazonaws.com");
+}
+
+static void
+aws_hosts(const struct plan *plan, struct strings *rules)
 {
 	AUTO_STRINGS struct strings regions = { 0 }, logins = { 0 };
 
 	aws_regions(plan, &regions, &logins);
-	for (size_t i = 0; i < regions.count; i++) {
-		const char *region = regions.items[i];
-
-		add_host(rules, "bedrock-runtime.", region, ".amazonaws.com");
-		add_host(rules, "bedrock.", region, ".amazonaws.com");
-		add_host(rules, "bedrock-mantle.", region, ".api.aws");
-		add_host(rules, "sts.", region, ".amazonaws.com");
-	}
+	for (size_t i = 0; i < regions.count; i++)
+		aws_region(rules, regions.items[i]);
 	for (size_t i = 0; i < logins.count; i++) {
 		add_host(rules, "oidc.", logins.items[i], ".amazonaws.com");
 		add_host(
@@ -66,7 +74,6 @@ vertex_hosts(struct strings *rules)
 {
 	const char *region = env("CLOUD_ML_REGION");
 
-	strings_add_once(rules, "oauth2.googleapis.com");
 	vertex_region(rules, region != NULL ? region : "us-east5");
 	for (char **variable = environ; *variable != NULL; variable++) {
 		const char *value = strchr(*variable, '=');
@@ -104,8 +111,12 @@ claude_hosts(const struct plan *plan, struct strings *rules)
 	endpoint_host(rules, "ANTHROPIC_BASE_URL");
 	for (size_t i = 0; i < COUNT(endpoints); i++)
 		endpoint_host(rules, endpoints[i]);
-	if (uses_cloud(BEDROCK))
-		bedrock_hosts(plan, rules);
+	if (uses_cloud(ANY_AWS))
+		aws_hosts(plan, rules);
+	if (uses_cloud(ANY_GOOGLE))
+		strings_add_once(rules, "oauth2.googleapis.com");
+	if (uses_cloud(ANTHROPIC_ON_GOOGLE))
+		strings_add_once(rules, "claude.googleapis.com");
 	if (uses_cloud(VERTEX))
 		vertex_hosts(rules);
 	if (uses_cloud(FOUNDRY))
@@ -144,9 +155,9 @@ google_credentials(struct plan *plan)
 void
 provider_credentials(struct plan *plan)
 {
-	if (uses_cloud(BEDROCK))
+	if (uses_cloud(ANY_AWS))
 		aws_credentials(plan);
-	if (uses_cloud(VERTEX))
+	if (uses_cloud(ANY_GOOGLE))
 		google_credentials(plan);
 	if (uses_cloud(FOUNDRY))
 		for (const char *const *name = WORDS("AZURE_TENANT_ID",
