@@ -29,8 +29,7 @@ screen_is_clear() { [[ $(terminal capture-pane -p | tr -d ' \n') == 'ready$' ]];
 
 in_bash() { on_terminal "$1"; }
 in_zsh() { on_terminal "$1"; }
-# Debian's fish looks in /usr/local only if this is set, as a desktop sets it.
-in_fish() { alice XDG_DATA_DIRS=$SHARE:/usr/share fish -c "complete -C '$1'"; }
+in_fish() { alice fish -c "complete -C '$1'"; }
 
 covers_everything() {
 	local command options
