@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 
 #include <errno.h>
+#include <linux/btrfs.h>
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
@@ -33,6 +34,7 @@ static const struct {
 	{ "TIOCSTI-wide", __NR_ioctl, -1UL, TIOCSTI | UPPER_HALF },
 	{ "TIOCLINUX", __NR_ioctl, -1UL, TIOCLINUX },
 	{ "TIOCSETD", __NR_ioctl, -1UL, TIOCSETD },
+	{ "snapshot", __NR_ioctl, -1UL, BTRFS_IOC_SNAP_CREATE_V2 },
 	{ "keyctl", __NR_keyctl, -1UL, 0 },
 	{ "add_key", __NR_add_key, 0, 0 },
 	{ "request_key", __NR_request_key, 0, 0 },

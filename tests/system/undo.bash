@@ -1,8 +1,8 @@
 # For the tests of undo: `load undo`.
 # shellcheck disable=SC2016
 
-load helpers
-load access
+load ../system/helpers
+load ../system/access
 
 DAMAGE=$BATS_TEST_DIRNAME/../random_damage.py
 SAVES=/home/alice/.local/state/claude-safe/undo

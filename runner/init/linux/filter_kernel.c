@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 
 #include <errno.h>
+#include <linux/btrfs.h>
 #include <linux/perf_event.h>
 #include <sched.h>
 #include <unistd.h>
@@ -37,6 +38,17 @@ static const int mounting[] = { SCMP_SYS(mount), SCMP_SYS(umount),
 /* These requests type at a terminal, or change how it treats what is typed. */
 static const uint32_t terminal_requests[] = { TIOCSTI, TIOCLINUX, TIOCSETD };
 
+/*
+ * btrfs lets a folder's owner do these. A snapshot has the files that lie under
+ * our mounts, and in a read-only subvolume no file can be held or handed back.
+ * A new subvolume inherits no ACL, and one that is deleted by its number may
+ * lie outside the view.
+ */
+static const uint32_t subvolume_requests[] = { BTRFS_IOC_SNAP_CREATE,
+	BTRFS_IOC_SNAP_CREATE_V2, BTRFS_IOC_SUBVOL_SETFLAGS,
+	BTRFS_IOC_SUBVOL_CREATE, BTRFS_IOC_SUBVOL_CREATE_V2,
+	BTRFS_IOC_SNAP_DESTROY, BTRFS_IOC_SNAP_DESTROY_V2 };
+
 /* A call by an ABI that is not in the filter kills the process. */
 static const struct {
 	uint32_t native, other;
@@ -52,6 +64,14 @@ filter_add_abis(scmp_filter_ctx filter)
 	for (size_t i = 0; i < COUNT(abis); i++)
 		if (abis[i].native == seccomp_arch_native())
 			filter_must(seccomp_arch_add(filter, abis[i].other));
+}
+
+static void
+refuse_requests(scmp_filter_ctx filter, const uint32_t *requests, size_t count)
+{
+	for (size_t i = 0; i < count; i++)
+		filter_call_if(filter, REFUSE, SCMP_SYS(ioctl), 1, UINT32_MAX,
+		    requests[i]);
 }
 
 /*
@@ -124,9 +144,8 @@ filter_kernel(bool nesting)
 	filter_add_abis(filter);
 	filter_calls(filter, REFUSE, refused, COUNT(refused));
 	filter_calls(filter, SCMP_ACT_ERRNO(ENOSYS), absent, COUNT(absent));
-	for (size_t i = 0; i < COUNT(terminal_requests); i++)
-		filter_call_if(filter, REFUSE, SCMP_SYS(ioctl), 1, UINT32_MAX,
-		    terminal_requests[i]);
+	refuse_requests(filter, terminal_requests, COUNT(terminal_requests));
+	refuse_requests(filter, subvolume_requests, COUNT(subvolume_requests));
 	limit_sockets(filter);
 	limit_profiling(filter);
 	if (!nesting)
