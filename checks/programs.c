@@ -96,7 +96,8 @@ claude_in(const struct record *record, const char *folder)
 	    is_writable_grant(record, real))
 		return NULL;
 	/* A shim picks its program by the name that it is called by. */
-	if (words_have(WORDS("mise", "volta-shim"), path_name(real)))
+	if (words_have(
+		WORDS("mise", "snap", "snapd", "volta-shim"), path_name(real)))
 		return xstrdup(found);
 	/* Skip a "claude" that is only a link to claude-safe. */
 	return equal(path_name(real), "claude-safe") ? NULL : xstrdup(real);

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "base/file.h"
 #include "base/say.h"
 #include "base/user.h"
 #include "installer/account.h"
@@ -65,8 +66,11 @@ write_rule(void)
 	if (rule_works())
 		return true;
 	say("sudo does not follow %s; make \"@includedir /etc/sudoers.d\" "
-	    "the last line of /etc/sudoers, with sudo visudo",
-	    path);
+	    "the last line of %s",
+	    path,
+	    exists("/etc/NIXOS")
+		? "security.sudo.extraConfig in configuration.nix"
+		: "/etc/sudoers, with sudo visudo");
 	return false;
 }
 

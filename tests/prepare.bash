@@ -20,7 +20,7 @@ PACKAGES=(
 	gnupg postgresql python3-dotenv vim-tiny
 	cargo default-jdk-headless golang-go maven
 	xclip xvfb
-	cron debian-archive-keyring
+	cron debian-archive-keyring libnss-extrausers
 	bash-static debootstrap podman uidmap
 )
 JOBS=$(nproc)

@@ -1,5 +1,6 @@
 /* Missing programs, from the system's package manager. */
 #include "base/json.h"
+#include "base/path.h"
 #include "base/say.h"
 #include "checks/programs.h"
 #include "installer/journal.h"
@@ -48,6 +49,10 @@ package_of(const char *program)
 
 	if (equal(program, "bwrap"))
 		return "bubblewrap";
+	if (equal(program, "chown"))
+		return "coreutils";
+	if (equal(program, "find"))
+		return "findutils";
 	if (equal(program, "rg"))
 		return "ripgrep";
 	if (equal(program, "setfacl"))
@@ -59,14 +64,24 @@ package_of(const char *program)
 	return program;
 }
 
+/* BusyBox lacks options that we need, such as find's -execdir. */
+static bool
+is_lacking(const char *name)
+{
+	AUTO_FREE char *path = system_program(name);
+	AUTO_FREE char *real = path != NULL ? path_resolve(path) : NULL;
+
+	return real == NULL || equal(path_name(real), "busybox");
+}
+
 static void
 find_missing(struct strings *packages)
 {
-	static const char *const needed[] = { "bwrap", "git", "rg", "setfacl",
-		"socat", "sudo", "tar", "useradd" };
+	static const char *const needed[] = { "bwrap", "chown", "find", "git",
+		"rg", "setfacl", "socat", "sudo", "tar", "useradd" };
 
 	for (size_t i = 0; i < COUNT(needed); i++)
-		if (!have_program(needed[i]))
+		if (is_lacking(needed[i]))
 			strings_add(packages, package_of(needed[i]));
 }
 

@@ -2,21 +2,26 @@
 #include <sys/stat.h>
 
 #include <fcntl.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
+#include "channel/sudo.h"
 #include "runner/plan/system.h"
 #include "runner/sandbox/linux/bwrap.h"
+
+#define SNAP "/usr/bin/snap"
 
 /*
  * These hold no homes or sockets, and of /var only what programs read to run.
  */
 static const char *const folders[] = { "/usr", "/bin", "/sbin", "/lib",
-	"/lib32", "/lib64", "/libx32", "/opt", "/snap", "/nix/store",
-	"/gnu/store", "/var/lib/dpkg", "/var/lib/ca-certificates",
-	"/var/lib/alternatives", "/var/lib/texmf", "/var/lib/gems",
-	"/var/lib/ghc", "/var/cache/fontconfig", "/var/cache/man" };
+	"/lib32", "/lib64", "/libx32", "/opt", "/snap", "/var/lib/snapd/snap",
+	"/nix/store", "/run/current-system", "/gnu/store", "/var/lib/dpkg",
+	"/var/lib/ca-certificates", "/var/lib/alternatives", "/var/lib/texmf",
+	"/var/lib/gems", "/var/lib/ghc", "/var/cache/fontconfig",
+	"/var/cache/man" };
 
 static const char *const scratch[] = { "/tmp", "/var/tmp", "/run" };
 
@@ -33,8 +38,9 @@ add_folder(struct steps *view, const char *path)
 }
 
 static void
-add_etc(struct steps *view)
+add_etc(struct plan *plan)
 {
+	struct steps *view = &plan->request.view;
 	AUTO_CLOSE int etc = open("/etc", O_RDONLY | O_CLOEXEC);
 	AUTO_STRINGS struct strings names = { 0 };
 
@@ -48,11 +54,25 @@ add_etc(struct steps *view)
 		/* Programs read the time zone's name from its link. */
 		AUTO_FREE char *target = read_link(etc, names.items[i]);
 
-		/* plan_passwd() makes that one. */
-		if (!equal(path, "/etc/passwd"))
+		/* plan_passwd() makes those. */
+		if (!equal(path, "/etc/passwd") &&
+		    (plan->walls.account || !equal(path, "/etc/group")))
 			steps_add(view, VIEW_LINK, path,
 			    target != NULL ? target : real);
 	}
+}
+
+/* The script runs what snaps it can, and says why it cannot run the others. */
+static void
+replace_snap(struct steps *view)
+{
+	if (access(SNAP, X_OK) == -1)
+		return;
+
+	AUTO_FREE char *real = path_resolve(SNAP);
+	AUTO_FREE char *script = helper_path("snap");
+
+	steps_add(view, VIEW_READ, real, script);
 }
 
 /* A write beside a project in /tmp has to fail, as it does anywhere else. */
@@ -82,7 +102,8 @@ plan_system(struct plan *plan)
 		return;
 	for (size_t i = 0; i < COUNT(folders); i++)
 		add_folder(view, folders[i]);
-	add_etc(view);
+	add_etc(plan);
+	replace_snap(view);
 
 	/* resolv.conf is often a link into /run. */
 	AUTO_FREE char *resolver = path_resolve("/etc/resolv.conf");
