@@ -42,13 +42,16 @@ remove_due(void)
 	return xstrdup("remove the environments, and their subordinate ids");
 }
 
+/* The rm of uutils accepts --one-file-system, and ignores it. */
 static bool
 remove_all(void)
 {
+	static const char script[] =
+	    "test ! -e \"$1\" || exec find \"$1\" -xdev -delete";
 	AUTO_FREE char *home = runner_home();
 	AUTO_FREE char *images = path_join(home, IMAGES);
 
-	return as_root(WORDS("rm", "-rf", "--one-file-system", images)) &&
+	return as_root(WORDS("sh", "-c", script, "sh", images)) &&
 	    (find_runner() == NULL || ranges_remove(ID, runner()->name));
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Stand-ins for what other hosts have: WSL2, SSSD, snaps, Alpine and NixOS.
+# Stand-ins for what other hosts have: WSL2, SSSD, snaps, uutils, Alpine and NixOS.
 # shellcheck disable=SC2016
 
 load helpers
@@ -77,6 +77,12 @@ add_snap() {
 	run -126 session 'tool "a  \$b"; nickname; boxed'
 	[[ $output == *$'first a  $b\n'"$SNAPS/tool/current"$'\nclaude-safe: boxed needs snapd'* ]]
 	rm /usr/bin/snap
+}
+
+@test "a file's attributes are an empty list, which the cp and mv of uutils need" {
+	[[ $(you 'getfattr -m - README') == *posix_acl* ]]
+	run -0 --separate-stderr session 'getfattr -m - README'
+	[[ -z $output ]]
 }
 
 @test "set-up replaces BusyBox's find and chown" {

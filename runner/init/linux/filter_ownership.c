@@ -17,9 +17,14 @@
 /* Your uid is not mapped in the view, so copying an ACL that names it fails. */
 static const int attribute_calls[] = { SCMP_SYS(getxattr), SCMP_SYS(lgetxattr),
 	SCMP_SYS(fgetxattr), SCMP_SYS(setxattr), SCMP_SYS(lsetxattr),
-	SCMP_SYS(fsetxattr), SCMP_SYS(listxattr), SCMP_SYS(llistxattr),
-	SCMP_SYS(flistxattr), SCMP_SYS(removexattr), SCMP_SYS(lremovexattr),
+	SCMP_SYS(fsetxattr), SCMP_SYS(removexattr), SCMP_SYS(lremovexattr),
 	SCMP_SYS(fremovexattr) };
+/*
+ * These give an empty list, as on a filesystem without attributes. The cp and
+ * mv of uutils give up at any error.
+ */
+static const int listing_calls[] = { SCMP_SYS(listxattr), SCMP_SYS(llistxattr),
+	SCMP_SYS(flistxattr) };
 
 /* Linux 6.6 has these, to switch straight between caller and helper. */
 #define NOTIF_SET_FLAGS _IOW('!', 4, uint64_t)
@@ -71,6 +76,8 @@ without_attributes(void)
 	    seccomp_attr_set(filter, SCMP_FLTATR_ACT_BADARCH, SCMP_ACT_ALLOW));
 	filter_calls(filter, SCMP_ACT_ERRNO(EOPNOTSUPP), attribute_calls,
 	    COUNT(attribute_calls));
+	filter_calls(
+	    filter, SCMP_ACT_ERRNO(0), listing_calls, COUNT(listing_calls));
 	return filter;
 }
 
