@@ -10,6 +10,7 @@
 #include "checks/reach.h"
 
 #define EVERYONE (INSTALLER | LAUNCHER | AUDIT)
+#define EVERYONE_ONCE (INSTALLER | ONCE | AUDIT)
 
 /* clang-format off */
 const struct check checks[] = {
@@ -18,7 +19,7 @@ const struct check checks[] = {
 	{ "landlock",         "host",    AUDIT,             { .confinement = true }, ON_LINUX(check_landlock) },
 	{ "apparmor",         "host",    AUDIT,             { .confinement = true }, ON_LINUX(check_apparmor) },
 	{ "protected-links",  "host",    AUDIT,             { 0 },                   ON_LINUX(check_protected_links) },
-	{ "chmod-relay",      "host",    ONCE | AUDIT,      { .account = true },     ON_LINUX(check_chmod_relay) },
+	{ "chmod-relay",      "host",    EVERYONE_ONCE,     { .account = true },     ON_LINUX(check_chmod_relay) },
 	{ "bubblewrap",       "host",    EVERYONE,          { .confinement = true }, ON_LINUX(check_bubblewrap) },
 	{ "sip",              "host",    EVERYONE,          { 0 },                   ON_MACOS(check_sip) },
 	{ "seatbelt",         "host",    EVERYONE,          { .confinement = true }, ON_MACOS(check_seatbelt) },
