@@ -168,9 +168,10 @@ leave_grants_alone(struct visit *visit)
 {
 	const struct node *node = visit->node;
 
-	visit->done = visit->ruling.grant != NULL ||
-	    (!visit->above->passing && visit->ruling.access == ACCESS_NONE &&
-		node->st.st_dev != node->parent->st.st_dev);
+	visit->done = visit->ruling.grant != NULL;
+	if (!visit->above->passing && visit->ruling.access == ACCESS_NONE &&
+	    node->st.st_dev != node->parent->st.st_dev)
+		visit->levels = 0;
 }
 
 static int

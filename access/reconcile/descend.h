@@ -10,7 +10,10 @@ void descend_ancestor(struct visit *);
 void descend_for_strays(struct visit *);
 void descend_without_account(struct visit *);
 
-/* Ends the visit at a grant, and at another filesystem. */
+/*
+ * Ends the visit at a grant. Of another filesystem or a btrfs subvolume, only
+ * the top is visited, since it may have a sibling deny.
+ */
 void leave_grants_alone(struct visit *);
 /* visit_goals(), also through a closed folder that has been handed back. */
 void force_way_to_goals(struct visit *);

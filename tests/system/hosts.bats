@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Stand-ins for what other hosts have: WSL2, SSSD, snaps, uutils, Alpine and NixOS.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2034
 
 load helpers
 load access

@@ -19,6 +19,15 @@ teardown() {
 record() { snapshot /home/alice | grep -v '/\.local/state/claude-safe/\|^$'; }
 state_of() { alice claude-safe-access-status --json | jq -r --arg p "$1" '.[] | select(.path == $p).state'; }
 
+@test "a filesystem that is mounted beside the project loses its deny" {
+	mount --mkdir -t tmpfs -o "uid=$(id -u alice),mode=755" disk /home/alice/disk
+	grant .
+	refused as_runner ls /home/alice/disk
+	grant --revoke .
+	[[ -z $(getfacl -sp /home/alice/disk) ]]
+	umount /home/alice/disk
+}
+
 @test "modes, setgid folders and ACLs of your own come back exactly" {
 	you 'for m in 444 600 604 705 000; do echo x >$m; chmod $m $m; done
 		echo x >narrow; setfacl -m u:bob:rwx,g::rw,m::r narrow
