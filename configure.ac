@@ -57,5 +57,9 @@ AS_IF([test "$enable_werror" = yes], [CS_CFLAGS="$CS_CFLAGS -Werror"])
 AC_SUBST([CS_CFLAGS])
 AC_SUBST([CS_LDFLAGS])
 
+AC_DEFINE_UNQUOTED([CONFIGURED_FOLDERS],
+  ["$prefix $exec_prefix $bindir $libexecdir $datarootdir $datadir $sysconfdir $localstatedir"],
+  [The paths are compiled in, so this makes a change of one rebuild everything.])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
