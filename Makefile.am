@@ -51,7 +51,7 @@ include man/local.am
 include tests/local.am
 
 install-data-hook: install-completions install-shims
-uninstall-local: uninstall-completions uninstall-shims
+uninstall-local: uninstall-completions uninstall-shims warn-of-set-ups
 # A folder that holds something of someone else's stays.
 uninstall-hook:
 	-rmdir "$(DESTDIR)$(profilesdir)" "$(DESTDIR)$(pkgdatadir)" \
