@@ -19,6 +19,7 @@
 #include "runner/launcher/move_in.h"
 #include "runner/launcher/project.h"
 #include "runner/launcher/sandbox.h"
+#include "runner/launcher/set_up.h"
 #include "runner/plan/claude/arguments.h"
 #include "runner/plan/claude/policy.h"
 #include "runner/plan/claude/program.h"
@@ -163,6 +164,8 @@ main(int argc, char **argv)
 
 	arguments_check_order(options);
 	plan.walls = walls_of(options);
+	if (plan.walls.account && !options->dry_run)
+		offer_set_up(argv);
 	if (!options->skip_checks)
 		checks_at_launch(&plan.walls, options->strict);
 	if (options->current_user)
