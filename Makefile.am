@@ -58,7 +58,7 @@ uninstall-hook:
 		"$(DESTDIR)$(gitshimdir)" "$(DESTDIR)$(pathshimdir)" \
 		"$(DESTDIR)$(pkglibexecdir)"
 
-EXTRA_DIST += debian
+EXTRA_DIST += debian rpm
 .PHONY: bench check-shipping
 bench:
 	@MAKEFLAGS= $(srcdir)/tests/bench/run $(ROWS)
