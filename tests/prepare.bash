@@ -82,18 +82,25 @@ unpack_parser() (
 	as_root cp -rT root "$folder"
 )
 
-# A small Debian, for the tests of environments, from where apt gets its own.
+host_suite() (. /etc/os-release && echo "$VERSION_CODENAME")
+
+# bootstrap_debian SUITE FOLDER [OPTION...]: from where apt gets its own packages.
 # It may not mount /proc, where its scripts could set the real kernel's sysctls.
+bootstrap_debian() {
+	local mirror
+
+	mirror=$(apt-get indextargets --format "\$(REPO_URI)" "Release: $(host_suite)" | sed -n 1p)
+	as_root rm -rf --one-file-system "$2"
+	as_root setpriv --bounding-set -sys_admin env container=lxc \
+		debootstrap --variant=minbase "${@:3}" "$1" "$2" "$mirror" >/dev/null
+}
+
+# A small Debian, for the tests of environments.
 make_base_tarball() {
-	local tarball=$NPM_FOLDER/base.tar tree=$NPM_FOLDER/base mirror suite
+	local tarball=$NPM_FOLDER/base.tar tree=$NPM_FOLDER/base
 
 	[[ ! -f $tarball ]] && command -v apt-get >/dev/null || return 0
-	# shellcheck disable=SC2016
-	read -r mirror suite < <(apt-get indextargets --format '$(REPO_URI) $(RELEASE)' \
-		"Release: $(. /etc/os-release && echo "$VERSION_CODENAME")")
-	as_root rm -rf --one-file-system "$tree"
-	as_root setpriv --bounding-set -sys_admin env container=lxc \
-		debootstrap --variant=minbase "$suite" "$tree" "$mirror" >/dev/null
+	bootstrap_debian "$(host_suite)" "$tree"
 	as_root tar -C "$tree" -cf "$tarball.new" --exclude='*.deb' \
 		--exclude='./var/lib/apt/lists/*_*' --exclude='./usr/share/'{doc,locale,man}'/*' .
 	as_root mv "$tarball.new" "$tarball"

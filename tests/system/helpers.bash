@@ -163,8 +163,8 @@ terminal_is_gone() { ! pgrep -u alice '^tmux' >/dev/null; }
 press() { terminal send-keys "$@"; }
 type_line() { press -l -- "$1" && press Enter; }
 
-# The screen, and what has scrolled off it.
-screen_text() { terminal capture-pane -p -J -S -; }
+# The screen, and what has scrolled off it. The env of uutils would take a lone -S.
+screen_text() { terminal capture-pane -pJS -; }
 screen_has() { [[ $(screen_text) == *"$1"* ]]; }
 wait_for_text() { eventually screen_has "$1" || { screen_text >&2 && false; }; }
 
