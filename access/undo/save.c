@@ -431,6 +431,7 @@ conclude(struct saving *saving)
 		}
 	}
 	versions_add(list, saving->found, saving->count);
+	saving->found = NULL;
 	for (size_t i = 0; i < list->count; i++)
 		list->items[i].seen = false;
 	list->save += differs;

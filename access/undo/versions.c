@@ -206,12 +206,18 @@ versions_write(const struct versions *list, int folder)
 void
 versions_add(struct versions *list, struct version *more, size_t count)
 {
+	AUTO_FREE struct version *spare = more;
 	size_t old = list->count;
 
 	if (count == 0)
 		return;
 	qsort(more, count, sizeof(*more), by_path_and_age);
 	list->count += count;
+	if (old == 0) {
+		spare = list->items;
+		list->items = more;
+		return;
+	}
 	list->items = xreallocarray(list->items, list->count, sizeof(*more));
 	for (struct version *to = list->items + list->count; count > 0;)
 		if (old > 0 &&

@@ -55,7 +55,7 @@ struct history {
 /* A missing list is an empty one. EILSEQ if it is damaged, or too new. */
 int versions_load(struct versions *, int folder);
 int versions_write(const struct versions *, int folder);
-/* Sorts and adds versions, whose paths have to outlive the list. */
+/* Takes over the array. The versions' paths have to outlive the list. */
 void versions_add(struct versions *, struct version *, size_t count);
 void versions_free(struct versions *);
 

@@ -30,12 +30,21 @@ remove_folder(void **state)
 	return rmdir(path);
 }
 
+static void
+add(struct versions *list, const struct version *items, size_t count)
+{
+	struct version *copy = xcalloc(count, sizeof(*copy));
+
+	memcpy(copy, items, count * sizeof(*copy));
+	versions_add(list, copy, count);
+}
+
 static struct versions
-round_trip(struct version *items, size_t count)
+round_trip(const struct version *items, size_t count)
 {
 	struct versions list = { .save = 9, .last_copy = 3 };
 
-	versions_add(&list, items, count);
+	add(&list, items, count);
 	assert_int_equal(versions_write(&list, folder), 0);
 	versions_free(&list);
 	assert_int_equal(versions_load(&list, folder), 0);
@@ -45,7 +54,7 @@ round_trip(struct version *items, size_t count)
 TEST(any_name_and_time_survive_the_list)
 {
 	static const char name[] = " a\nb\\x41\xff\033 ";
-	struct version item = { .path = name,
+	const struct version item = { .path = name,
 		.from = 1,
 		.copy = 3,
 		.mtime = -5,
@@ -63,7 +72,7 @@ TEST(any_name_and_time_survive_the_list)
 
 TEST(a_save_has_the_version_of_its_time)
 {
-	struct version items[] = { { .path = "a", .from = 5, .copy = 2 },
+	const struct version items[] = { { .path = "a", .from = 5, .copy = 2 },
 		{ .path = "b", .from = 1 },
 		{ .path = "a", .from = 2, .until = 4, .copy = 1 } };
 	struct versions list = round_trip(items, COUNT(items));
@@ -79,13 +88,13 @@ TEST(a_save_has_the_version_of_its_time)
 
 TEST(new_versions_go_before_between_and_after_the_old)
 {
-	struct version old[] = { { .path = "d", .from = 1 },
+	const struct version old[] = { { .path = "d", .from = 1 },
 		{ .path = "b", .from = 1, .until = 2 } };
-	struct version more[] = { { .path = "e", .from = 2 },
+	const struct version more[] = { { .path = "e", .from = 2 },
 		{ .path = "b", .from = 2 }, { .path = "a", .from = 2 } };
 	struct versions list = round_trip(old, COUNT(old));
 
-	versions_add(&list, more, COUNT(more));
+	add(&list, more, COUNT(more));
 	assert_int_equal(list.count, 5);
 	for (size_t i = 0; i < list.count; i++) {
 		assert_int_equal(*list.items[i].path, "abbde"[i]);
