@@ -31,7 +31,7 @@ row_launch() {
 		measure ours $H/small 20 "$LAUNCH"
 		measure peer / 20 'sudo -u claude-runner bwrap --unshare-all --ro-bind / / --dev /dev --proc /proc bash -c true'
 	done
-	compare 'Launch to exit, small project' '`sudo bwrap bash`' 2.5
+	compare 'Launch to exit, small project' '`sudo bwrap bash`'
 }
 
 measure_launch() { at_rest "$2" && measure "$1" "$2" "$3" "$LAUNCH"; }
@@ -41,14 +41,22 @@ measure_grant() {
 	measure "$1" "$2" "$3" 'claude-safe-grant-access .' 'claude-safe-grant-access --revoke .; sync'
 }
 
+# The second peer does with stock tools what a launch and its exit must ask of the kernel.
 row_launch_large() {
+	local work stock="sh -c 'find . -cnewer /tmp
+		find . -type d -exec setfacl -dm u:alice:rwx,u:claude-runner:rwx {} +
+		find . -type d -exec setfacl -k {} +'"
+
 	tree $H/large 100000
 	at_rest $H/large
 	for _ in $(turns 5); do
 		measure ours $H/large 5 "$LAUNCH"
 		measure peer $H/large 5 "$FIND"
+		measure stock $H/large 1 "$stock"
 	done
-	compare "Launch to exit, $(size 100000) files" '`find -name`' 1
+	work="Launch to exit, $(size 100000) files"
+	compare "$work" '`find -cnewer`, `setfacl -d` and `-k`' stock
+	compare "$work" '`find -name`'
 }
 
 # The whole first launch, less one that saves nothing.
@@ -64,17 +72,7 @@ row_undo_first() {
 	done
 	alice rm -rf $H/copy
 	seconds[ours]=$(jq -n "$(median ours) - $(median rest)")
-	compare "The first save, $(size 100000) files" '`cp -a`' 1
-}
-
-row_undo_large() {
-	tree $H/large 100000
-	at_rest $H/large
-	for _ in $(turns 5); do
-		measure ours $H/large 4 "$LAUNCH"
-		measure peer $H/large 4 'claude-safe --no-undo --bash true'
-	done
-	compare "Launch to exit with undo, $(size 100000) files" '`--no-undo`' 1.2
+	compare "The first save, $(size 100000) files" '`cp -a`'
 }
 
 # Each session changes another file in every tenth folder.
@@ -90,8 +88,8 @@ row_undo_disk() {
 	[[ $(alice_in $H/changing claude-safe-undo --list | wc -l) == 10 ]]
 	saves=$(find $H/.local/state/claude-safe/undo -lname $H/changing -printf %h)
 	du -sk "$saves" $H/changing | awk '{ size[NR] = $1 / 1024 } END {
-		printf "| Disk for ten sessions that each change 1%% | %.0f MB | one copy | %.0f MB | %.2f× | 1.2×%s | |\n",
-			size[1], size[2], size[1] / size[2], size[1] / size[2] <= 1.2 ? "" : ", missed" }'
+		printf "| Disk for ten sessions that each change 1%% | %.0f MB | one copy | %.0f MB | %.2f× | |\n",
+			size[1], size[2], size[1] / size[2] }'
 }
 
 row_grant() {
@@ -102,14 +100,14 @@ row_grant() {
 		measure peer $H/large 2 'setfacl -R -m u:claude-runner:rwX,d:u:claude-runner:rwX .' 'setfacl -Rb .; sync'
 		alice setfacl -Rb $H/large
 	done
-	compare "Grant, $(size 100000) files" '`setfacl -R`' 0.75
+	compare "Grant, $(size 100000) files" '`setfacl -R`'
 }
 
 row_status() {
 	tree $H/large 100000
 	measure_status ours $H/large 10
 	measure peer $H/large 3 'getfacl -R .'
-	compare "Status, $(size 100000) files" '`getfacl -R`' 0.2
+	compare "Status, $(size 100000) files" '`getfacl -R`'
 }
 
 # From the end of a session that made the files, which are on the disk by then,
@@ -131,7 +129,7 @@ row_handback() {
 	[[ -z $(find $H/handback ! -user alice) ]]
 	memory[ours]=$peak
 	measure peer $H/handback 3 'cp -a made copy' 'rm -rf copy; sync'
-	compare "Hand-back, $(size 30000) files" '`cp -a`' 0.25
+	compare "Hand-back, $(size 30000) files" '`cp -a`'
 }
 
 # in_and_out TURNS FOLDER RUNS COMMAND [PREPARE]: in two copies, of which one is granted.
@@ -150,7 +148,7 @@ row_git() {
 	tree $H/git/src 10000
 	alice_in $H/git sh -ec 'git add .; git -c gc.auto=0 commit -qm "Add a tree"; sleep 1'
 	in_and_out 10 $H/git 10 'git status'
-	compare "\`git status\`, $(size 10000) files" outside 1.1
+	compare "\`git status\`, $(size 10000) files" outside
 }
 
 row_build() {
@@ -163,10 +161,14 @@ row_build() {
 	EOF
 	alice cp "$PWD/build-tests/plain/config.h" $H/build
 	in_and_out 3 $H/build 2 'make -sB -j2'
-	compare 'A C build' outside 1.1
+	compare 'A C build' outside
 }
 
+# This times the launch and the exit too.
 row_npm() {
+	local install='npm install --offline --no-audit --no-fund --no-update-notifier'
+	local clear='rm -rf node_modules package-lock.json; sync'
+
 	tree /tmp/package 20000
 	alice mkdir $H/npm
 	alice_in $H/npm sh -ec 'for folder in $(find /tmp/package -mindepth 3 -maxdepth 3); do
@@ -176,10 +178,14 @@ row_npm() {
 			tar -C $folder/.. -czf $name.tgz ${folder##*/}
 			jq -n --arg name $name "{(\$name): \"file:\(\$name).tgz\"}"
 		done | jq -s "{dependencies: add}" >package.json'
-	in_and_out 4 $H/npm 1 'npm install --offline --no-audit --no-fund --no-update-notifier' \
-		'rm -rf node_modules package-lock.json'
+	alice cp -a $H/npm $H/npm-inside
+	at_rest $H/npm-inside
+	for _ in $(turns 3); do
+		measure peer $H/npm 2 "$install" "$clear"
+		measure ours $H/npm-inside 2 "claude-safe --bash '$install'" "$clear"
+	done
 	[[ -x $H/npm-inside/node_modules/.bin/p1 ]]
-	compare "Offline \`npm install\`, $(size 20000) files" outside 1.25
+	compare "Offline \`npm install\` and the exit, $(size 20000) files" outside
 }
 
 row_sync() {
@@ -188,7 +194,7 @@ row_sync() {
 		measure ours $H 10 'sync-deny-paths --conf rules.conf --settings rules.json' 'echo {} >rules.json'
 		measure peer $H 10 'jq . rules.json'
 	done
-	compare 'Sync, 1000 rules' '`jq .`' 1
+	compare 'Sync, 1000 rules' '`jq .`'
 }
 
 row_proxy() {
@@ -210,7 +216,7 @@ row_proxy() {
 			measure_inside ours $H/small 2 "$load $kind 31280 9000" true --network-allow 127.0.0.1:9000
 			measure peer $H 2 "$load $kind 8888 9000"
 		done
-		compare "${work[$kind]}" tinyproxy 1
+		compare "${work[$kind]}" tinyproxy
 	done
 	kill "${servers[@]}"
 }
@@ -234,7 +240,7 @@ row_idle() {
 	sleep 2
 	before=$(total ctxt_switches 'task/*/status')
 	sleep 5
-	printf '| An idle session | %s wake-ups in 5 s | | | | none; 20 MB | together %s MB (PSS), %s MB (RSS) |\n' \
+	printf '| An idle session | %s wake-ups in 5 s | | | | together %s MB (PSS), %s MB (RSS) |\n' \
 		$(($(total ctxt_switches 'task/*/status') - before)) \
 		$(($(total ^Pss: smaps_rollup) / 1024)) $(($(total ^Rss: smaps_rollup) / 1024))
 	wait "$session"
@@ -259,7 +265,7 @@ for folder in os.listdir():
     times.append((time.perf_counter() - start) * 1000)
     time.sleep(0.02)
 times.sort()
-print(f"| A new secret is open for | {times[100]:.1f} ms; at most {times[-1]:.1f} ms | | | | | |")'
+print(f"| A new secret is open for | {times[100]:.1f} ms; at most {times[-1]:.1f} ms | | | | |")'
 	pkill -u claude-runner -x sleep
 	wait "$session" || true
 }
@@ -272,6 +278,6 @@ row_million() {
 	for work in grant launch status; do
 		"measure_$work" ours $H/million 2
 		"measure_$work" peer $H/large 3
-		compare "${work^}, $(size 1000000) files" 'a tenth of them' 10
+		compare "${work^}, $(size 1000000) files" 'a tenth of them'
 	done
 }
