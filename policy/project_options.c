@@ -82,6 +82,24 @@ project_options_list(const char *project, struct strings *pairs)
 	}
 }
 
+char *
+project_options_shown(const char *project)
+{
+	AUTO_FREE char *path = project_options_path(project);
+	AUTO_STRINGS struct strings words = { 0 };
+	struct lines lines = { 0 };
+	AUTO_FREE char *text = read_file(path, LINES_MAX_FILE, &lines.left);
+
+	lines.rest = text;
+	for (char *line, *value;
+	     text != NULL && (line = lines_next(&lines)) != NULL;) {
+		strings_addf(&words, "--%s", option_split(line, &value));
+		if (value != NULL)
+			strings_take(&words, shell_quote(value));
+	}
+	return strings_join(&words, " ");
+}
+
 /* Whether the text's first option is this one. A NULL value matches any. */
 static bool
 says(const char *text, size_t length, const char *name, const char *value)

@@ -11,6 +11,8 @@ NEVER_NULL char *project_options_path(const char *project);
 
 /* Adds pairs: a name, and its value or "". */
 void project_options_list(const char *project, struct strings *pairs);
+/* The same as a command line, or "". No mistake in the file is fatal here. */
+NEVER_NULL char *project_options_shown(const char *project);
 /* These leave your other lines as they are. A flag's value is "". */
 void project_options_add(
     const char *project, const char *name, const char *value);

@@ -3,6 +3,7 @@
 
 #include "access/grants/ancestors.h"
 #include "access/grants/clear.h"
+#include "access/grants/forget.h"
 #include "access/grants/grant.h"
 #include "access/grants/revoke.h"
 #include "access/grants/session_grants.h"
@@ -99,7 +100,12 @@ forget_guards(const char *path)
 static bool
 end(struct judge *judge, const char *path)
 {
+	const struct grant *grant = record_grant(&judge->record, path);
+
 	forget_guards(path);
+	if (grant != NULL && grant->kind != GRANT_TOOL &&
+	    !forget_project(&judge->record, path, false))
+		return false;
 	if (!ancestors_update(judge, path))
 		return false;
 	record_edit(&judge->record);
@@ -301,6 +307,9 @@ revoke_path(const char *path, bool dry)
 	if (dry) {
 		print("would hand back %s's files in %s, and clear its entries",
 		    runner()->name, path);
+		for (size_t i = 0; i < granted.count; i++)
+			if (!forget_project(&record, granted.items[i], true))
+				return false;
 		return take_back_all_named(&record, &granted, true);
 	}
 	if (!reach_helpers())

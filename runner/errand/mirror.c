@@ -13,11 +13,11 @@
 #include "base/user.h"
 #include "channel/errand.h"
 #include "git/config.h"
+#include "policy/project_state.h"
 #include "runner/errand/errand.h"
 #include "runner/errand/mirror.h"
 #include "runner/errand/settings.h"
 
-#define MIRRORS "mirrors"
 #define UNUSED_DAYS 90
 
 static const char *
@@ -137,7 +137,7 @@ remove_unused(int mirrors)
 static int
 enter_mirror(const struct remote *remote)
 {
-	AUTO_FREE char *name = format("%016" PRIx64 "-%016" PRIx64,
+	AUTO_FREE char *name = format(MIRROR_PREFIX "%016" PRIx64,
 	    hash_text(env(GIVEN_REPOSITORY)), hash_text(remote->url));
 	AUTO_FREE char *path = format("%s/" MIRRORS "/%s", you()->state, name);
 	AUTO_CLOSE int mirrors = make_beneath(state_folder(), MIRRORS, 0700);

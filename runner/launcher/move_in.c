@@ -11,13 +11,12 @@
 #include "base/state.h"
 #include "channel/conversation.h"
 #include "channel/message.h"
+#include "policy/project_state.h"
 #include "runner/launcher/move_in.h"
 #include "runner/plan/claude/arguments.h"
 #include "runner/plan/claude/files.h"
 #include "runner/plan/expose.h"
 
-/* Your answers, by folder and file. Each holds for the size that you saw. */
-#define STATE "conversations.json"
 /* Claude cuts a longer name here, and adds a hash. */
 #define FOLDER_NAME_MAX 200
 #define LINES_SEARCHED 50
@@ -108,12 +107,14 @@ consider(struct plan *plan, struct survey *survey, const char *path)
 	}
 }
 
+/* Your answers are by folder and file. Each holds for the size that you saw. */
 static void
 remember(struct plan *plan, const char *key, json_t *sizes, bool copy)
 {
-	AUTO_CLOSE int lock = state_lock(STATE);
-	json_auto_t *state = state_load(STATE);
-	json_t *answers = json_object_at(json_object_at(state, "folders"), key);
+	AUTO_CLOSE int lock = state_lock(CONVERSATIONS_STATE);
+	json_auto_t *state = state_load(CONVERSATIONS_STATE);
+	json_t *answers =
+	    json_object_at(json_object_at(state, CONVERSATIONS_MEMBER), key);
 	const char *path;
 	json_t *size;
 
@@ -123,7 +124,7 @@ remember(struct plan *plan, const char *key, json_t *sizes, bool copy)
 		if (copy)
 			strings_add(&plan->conversations, path);
 	}
-	state_save(STATE, state);
+	state_save(CONVERSATIONS_STATE, state);
 }
 
 static void
@@ -165,11 +166,12 @@ move_in_choose(struct plan *plan)
 	AUTO_FREE char *key = encode_bytes(folder);
 	AUTO_FREE char *wanted = named_transcript(&plan->options);
 	AUTO_STRINGS struct strings paths = { 0 };
-	json_auto_t *state = state_load(STATE);
+	json_auto_t *state = state_load(CONVERSATIONS_STATE);
 	json_auto_t *open = json_object();
 	struct survey survey = { folder, wanted,
-		json_object_get(json_object_get(state, "folders"), key), open,
-		false };
+		json_object_get(
+		    json_object_get(state, CONVERSATIONS_MEMBER), key),
+		open, false };
 
 	find_transcripts(plan, folder, &paths);
 	for (size_t i = 0; i < paths.count; i++)

@@ -233,6 +233,17 @@ teammate() {
 	[[ $(remote log -1 --format=%s side) == One ]]
 }
 
+@test "a revoke removes the project's mirrors, and no other's" {
+	local before
+
+	before=$(find /home/alice -path '*/mirrors/*' -prune | sort)
+	session --fetch 'git fetch origin'
+	[[ $(find /home/alice -path '*/mirrors/*' -prune | sort) != "$before" ]]
+	run -0 grant --revoke .
+	[[ $output == *"forgot the mirrors of the remotes of $P"* ]]
+	[[ $(find /home/alice -path '*/mirrors/*' -prune | sort) == "$before" ]]
+}
+
 @test "a key with a passphrase fails at once, and draws nothing on the terminal" {
 	alice ssh-keygen -q -p -N secret -f .ssh/in_agent
 	you 'git config core.sshCommand "ssh -i ~/.ssh/in_agent"'

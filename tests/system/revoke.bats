@@ -219,3 +219,20 @@ killed_at() {
 	grant --revoke .
 	diff <(echo "$before") <(record)
 }
+
+@test "a revoke forgets what you chose for the project, but not for one inside it" {
+	local state=/home/alice/.local/state/claude-safe
+
+	make_project "$P/inner"
+	grant . inner
+	you "claude-safe-allow --save --push --pass-env TOKEN; cd inner; claude-safe-allow --save --sign
+		echo '{\"version\": 1, \"projects\": {\"$P\": true, \"$P/inner\": true}}' >$state/trusted.json
+		echo '{\"version\": 1, \"folders\": {\"$P/src\": {}, \"${P}x\": {}}}' >$state/conversations.json"
+	run -0 grant --revoke --dry-run .
+	[[ $output == *'would forget'*--push* && $(you 'claude-safe-allow --list') == --push* ]]
+	run -0 grant --revoke .
+	[[ $output == *'forgot the options'*'--push --pass-env TOKEN'*'forgot'*trust*'forgot'*conversations* ]]
+	grant .
+	[[ $(you 'claude-safe-allow --list; cd inner; claude-safe-allow --list') == --sign ]]
+	[[ $(jq -r '.projects // .folders | keys[]' $state/{trusted,conversations}.json | xargs) == "$P/inner ${P}x" ]]
+}

@@ -1,0 +1,10 @@
+/*
+ * Forgetting what is kept under a revoked project's path, so that another
+ * repository at that path does not inherit it.
+ */
+#pragma once
+
+#include "access/record/record.h"
+
+/* Says what it forgets. A project that stays granted inside keeps its own. */
+bool forget_project(const struct record *, const char *path, bool dry);
