@@ -56,6 +56,7 @@ enum store_kind {
 	STORE_JSON,  /* an object, with the members of `value' laid over it */
 	STORE_LOGIN, /* an object that shares its key with the file `value' */
 	STORE_BYTES, /* replaced by the bytes that `value' has in hexadecimal */
+	STORE_SECRET, /* a file, removed once no session has any */
 	STORE_KINDS
 };
 

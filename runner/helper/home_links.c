@@ -1,18 +1,16 @@
-#include <sys/file.h>
-
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "base/file.h"
 #include "base/path.h"
 #include "base/say.h"
 #include "runner/helper/home_links.h"
+#include "runner/helper/ledger.h"
 
 /* A file of the session's own gets this suffix while a link takes its place. */
 #define KEPT_SUFFIX ".kept"
-#define LIST_MAX ((size_t)16 << 20)
 
 static int
 open_store(const struct request *request)
@@ -29,11 +27,8 @@ open_store(const struct request *request)
  * The session may have changed anything in its home, so a failure is ignored.
  */
 static void
-remove_link(int store, const char *path)
+remove_link(int folder, const char *name)
 {
-	AUTO_FREE char *parent = path_parent(path);
-	AUTO_CLOSE int folder = open_beneath(store, parent, O_HANDLE);
-	const char *name = path_name(path);
 	AUTO_FREE char *kept = format("%s" KEPT_SUFFIX, name);
 	AUTO_FREE char *target = read_link(folder, name);
 
@@ -44,22 +39,8 @@ remove_link(int store, const char *path)
 void
 home_links_clear(const struct request *request)
 {
-	AUTO_CLOSE int list =
-	    open(request->settings[SET_LINK_LIST], O_RDWR | O_CLOEXEC);
-	size_t length;
-
-	if (list == -1 || flock(list, LOCK_EX | LOCK_NB) == -1)
-		return;
-
-	AUTO_CLOSE int store = open_store(request);
-	AUTO_FREE char *paths = read_fd(list, LIST_MAX, &length);
-
-	if (paths == NULL)
-		die_errno("%s", request->settings[SET_LINK_LIST]);
-	for (size_t at = 0; at < length; at += strlen(paths + at) + 1)
-		remove_link(store, paths + at);
-	if (ftruncate(list, 0) == -1)
-		die_errno("%s", request->settings[SET_LINK_LIST]);
+	ledger_clear(request->settings[SET_LINK_LIST],
+	    request->settings[SET_STORE], remove_link);
 }
 
 static int
@@ -85,22 +66,16 @@ make_link(int store, const struct step *link)
 void
 home_links_make(const struct request *request)
 {
-	const char *name = request->settings[SET_LINK_LIST];
-
 	if (request->links.count == 0)
 		return;
 
 	AUTO_CLOSE int store = open_store(request);
-	const int list = open(
-	    name, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+	const int ledger = ledger_open(request->settings[SET_LINK_LIST]);
 
-	if (list == -1 || flock(list, LOCK_SH) == -1)
-		die_errno("%s", name);
 	for (size_t i = 0; i < request->links.count; i++) {
 		const struct step *link = &request->links.items[i];
 
-		if (write_all(list, link->path, strlen(link->path) + 1) == -1)
-			die_errno("%s", name);
+		ledger_add(ledger, link->path);
 		if (make_link(store, link) == -1)
 			warning_errno("the session has %s under that name only",
 			    link->value);

@@ -14,6 +14,7 @@
 #include "base/path.h"
 #include "base/say.h"
 #include "base/state.h"
+#include "runner/helper/ledger.h"
 #include "runner/helper/store.h"
 
 #define JSON_MAX ((size_t)64 << 20)
@@ -21,6 +22,11 @@
 #define GIVEN ".given"
 #define GIVEN_LOGIN ".login"
 #define KEY "primaryApiKey"
+#define SECRETS_FOLDER "given"
+#define SECRETS SECRETS_FOLDER "/.ledger"
+
+/* The ledger of secrets, while this session uses any. */
+static int secrets = -1;
 
 static int
 move_aside(int folder, const char *name)
@@ -178,6 +184,7 @@ take_step(int store, const struct step *step)
 		return -1;
 	switch (step->kind) {
 	case STORE_FILE:
+	case STORE_SECRET:
 		return put_file(folder, name, step->value);
 	case STORE_BYTES:
 		return put_bytes(folder, name, step->value);
@@ -199,6 +206,37 @@ store_open(const struct request *request)
 	    request->settings[SET_STORE], O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
+static void
+remove_secret(int folder, const char *name)
+{
+	if (unlinkat(folder, name, 0) == -1 && errno != ENOENT)
+		warning_errno("cannot remove the session's copy of %s", name);
+}
+
+/* A launch does this too, after a session that was killed. */
+static void
+clear_secrets(const char *store)
+{
+	AUTO_FREE char *ledger = path_join(store, SECRETS);
+
+	close_fd(&secrets);
+	ledger_clear(ledger, store, remove_secret);
+}
+
+static void
+record_secret(const char *store, int top, const char *path)
+{
+	if (secrets == -1) {
+		AUTO_FREE char *ledger = path_join(store, SECRETS);
+		AUTO_CLOSE int folder = open_folder(top, SECRETS_FOLDER);
+
+		if (folder == -1)
+			die_errno("%s", ledger);
+		secrets = ledger_open(ledger);
+	}
+	ledger_add(secrets, path);
+}
+
 void
 store_prepare(const struct request *request)
 {
@@ -211,10 +249,15 @@ store_prepare(const struct request *request)
 
 	if (store == -1)
 		die_errno("%s", path);
-	for (size_t i = 0; i < request->store.count; i++)
-		if (take_step(store, &request->store.items[i]) == -1)
-			die_errno("cannot prepare %s/%s", path,
-			    request->store.items[i].path);
+	clear_secrets(path);
+	for (size_t i = 0; i < request->store.count; i++) {
+		const struct step *step = &request->store.items[i];
+
+		if (step->kind == STORE_SECRET)
+			record_secret(path, store, step->path);
+		if (take_step(store, step) == -1)
+			die_errno("cannot prepare %s/%s", path, step->path);
+	}
 }
 
 void
@@ -299,4 +342,5 @@ store_finish(const struct request *request)
 	for (size_t i = 0; store != -1 && i < request->store.count; i++)
 		if (request->store.items[i].kind == STORE_LOGIN)
 			share_login(store, &request->store.items[i]);
+	clear_secrets(request->settings[SET_STORE]);
 }

@@ -3,9 +3,11 @@
 # shellcheck disable=SC2016,SC2034
 
 load helpers
+load access
 load network
 
 setup_file() { prepare_wall; }
+teardown() { close_session; }
 
 allowed() {
 	alice_in "$P" claude-safe --dry-run | awk '$2 == "allow" { print $3 }' | xargs
@@ -65,6 +67,20 @@ CLAUDE_HOSTS="api.anthropic.com:443 platform.claude.com:443 claude.ai:443"
 		GOOGLE_APPLICATION_CREDENTIALS=/home/alice/key)
 	[ "$(allowed)" = "$CLAUDE_HOSTS oauth2.googleapis.com claude.googleapis.com" ]
 	session 'grep -x "$GOOGLE_CLOUD_PROJECT" "$GOOGLE_APPLICATION_CREDENTIALS"'
+}
+
+@test "with --no-confine, copies of keys go when the last such session ends" {
+	local home
+
+	home=$(getent passwd claude-runner | cut -d: -f6)
+	alice mkdir -p .claude/ssh
+	echo SET-ASIDE | alice tee .claude/ssh/key google.json
+	USER_ENV=(CLAUDE_CODE_USE_VERTEX=1 GOOGLE_APPLICATION_CREDENTIALS=/home/alice/google.json)
+	open_session --no-confine
+	session --no-confine true
+	[[ $(inside 'cat ~claude-runner/.ssh/key $GOOGLE_APPLICATION_CREDENTIALS' | xargs) == 'SET-ASIDE SET-ASIDE' ]]
+	close_session
+	run -1 grep -r SET-ASIDE "$home"
 }
 
 @test "a link that a session planted brings no file of yours in" {

@@ -18,7 +18,7 @@ is_for_proxy(const struct plan *plan)
 
 /*
  * The rules deny the usual names of these files, so the session gets a copy.
- * Without confinement a copy would outlast the session.
+ * Without confinement a copy would lie in the runner's home.
  */
 static void
 give(struct plan *plan, const char *variable)

@@ -72,7 +72,7 @@ give_file(
 	if (plan_mounts(plan))
 		steps_add(&plan->request.view, VIEW_DATA, path, text);
 	else if (!plan->walls.confinement)
-		steps_add(&plan->request.store, STORE_FILE, stored, text);
+		steps_add(&plan->request.store, STORE_SECRET, stored, text);
 	request_setenv(&plan->request, variable, path);
 }
 
@@ -90,7 +90,7 @@ give_home_file(struct plan *plan, const char *name, const char *text)
 	AUTO_FREE char *path = path_join(target, path_name(name));
 
 	if (!plan_mounts(plan)) {
-		plan_home_file(plan, name, text);
+		plan_home_step(plan, STORE_SECRET, name, text);
 		return;
 	}
 	if (links->count == 0 ||

@@ -33,7 +33,8 @@ give_keys(struct plan *plan)
 		if (text != NULL && plan->walls.confinement)
 			give_home_file(plan, name, text);
 		else if (text != NULL)
-			steps_add(&plan->request.store, STORE_FILE, name, text);
+			steps_add(
+			    &plan->request.store, STORE_SECRET, name, text);
 	}
 }
 
