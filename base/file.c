@@ -309,6 +309,24 @@ path_resolve(const char *path)
 	return path_join(folder, equal(name, ".") ? "" : name);
 }
 
+char *
+path_tidy(const char *path)
+{
+	AUTO_STRINGS struct strings names = { 0 };
+	char *tidy = xstrdup("/");
+
+	strings_split(&names, path, "/");
+	for (size_t i = 0; i < names.count; i++) {
+		const char *name = names.items[i];
+		AUTO_FREE char *next =
+		    path_join(tidy, equal(name, ".") ? "" : name);
+
+		free(tidy);
+		tidy = equal(name, "..") ? path_resolve(next) : xstrdup(next);
+	}
+	return tidy;
+}
+
 struct timespec
 time_now(void)
 {

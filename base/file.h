@@ -71,3 +71,8 @@ NEVER_NULL char *time_text(time_t);
 NEVER_NULL char *current_folder(void);
 /* realpath(3) of an absolute path whose last parts need not exist. */
 NEVER_NULL char *path_resolve(const char *);
+/*
+ * An absolute path without ".", ".." or spare slashes. Only the links before a
+ * ".." are resolved.
+ */
+NEVER_NULL char *path_tidy(const char *);

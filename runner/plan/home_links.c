@@ -52,16 +52,12 @@ link_entries(struct plan *plan, const char *path, const char *real)
 void
 plan_home_link(struct plan *plan, const char *named, const char *real)
 {
-	const char *in_home = path_within(named, you()->home);
-	AUTO_STRINGS struct strings names = { 0 };
+	AUTO_FREE char *tidy = path_tidy(named);
+	const char *name = path_within(tidy, you()->home);
 
-	if (in_home == NULL || *in_home != '.')
-		return;
-	strings_split(&names, in_home, "/");
-	if (strings_has(&names, ".") || strings_has(&names, ".."))
+	if (name == NULL || *name != '.')
 		return;
 
-	AUTO_FREE char *name = strings_join(&names, "/");
 	AUTO_FREE char *path = path_join(plan->home, name);
 
 	if (is_taken(plan, path))

@@ -85,6 +85,11 @@ as_before() { diff <(echo "$BEFORE") - <<<"$(snapshot "${L%/*}")"; }
 	as_before
 }
 
+@test "a dot folder is in the session's home, however its path is spelled" {
+	you "ln -s $L ../.linked; mkdir ../.plain; touch ../.plain/file"
+	session --allow ../.linked/. --allow ./../.plain 'cat ~/.linked/file ~/.plain/file'
+}
+
 @test "a folder around the project" {
 	P=$L/sub
 	grant "$P"
