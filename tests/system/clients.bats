@@ -243,3 +243,9 @@ store_state() { find "$H/.local/share/pnpm/store" -type f -exec sha256sum {} + |
 	[[ ! -e $H/stores && ! -e $P/.pnpm-store ]]
 	you 'pnpm add two; node -e "require(\"one\"), require(\"two\")"'
 }
+
+@test "pnpm's store may be spelled with dots" {
+	put .npmrc 'store-dir=~/stores/./pnpm/.'
+	put p/pnpm-lock.yaml ''
+	session "touch $H/stores/pnpm/file; test -e ~/.pnpm-store/file"
+}

@@ -84,12 +84,10 @@ your_store(const char *project, const char *named)
 		if (env(*name) != NULL)
 			named = env(*name);
 
-	char *store =
+	AUTO_FREE char *store =
 	    named != NULL ? expand_home(named) : default_store(project);
 
-	for (size_t end = strlen(store); end > 1 && store[end - 1] == '/';)
-		store[--end] = '\0';
-	return store;
+	return *store == '/' ? path_tidy(store) : xstrdup(store);
 }
 
 static bool
@@ -110,7 +108,7 @@ is_free(const struct plan *plan, const char *path)
 	for (size_t i = 0; i < view->count; i++)
 		if (path_within(view->items[i].path, path))
 			return false;
-	return !plan_shows(plan, path) && strstr(path, "/..") == NULL;
+	return !plan_shows(plan, path);
 }
 
 void
