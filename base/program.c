@@ -5,6 +5,7 @@
 
 static const char *program = PACKAGE_NAME;
 static int failure = 1;
+static void (*last_word)(void);
 
 void
 say_as(const char *name, int failure_status)
@@ -20,8 +21,20 @@ program_name(void)
 }
 
 void
+at_failure(void (*function)(void))
+{
+	last_word = function;
+}
+
+void
 exit_failure(void)
 {
+	void (*const function)(void) = last_word;
+
+	/* It may fail in turn. */
+	last_word = NULL;
+	if (function != NULL)
+		function();
 	exit(failure);
 }
 

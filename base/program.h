@@ -5,6 +5,8 @@
 void say_as(const char *program, int failure_status);
 const char *program_name(void);
 
+/* Has exit_failure(), and so die(), call this first. */
+void at_failure(void (*)(void));
 _Noreturn void exit_failure(void);
 /* Unlike die(), this allocates nothing. */
 _Noreturn void die_of_memory(void);

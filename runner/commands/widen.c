@@ -18,6 +18,7 @@
 
 #define LOG_READ_MAX ((size_t)4 << 20)
 #define RECALLED_MAX 20
+#define LAUNCH_ERROR "claude-safe: error: "
 
 static bool
 names_path(const char *name)
@@ -98,13 +99,32 @@ add_option(struct strings *argv, const char *name, const char *value)
 	return kept;
 }
 
+/* After its error, the launcher may have named the options that are kept. */
+static _Noreturn void
+refuse_as_launcher(char *said)
+{
+	AUTO_STRINGS struct strings lines = { 0 };
+
+	strings_split(&lines, said, "\n");
+
+	size_t at = lines.count;
+
+	while (at > 0 && after(lines.items[at - 1], LAUNCH_ERROR) == NULL)
+		at--;
+	say_error("a launch would refuse that: %s",
+	    at > 0 ? after(lines.items[at - 1], LAUNCH_ERROR) : trim(said));
+	for (; at > 0 && at < lines.count; at++)
+		fprintf(stderr, "%s\n", lines.items[at]);
+	exit_failure();
+}
+
 /* The launcher itself plans a session with these options beside all of yours.
  */
 void
 widen_check(struct strings *pairs)
 {
 	static const char launcher[] = BINDIR "/claude-safe";
-	AUTO_STRINGS struct strings argv = { 0 }, lines = { 0 };
+	AUTO_STRINGS struct strings argv = { 0 };
 	AUTO_FREE char *said = NULL;
 
 	strings_add_all(&argv, WORDS(launcher, "--dry-run", "--skip-checks"));
@@ -116,14 +136,8 @@ widen_check(struct strings *pairs)
 	strings_add(&argv, "--bash");
 	if (capture(strings_words(&argv),
 		&(struct run_options){ .no_input = true, .merge_errors = true },
-		&said, NULL) == 0)
-		return;
-	strings_split(&lines, said, "\n");
-
-	const char *last = lines.count > 0 ? lines.items[lines.count - 1] : "";
-	const char *why = after(last, "claude-safe: error: ");
-
-	die("a launch would refuse that: %s", why != NULL ? why : last);
+		&said, NULL) != 0)
+		refuse_as_launcher(said);
 }
 
 /* The monitor answers with what it has said, which is escaped already. */

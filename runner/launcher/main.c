@@ -26,6 +26,25 @@
 #include "runner/plan/limits.h"
 #include "runner/plan/variables.h"
 
+/* The project whose kept options this launch has read, and who read them. */
+static char *kept_for;
+static pid_t launcher;
+
+/* You did not type them, so you may not know where a failure comes from. */
+static void
+name_kept_options(void)
+{
+	if (getpid() != launcher)
+		return;
+
+	AUTO_FREE char *path = project_options_path(kept_for);
+	AUTO_FREE char *shown = project_options_shown(kept_for);
+
+	if (*shown != '\0')
+		say("this launch had the options kept in %s: %s; to drop one, run claude-safe-allow --remove with it",
+		    path, shown);
+}
+
 static bool
 only_prints(const struct options *options)
 {
@@ -58,8 +77,12 @@ read_files(struct options *options, const struct options *typed)
 	AUTO_FREE char *project = typed->no_project ? NULL : project_here(NULL);
 
 	read_options_file(options, options_path());
-	if (project != NULL)
+	if (project != NULL) {
 		read_options_file(options, project_options_path(project));
+		kept_for = xstrdup(project);
+		launcher = getpid();
+		at_failure(name_kept_options);
+	}
 	strings_add_all(&options->profiles, strings_words(&typed->profiles));
 
 	AUTO_FREE char *error = profiles_apply(options);

@@ -127,6 +127,20 @@ gets() { [[ $(inside "$GET $2 || true") == "$1" ]]; }
 	gets 200 b.ok.test
 }
 
+@test "a launch that fails names the kept options, and their file" {
+	alice mkdir gone
+	allow --save --folder ../gone
+	run -3 session 'exit 3'
+	[[ $output != *kept* ]]
+	alice rmdir gone
+	run -125 session true
+	[[ $output == *'cannot allow'*"kept in /home/alice/.config/claude-safe/projects/${P##*/}-"*'--allow /home/alice/gone'*--remove* ]]
+	run -1 allow --save a.ok.test
+	[[ $output == *'would refuse that: cannot allow'*'kept in'* ]]
+	allow --remove --allow /home/alice/gone
+	session true
+}
+
 @test "--save keeps a host for this project, in your configuration alone" {
 	run -1 allow a.ok.test
 	[[ $output == *'no session is running'*--save* ]]
