@@ -161,7 +161,8 @@ ask(const char *session, enum message_kind kind, const char *name,
 
 /* A port of yours can lead to one session only. */
 static bool
-open_to_all(const struct strings *sessions, const char *name, const char *value)
+open_to_all(const struct strings *sessions, const char *name, const char *value,
+    struct strings *results)
 {
 	const bool to_one = equal(name, "publish") && sessions->count > 1;
 	const size_t count = to_one ? 1 : sessions->count;
@@ -170,8 +171,7 @@ open_to_all(const struct strings *sessions, const char *name, const char *value)
 	for (size_t i = 0; i < count; i++)
 		opened += ask(sessions->items[i], MSG_WIDEN, name, value);
 	if (opened > 0)
-		say("%s%s%s: open to %zu%s running session%s", name,
-		    *value != '\0' ? " " : "", value, opened,
+		strings_addf(results, "open to %zu%s running session%s", opened,
 		    opened < sessions->count ? " of the" : "",
 		    plural(sessions->count));
 	return opened == count;
@@ -192,7 +192,7 @@ forget(const char *project, const char *name, const char *value)
 bool
 widen(const char *project, const char *name, const char *value, bool save)
 {
-	AUTO_STRINGS struct strings sessions = { 0 };
+	AUTO_STRINGS struct strings sessions = { 0 }, results = { 0 };
 
 	if (is_live(name))
 		sessions_of(project, &sessions);
@@ -207,10 +207,16 @@ widen(const char *project, const char *name, const char *value, bool save)
 	if (save) {
 		(void)forget(project, name, value);
 		project_options_add(project, name, value);
-		say("%s%s%s: kept for each new session in %s", name,
-		    *value != '\0' ? " " : "", value, project);
+		strings_addf(
+		    &results, "kept for each new session in %s", project);
 	}
-	return open_to_all(&sessions, name, value);
+
+	const bool done = open_to_all(&sessions, name, value, &results);
+	AUTO_FREE char *text = strings_join(&results, ", and ");
+
+	if (results.count > 0)
+		say("%s%s%s: %s", name, *value != '\0' ? " " : "", value, text);
+	return done;
 }
 
 bool

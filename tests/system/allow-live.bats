@@ -111,6 +111,12 @@ gets() { [[ $(inside "$GET $2 || true") == "$1" ]]; }
 	gets 200 localhost:5001
 }
 
+@test "--save during a session says in one line that it is kept and open" {
+	open_session
+	run -0 allow --save a.ok.test
+	[[ $output == "claude-safe-allow: network-allow a.ok.test: kept for each new session in $P, and open to 1 running session" ]]
+}
+
 @test "it refuses what a launch refuses, and then opens and keeps nothing" {
 	local words
 
