@@ -15,25 +15,10 @@
 
 #define ANSWER_MAX 65536
 
-/* The step that decides what the session finds at the path, or NULL. */
-static const struct step *
-step_at(const struct plan *plan, const char *path)
-{
-	const struct steps *view = &plan->request.view;
-	const struct step *nearest = NULL;
-
-	for (size_t i = 0; i < view->count; i++)
-		if (path_within(path, view->items[i].path) &&
-		    (nearest == NULL ||
-			path_within(view->items[i].path, nearest->path)))
-			nearest = &view->items[i];
-	return nearest;
-}
-
 static bool
 is_open(const struct plan *plan, const char *path, enum grant_kind kind)
 {
-	const struct step *step = step_at(plan, path);
+	const struct step *step = plan_step_at(plan, path);
 
 	return plan_holds(plan, path) &&
 	    (kind == GRANT_READ || (step != NULL && step->kind == VIEW_WRITE) ||

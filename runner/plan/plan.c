@@ -20,8 +20,8 @@ plan_scratch_file(struct plan *plan, const char *name, const char *text)
 	return path;
 }
 
-bool
-plan_shows(const struct plan *plan, const char *path)
+const struct step *
+plan_step_at(const struct plan *plan, const char *path)
 {
 	const struct step *nearest = NULL;
 
@@ -32,6 +32,14 @@ plan_shows(const struct plan *plan, const char *path)
 		    (nearest == NULL || path_within(step->path, nearest->path)))
 			nearest = step;
 	}
+	return nearest;
+}
+
+bool
+plan_shows(const struct plan *plan, const char *path)
+{
+	const struct step *nearest = plan_step_at(plan, path);
+
 	return nearest != NULL && nearest->kind != VIEW_EMPTY &&
 	    nearest->kind != VIEW_SCRATCH;
 }

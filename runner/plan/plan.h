@@ -53,6 +53,8 @@ NEVER_NULL char *plan_scratch_file(
     struct plan *, const char *name, const char *text);
 /* Shows a path of the host read-only, if it exists, under both its names. */
 void plan_show(struct plan *, const char *path);
+/* The step that decides what the session finds at the path, or NULL. */
+const struct step *plan_step_at(const struct plan *, const char *path);
 /* Whether the view already holds the host's path. */
 bool plan_shows(const struct plan *, const char *path);
 /* Whether the path is in one of the trees. */
