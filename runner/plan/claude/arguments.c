@@ -3,6 +3,7 @@
 
 #include "base/say.h"
 #include "runner/plan/claude/arguments.h"
+#include "runner/plan/variables.h"
 
 /* What follows a subcommand is its own, such as --env after `mcp add'. */
 static const char *const subcommands[] = { "accept-program", "agents", "attach",
@@ -50,16 +51,10 @@ next_option(const char *const *word)
 	    word + (word[1] == NULL || words_match(switches, *word) ? 1 : 2));
 }
 
-static char *
-name_of(const char *word)
-{
-	return xstrndup(word, strcspn(word, "="));
-}
-
 static bool
 is_one_of(const char *const *names, const char *word)
 {
-	AUTO_FREE char *name = name_of(word);
+	AUTO_FREE char *name = variable_name(word);
 
 	return words_have(names, name);
 }
@@ -123,7 +118,7 @@ arguments_check_order(const struct options *options)
 		return;
 	for (const char *const *word = first_option(options); word != NULL;
 	     word = next_option(word)) {
-		AUTO_FREE char *name = name_of(*word);
+		AUTO_FREE char *name = variable_name(*word);
 
 		if (after(name, "--") != NULL && option_exists(name + 2) &&
 		    !words_have(WORDS("--help", "--version", "--ide"), name))
