@@ -11,6 +11,11 @@
 #define WORDS(...) ((const char *const[]){ __VA_ARGS__, NULL })
 /* Some editors begin a file with this. */
 #define BOM "\xef\xbb\xbf"
+/* Sets of characters, for strspn(3). */
+#define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+#define DIGITS "0123456789"
+#define NAME_LETTERS LETTERS DIGITS "_"
+#define BASE64 LETTERS DIGITS "+/"
 
 /* Starts as { 0 }, and owns its items. */
 struct strings {

@@ -6,7 +6,6 @@
 #include "network/target.h"
 
 #define LABEL_MAX 63
-#define DIGITS "0123456789"
 
 bool
 port_parse(const char *text, uint16_t *port)

@@ -8,7 +8,6 @@
 #include "policy/lines.h"
 
 #define INCLUDES_MAX 64
-#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 static char *
 keep(struct deny_list *list, char *text)

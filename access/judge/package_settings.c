@@ -5,7 +5,7 @@
 #include "base/text.h"
 
 #define BLANKS " \t"
-#define WORD "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
+#define WORD NAME_LETTERS "-"
 /* Some registries take a token as a part of their address. */
 #define TOKEN_LENGTH_MIN 16
 #define TOKEN_CHANGES_MIN 4

@@ -9,8 +9,6 @@
 #define HEAD_SIZE 16384
 /* No key of any kind fits in less. */
 #define KEY_SIZE_MIN 32
-#define BASE64 \
-	"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 /* A key's body has a line of this length, this soon after its heading. */
 #define BODY_LENGTH_MIN 40
 #define BODY_WITHIN 400

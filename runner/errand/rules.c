@@ -4,8 +4,6 @@
 #include "channel/errand.h"
 #include "runner/errand/rules.h"
 
-#define DIGITS "0123456789"
-
 bool
 request_parse(const struct strings *words, struct errand_request *request)
 {

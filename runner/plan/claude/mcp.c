@@ -13,8 +13,6 @@
 #include "runner/plan/variables.h"
 
 #define TEXT_MAX ((size_t)1 << 20)
-#define NAME_LETTERS \
-	"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
 /* Claude expands ${NAME} and ${NAME:-default} throughout a server's entry. */
 static void

@@ -5,8 +5,6 @@
 #include "runner/plan/clients/filter.h"
 
 #define DEPTH_MAX 16
-#define LETTERS \
-	"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
 
 static const char *
 past(const char *text, const char *mark)
@@ -92,7 +90,8 @@ token_length(const char *text)
 	if (after(text, "/*") != NULL)
 		return (size_t)(past(text + 2, "*/") - text);
 	if (*text != '"' && *text != '\'')
-		return strchr(LETTERS, *text) ? strspn(text, LETTERS) : 1;
+		return strchr(NAME_LETTERS, *text) ? strspn(text, NAME_LETTERS)
+						   : 1;
 	while (*end != '\0' && *end != *text)
 		end += *end == '\\' && end[1] != '\0' ? 2 : 1;
 	return (size_t)(end - text) + (*end != '\0');

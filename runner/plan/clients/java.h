@@ -3,8 +3,6 @@
 
 #include "runner/plan/plan.h"
 
-#define BASE64 \
-	"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 /* The folder in a session's home for what is made from your settings. */
 #define COPIES ".from-you"
 
