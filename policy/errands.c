@@ -13,3 +13,9 @@ errand_named(const char *name)
 		errand++;
 	return errand;
 }
+
+bool
+errands_use_remotes(const bool allowed[ERRANDS])
+{
+	return allowed[ERRAND_FETCH] || allowed[ERRAND_PUSH];
+}

@@ -1,6 +1,8 @@
 /* The errands that you can allow: see channel/errand.h. */
 #pragma once
 
+#include <stdbool.h>
+
 enum errand {
 	ERRAND_FETCH,
 	ERRAND_PUSH,
@@ -13,6 +15,8 @@ enum errand {
 extern const char *const errand_names[ERRANDS + 1];
 /* ERRANDS for any other name. */
 enum errand errand_named(const char *);
+/* Whether fetching or pushing is allowed. */
+bool errands_use_remotes(const bool allowed[ERRANDS]);
 
 /*
  * What the monitor tells libexec/errand, in its environment: the names of those

@@ -161,7 +161,7 @@ add_switches(struct plan *plan, struct strings *overruling)
 	AUTO_FREE char *token = random_name();
 	AUTO_FREE char *name = format("switch-%s", token);
 
-	if (allowed[ERRAND_FETCH] || allowed[ERRAND_PUSH])
+	if (errands_use_remotes(allowed))
 		include_here(plan, ROUTES, overruling);
 	if (allowed[ERRAND_SIGN])
 		include_here(plan, SIGNING, overruling);
@@ -173,9 +173,8 @@ char *
 git_switches(const bool allowed[ERRANDS])
 {
 	return format("%s%s",
-	    allowed[ERRAND_FETCH] || allowed[ERRAND_PUSH]
-		? "[include]\n\tpath = " ROUTES "\n"
-		: "",
+	    errands_use_remotes(allowed) ? "[include]\n\tpath = " ROUTES "\n"
+					 : "",
 	    allowed[ERRAND_SIGN] ? "[include]\n\tpath = " SIGNING "\n"
 				 : "[commit]\n\tgpgsign = false\n");
 }

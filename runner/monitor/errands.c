@@ -120,7 +120,7 @@ errands_open(struct errands *errands, const struct plan *plan)
 		errands->global =
 		    git_global_for_errands(plan->git_folder, &errands->local);
 	memcpy(errands->allowed, allowed, sizeof(errands->allowed));
-	if (allowed[ERRAND_FETCH] || allowed[ERRAND_PUSH])
+	if (errands_use_remotes(allowed))
 		name_remotes(
 		    errands, allowed[ERRAND_PUSH] ? ERRAND_PUSH : ERRAND_FETCH);
 	if (plan->signs_by_default && !allowed[ERRAND_SIGN])
