@@ -74,8 +74,7 @@ follow(const char *value)
 	if (!trail_follow(&trail, &none, path))
 		die_errno("%s", path);
 	if (trail.strayed)
-		die("%s leads through a link that a session could have made; if you mean %s, name that",
-		    path, trail.real);
+		die(PLANTED_LINK, path, trail.real);
 	return xstrdup(trail.real);
 }
 

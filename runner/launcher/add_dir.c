@@ -58,9 +58,7 @@ offer(struct plan *plan, const char *named)
 	if (!trail_follow(&trail, plan, path))
 		return;
 	if (trail.strayed) {
-		warning(
-		    "--add-dir %s leads through a link that a session could have made; if you mean %s, name that",
-		    named, trail.real);
+		warning("--add-dir " PLANTED_LINK, named, trail.real);
 		return;
 	}
 	if (!plan_shows(plan, trail.real) &&

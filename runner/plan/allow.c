@@ -109,8 +109,7 @@ allow(struct plan *plan, const char *named, enum grant_kind kind)
 	if (!trail_follow(&trail, plan, named))
 		die_errno("cannot allow %s", named);
 	if (trail.strayed)
-		die("%s leads through a link that a session could have made; if you mean %s, name that",
-		    named, trail.real);
+		die(PLANTED_LINK, named, trail.real);
 	if (!add_devices(plan, trail.real, kind))
 		add_session_grant(plan, trail.real, kind);
 	expose_links(plan, &trail);

@@ -7,6 +7,9 @@
 #include "runner/plan/plan.h"
 
 #define AUTO_TRAIL __attribute__((cleanup(trail_free)))
+/* The format of the message for a trail: what was named, and where it leads. */
+#define PLANTED_LINK \
+	"%s leads through a link that a session could have made; if you mean %s, name that"
 
 /* Where a path leads, and by which links. It starts as { 0 }. */
 struct trail {

@@ -106,9 +106,7 @@ variable_expose(struct plan *plan, const char *variable)
 	else if (plan_shows(plan, trail.real))
 		expose_links(plan, &trail);
 	else
-		warning(
-		    "%s leads through a link that a session could have made; if you mean %s, name that",
-		    variable, trail.real);
+		warning(PLANTED_LINK, variable, trail.real);
 }
 
 void

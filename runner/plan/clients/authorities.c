@@ -87,9 +87,7 @@ read_certificates(
 	    : NULL;
 
 	if (trail.strayed)
-		warning(
-		    "%s leads through a link that a session could have made; if you mean %s, name that",
-		    given, trail.real);
+		warning(PLANTED_LINK, given, trail.real);
 	else if (text == NULL)
 		warning_errno("cannot read the authorities in %s", given);
 	else if (!add_certificates(certificates, text))
