@@ -77,9 +77,10 @@ static char *
 config_now(const struct errands *errands)
 {
 	const struct plan *plan = errands->plan;
-	AUTO_STRINGS struct strings kept = { 0 },
-				    latest = accepted_config(plan);
+	AUTO_STRINGS struct strings kept = { 0 }, latest = { 0 };
 
+	if (plan_mounts(plan))
+		latest = accepted_config(plan);
 	add_usable(plan, &errands->global, &kept);
 	add_usable(plan, plan_mounts(plan) ? &latest : &errands->local, &kept);
 	return git_config_text(&kept);
