@@ -45,17 +45,63 @@ errand_push(const struct errand_request *request)
 	return mirror_serve("receive-pack");
 }
 
+static bool
+is_new(const struct update *update)
+{
+	return update->old[strspn(update->old, "0")] == '\0';
+}
+
 /* The lease keeps a forced push from replacing what the session has not seen.
  */
 static void
 add_update(
     struct strings *leases, struct strings *specs, const struct update *update)
 {
-	const bool is_new = update->old[strspn(update->old, "0")] == '\0';
-
 	strings_addf(leases, "--force-with-lease=%s:%s", update->ref,
-	    is_new ? "" : update->old);
+	    is_new(update) ? "" : update->old);
 	strings_addf(specs, "%s:%s", update->new, update->ref);
+}
+
+/* Gives the output, or NULL if git fails. */
+static char *
+ask_git(const char *const *argv)
+{
+	char *said = NULL;
+
+	if (run_yours(argv, &(struct run_options){ .no_input = true }, &said,
+		NULL) == 0)
+		return said;
+	free_pointer(&said);
+	return NULL;
+}
+
+/*
+ * Undo cannot reach a remote. So a forced push may rewrite your own commits, as
+ * a rebase does, but may not drop anyone else's.
+ */
+static bool
+drops_only_yours(const struct update *update)
+{
+	AUTO_FREE char *range = format("%s..%s", update->new, update->old);
+	AUTO_FREE char *dropped =
+	    ask_git(WORDS("git", "rev-list", "--count", range));
+
+	if (dropped == NULL || equal(dropped, "0\n"))
+		return dropped != NULL;
+
+	AUTO_FREE char *you =
+	    ask_git(WORDS("git", "var", "GIT_COMMITTER_IDENT"));
+	const char *address = you != NULL ? strchr(you, '<') : NULL;
+
+	if (address == NULL)
+		return false;
+
+	AUTO_FREE char *filter =
+	    format("--committer=%.*s>", (int)strcspn(address, ">"), address);
+	AUTO_FREE char *yours = ask_git(
+	    WORDS("git", "rev-list", "--count", "-F", "-i", filter, range));
+
+	return yours != NULL && equal(yours, dropped);
 }
 
 static bool
@@ -69,6 +115,10 @@ judge_all(struct strings *lines, struct strings *argv, struct strings *specs)
 		const char *fault =
 		    update_fault(lines->items[i], &guarded, &update);
 
+		if (fault == NULL && !is_new(&update) &&
+		    !drops_only_yours(&update))
+			fault =
+			    "a session may not drop commits of anyone but the user; build on them, or push to a new branch";
 		if (fault != NULL) {
 			note_refusal(ERRAND_PUSH, update.ref, fault);
 			return say_error(

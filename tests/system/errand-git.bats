@@ -41,10 +41,10 @@ teardown() { close_session; }
 
 remote() { bob git -C "$R" "$@"; }
 remote_refs() { remote for-each-ref --format='%(refname)' | xargs; }
-# A teammate's commit, with this message, on the remote's main.
+# teammate MESSAGE [BRANCH]: a teammate's commit on the remote, by default on main.
 teammate() {
-	remote update-ref refs/heads/main \
-		"$(remote -c user.name=bob -c user.email=bob@example.test commit-tree -p main -m "$1" 'main^{tree}')"
+	remote update-ref "refs/heads/${2:-main}" \
+		"$(remote -c user.name=bob -c user.email=bob@example.test commit-tree -p "${2:-main}" -m "$1" 'main^{tree}')"
 }
 
 @test "--fetch pulls over ssh with your agent, and over https with your helper" {
@@ -101,6 +101,17 @@ teammate() {
 	[[ $(<"$SAID") == *'4 branches pushed'* && $(you 'git rev-parse --abbrev-ref @{u}') == web/web-work ]]
 	logged "push +origin refs/heads/origin-work +in $P"
 	logged "push .*:refs/heads/web-work +in $P .*being sent"
+}
+
+@test "a forced push drops your commits, but not a teammate's" {
+	remote branch shared main
+	teammate Theirs shared
+	open_session --push
+	inside 'git fetch -q origin; git switch -q shared; git commit -q --allow-empty -m Mine; git push -q
+		git commit -q --allow-empty --amend -m Better; git push -qf'
+	run -1 inside 'git push -f origin main:shared'
+	[[ $output == *'may not drop commits of anyone but the user'*'[remote rejected]'* ]]
+	[[ $(remote log --format=%s shared | xargs) == 'Better Theirs Add README' ]]
 }
 
 @test "the default branch, tags and deletions are refused as git's own, and nothing is sent" {
