@@ -9,6 +9,9 @@
 
 #include "base/text.h"
 
+/* The folder of the store that holds the files which you give to sessions. */
+#define GIVEN_FOLDER "given"
+
 /* Only this session's profile allows the Mach name that ends in its mark. */
 #define SEATBELT_MARK "claude-safe.session."
 

@@ -22,8 +22,7 @@
 #define GIVEN ".given"
 #define GIVEN_LOGIN ".login"
 #define KEY "primaryApiKey"
-#define SECRETS_FOLDER "given"
-#define SECRETS SECRETS_FOLDER "/.ledger"
+#define LEDGER ".ledger"
 
 /* The ledger of secrets, while this session uses any. */
 static int secrets = -1;
@@ -213,28 +212,17 @@ remove_secret(int folder, const char *name)
 		warning_errno("cannot remove the session's copy of %s", name);
 }
 
-/* A launch does this too, after a session that was killed. */
-static void
-clear_secrets(const char *store)
+/* Returns the ledger's path, at which there is now a plain file or none. */
+static char *
+ready_ledger(const char *store, int top)
 {
-	AUTO_FREE char *ledger = path_join(store, SECRETS);
+	AUTO_CLOSE int folder = open_folder(top, GIVEN_FOLDER);
+	char *ledger = path_join(store, GIVEN_FOLDER "/" LEDGER);
 
-	close_fd(&secrets);
-	ledger_clear(ledger, store, remove_secret);
-}
-
-static void
-record_secret(const char *store, int top, const char *path)
-{
-	if (secrets == -1) {
-		AUTO_FREE char *ledger = path_join(store, SECRETS);
-		AUTO_CLOSE int folder = open_folder(top, SECRETS_FOLDER);
-
-		if (folder == -1)
-			die_errno("%s", ledger);
-		secrets = ledger_open(ledger);
-	}
-	ledger_add(secrets, path);
+	if (folder == -1 ||
+	    clear_way(folder, LEDGER, S_IFREG, S_IRUSR | S_IWUSR) == -1)
+		die_errno("%s", ledger);
+	return ledger;
 }
 
 void
@@ -249,12 +237,18 @@ store_prepare(const struct request *request)
 
 	if (store == -1)
 		die_errno("%s", path);
-	clear_secrets(path);
+
+	AUTO_FREE char *ledger = ready_ledger(path, store);
+
+	/* A session that was killed has left its secrets. */
+	ledger_clear(ledger, path, remove_secret);
 	for (size_t i = 0; i < request->store.count; i++) {
 		const struct step *step = &request->store.items[i];
 
+		if (step->kind == STORE_SECRET && secrets == -1)
+			secrets = ledger_open(ledger);
 		if (step->kind == STORE_SECRET)
-			record_secret(path, store, step->path);
+			ledger_add(secrets, step->path);
 		if (take_step(store, step) == -1)
 			die_errno("cannot prepare %s/%s", path, step->path);
 	}
@@ -337,10 +331,17 @@ share_login(int store, const struct step *step)
 void
 store_finish(const struct request *request)
 {
+	const char *path = request->settings[SET_STORE];
 	AUTO_CLOSE int store = store_open(request);
 
-	for (size_t i = 0; store != -1 && i < request->store.count; i++)
+	if (store == -1)
+		return;
+	for (size_t i = 0; i < request->store.count; i++)
 		if (request->store.items[i].kind == STORE_LOGIN)
 			share_login(store, &request->store.items[i]);
-	clear_secrets(request->settings[SET_STORE]);
+
+	AUTO_FREE char *ledger = ready_ledger(path, store);
+
+	close_fd(&secrets);
+	ledger_clear(ledger, path, remove_secret);
 }

@@ -83,6 +83,12 @@ CLAUDE_HOSTS="api.anthropic.com:443 platform.claude.com:443 claude.ai:443"
 	run -1 grep -r SET-ASIDE "$home"
 }
 
+@test "what a session leaves in place of the list of those copies is set aside" {
+	session --no-confine 'cd ~claude-runner; echo whole >other; ln -sf ../other given/.ledger'
+	session --no-confine 'cd ~claude-runner; grep whole other; rm -f given/.ledger; mkfifo given/.ledger'
+	session true
+}
+
 @test "a link that a session planted brings no file of yours in" {
 	echo private | alice tee diary
 	alice ln -s "$P/key.json" key.json

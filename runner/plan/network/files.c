@@ -64,7 +64,7 @@ void
 give_file(
     struct plan *plan, const char *variable, const char *name, const char *text)
 {
-	AUTO_FREE char *stored = path_join("given", name);
+	AUTO_FREE char *stored = path_join(GIVEN_FOLDER, name);
 	AUTO_FREE char *path = plan->request.settings[SET_SCRATCH] != NULL
 	    ? plan_scratch_file(plan, name, text)
 	    : path_join(plan->store, stored);
@@ -86,7 +86,8 @@ give_home_file(struct plan *plan, const char *name, const char *text)
 	struct steps *links = &plan->request.links;
 	AUTO_FREE char *folder = path_parent(name);
 	AUTO_FREE char *link = path_join(plan->home, folder);
-	AUTO_FREE char *target = format("%s/given/%s", plan->store, folder);
+	AUTO_FREE char *target =
+	    format("%s/" GIVEN_FOLDER "/%s", plan->store, folder);
 	AUTO_FREE char *path = path_join(target, path_name(name));
 
 	if (!plan_mounts(plan)) {
