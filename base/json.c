@@ -4,34 +4,50 @@
 #include "base/file.h"
 #include "base/json.h"
 #include "base/say.h"
+#include "base/text.h"
 
 #define STATE_VERSION 1
 #define STATE_MAX ((size_t)256 << 20)
 
 json_t *
-state_load_path(const char *path)
+state_try_load(const char *path, char **fault)
 {
 	size_t length;
 	AUTO_FREE char *text = read_file(path, STATE_MAX, &length);
 	json_error_t error;
 
-	if (text == NULL && errno != ENOENT)
-		die_errno("%s", path);
+	if (text == NULL && errno != ENOENT) {
+		*fault = format("%s: %s", path, strerror(errno));
+		return NULL;
+	}
 
-	json_t *state = text == NULL
+	json_auto_t *state = text == NULL
 	    ? json_pack_ex(&error, 0, "{si}", "version", STATE_VERSION)
 	    : json_loadb(text, length, JSON_REJECT_DUPLICATES, &error);
-
-	if (state == NULL)
-		die("%s:%d: damaged: %s", path, error.line, error.text);
-
 	const json_int_t version =
 	    json_integer_value(json_object_get(state, "version"));
 
-	if (version > STATE_VERSION)
-		die("%s was written by a newer claude-safe; upgrade", path);
-	if (version < 1)
-		die("%s: damaged: it has no version", path);
+	if (state == NULL)
+		*fault =
+		    format("%s:%d: damaged: %s", path, error.line, error.text);
+	else if (version > STATE_VERSION)
+		*fault = format(
+		    "%s was written by a newer claude-safe; upgrade", path);
+	else if (version < 1)
+		*fault = format("%s: damaged: it has no version", path);
+	else
+		return json_incref(state);
+	return NULL;
+}
+
+json_t *
+state_load_path(const char *path)
+{
+	char *fault = NULL;
+	json_t *state = state_try_load(path, &fault);
+
+	if (state == NULL)
+		die("%s", fault);
 	return state;
 }
 

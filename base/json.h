@@ -7,6 +7,8 @@
 
 /* Reads an object and checks its "version". A missing file is an empty one. */
 NEVER_NULL json_t *state_load_path(const char *path);
+/* Instead of dying, this returns NULL and sets `*fault'. */
+json_t *state_try_load(const char *path, char **fault);
 /* Sets the "version", and returns the text for a state file. */
 NEVER_NULL char *state_text(json_t *);
 

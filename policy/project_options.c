@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/escape.h"
 #include "base/file.h"
@@ -82,10 +83,10 @@ project_options_list(const char *project, struct strings *pairs)
 	}
 }
 
-char *
-project_options_shown(const char *project)
+/* If `limits' is given, undo's limits go there as lines, and are not shown. */
+static char *
+show(const char *path, struct strings *limits)
 {
-	AUTO_FREE char *path = project_options_path(project);
 	AUTO_STRINGS struct strings words = { 0 };
 	struct lines lines = { 0 };
 	AUTO_FREE char *text = read_file(path, LINES_MAX_FILE, &lines.left);
@@ -93,11 +94,52 @@ project_options_shown(const char *project)
 	lines.rest = text;
 	for (char *line, *value;
 	     text != NULL && (line = lines_next(&lines)) != NULL;) {
-		strings_addf(&words, "--%s", option_split(line, &value));
+		const char *name = option_split(line, &value);
+
+		if (limits != NULL && value != NULL &&
+		    after(name, "undo-max-") != NULL) {
+			strings_addf(limits, "%s %s\n", name, value);
+			continue;
+		}
+		strings_addf(&words, "--%s", name);
 		if (value != NULL)
 			strings_take(&words, shell_quote(value));
 	}
 	return strings_join(&words, " ");
+}
+
+char *
+project_options_shown(const char *project)
+{
+	AUTO_FREE char *path = project_options_path(project);
+
+	return show(path, NULL);
+}
+
+char *
+project_options_forget(const char *project, bool dry)
+{
+	AUTO_FREE char *path = project_options_path(project);
+	AUTO_FREE char *parent = project_options_folder();
+	AUTO_STRINGS struct strings limits = { 0 };
+	char *shown = show(path, &limits);
+	AUTO_FREE char *text = strings_join(&limits, "");
+
+	if (dry || !exists(path))
+		return shown;
+
+	AUTO_CLOSE int folder =
+	    open(parent, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (*text == '\0' ? unlink(path) == -1
+			  : replace_file(folder, path_name(path), text,
+				strlen(text), 0600) == -1) {
+		warning_errno("the options in %s stay", path);
+		*shown = '\0';
+	}
+	/* A folder that holds another project's stays. */
+	(void)rmdir(parent);
+	return shown;
 }
 
 /* Whether the text's first option is this one. A NULL value matches any. */

@@ -1,6 +1,4 @@
 #include <errno.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "access/grants/forget.h"
 #include "base/escape.h"
@@ -23,22 +21,14 @@ tell(bool dry, const char *what, const char *subject)
 }
 
 /* They are named in full, so that you can keep them again. */
-static bool
+static void
 forget_options(const char *project, bool dry)
 {
-	AUTO_FREE char *folder = project_options_folder();
-	AUTO_FREE char *path = project_options_path(project);
-	AUTO_FREE char *shown = project_options_shown(project);
+	AUTO_FREE char *shown = project_options_forget(project, dry);
 	AUTO_FREE char *subject = format("%s: %s", project, shown);
 
-	if (!dry && exists(path) && unlink(path) == -1)
-		return say_error("cannot remove %s: %s", path, strerror(errno));
-	/* A folder that holds another project's stays. */
-	if (!dry)
-		(void)rmdir(folder);
 	if (*shown != '\0')
 		tell(dry, "the options kept for", subject);
-	return true;
 }
 
 static bool
@@ -58,12 +48,15 @@ drop_answers(const struct record *record, const char *project, bool dry,
 {
 	AUTO_FREE char *path = path_join(you()->state, name);
 	AUTO_CLOSE int lock = !dry && exists(path) ? state_lock(name) : -1;
-	json_auto_t *state = state_load(name);
+	AUTO_FREE char *fault = NULL;
+	json_auto_t *state = state_try_load(path, &fault);
 	json_t *answers = json_object_get(state, member), *answer;
 	const size_t before = json_object_size(answers);
 	const char *key;
 	void *next;
 
+	if (fault != NULL)
+		warning("%s", fault);
 	json_object_foreach_safe(answers, next, key, answer)
 		if (goes_with(record, project, key))
 			json_object_del(answers, key);
@@ -75,7 +68,7 @@ drop_answers(const struct record *record, const char *project, bool dry,
 }
 
 /* A worktree's repository is granted by itself, under its own path. */
-static bool
+static void
 forget_mirrors(const char *project, bool dry)
 {
 	AUTO_FREE char *folder = path_join(you()->state, MIRRORS);
@@ -86,31 +79,30 @@ forget_mirrors(const char *project, bool dry)
 	bool found = false;
 
 	if (folder_names(folder, &names) == -1 && errno != ENOENT)
-		return say_error("%s: %s", folder, strerror(errno));
+		warning_errno("%s", folder);
 	for (size_t i = 0; i < names.count; i++) {
 		AUTO_FREE char *path = path_join(folder, names.items[i]);
 
 		if (!words_match(WORDS(inner, own), names.items[i]))
 			continue;
 		if (!dry && run(WORDS("rm", "-rf", path), NULL) != 0)
-			return say_error("cannot remove %s", path);
-		found = true;
+			warning("could not remove %s", path);
+		else
+			found = true;
 	}
 	if (found)
 		tell(dry, "the mirrors of the remotes of", project);
-	return true;
 }
 
-bool
+void
 forget_project(const struct record *record, const char *path, bool dry)
 {
-	if (!forget_options(path, dry))
-		return false;
+	forget_options(path, dry);
 	if (drop_answers(record, path, dry, TRUST_STATE, TRUST_MEMBER))
 		tell(
 		    dry, "that sessions trust the settings and hooks of", path);
 	if (drop_answers(
 		record, path, dry, CONVERSATIONS_STATE, CONVERSATIONS_MEMBER))
 		tell(dry, "your answers on copying the conversations of", path);
-	return forget_mirrors(path, dry);
+	forget_mirrors(path, dry);
 }

@@ -6,5 +6,8 @@
 
 #include "access/record/record.h"
 
-/* Says what it forgets. A project that stays granted inside keeps its own. */
-bool forget_project(const struct record *, const char *path, bool dry);
+/*
+ * Says what it forgets, and what it cannot. A project that stays granted inside
+ * keeps its own.
+ */
+void forget_project(const struct record *, const char *path, bool dry);

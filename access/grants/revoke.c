@@ -103,9 +103,8 @@ end(struct judge *judge, const char *path)
 	const struct grant *grant = record_grant(&judge->record, path);
 
 	forget_guards(path);
-	if (grant != NULL && grant->kind != GRANT_TOOL &&
-	    !forget_project(&judge->record, path, false))
-		return false;
+	if (grant != NULL && grant->kind != GRANT_TOOL)
+		forget_project(&judge->record, path, false);
 	if (!ancestors_update(judge, path))
 		return false;
 	record_edit(&judge->record);
@@ -308,8 +307,7 @@ revoke_path(const char *path, bool dry)
 		print("would hand back %s's files in %s, and clear its entries",
 		    runner()->name, path);
 		for (size_t i = 0; i < granted.count; i++)
-			if (!forget_project(&record, granted.items[i], true))
-				return false;
+			forget_project(&record, granted.items[i], true);
 		return take_back_all_named(&record, &granted, true);
 	}
 	if (!reach_helpers())

@@ -220,6 +220,21 @@ killed_at() {
 	diff <(echo "$before") <(record)
 }
 
+@test "a revoke keeps undo's limits, and finishes although it cannot forget" {
+	local kept=/home/alice/.config/claude-safe/projects answers=/home/alice/.local/state/claude-safe/conversations.json
+
+	grant .
+	you 'claude-safe-allow --save --push --undo-max-sessions 100'
+	grant --revoke .
+	grant .
+	[[ $(you 'claude-safe-allow --list') == '--undo-max-sessions 100' ]]
+	you "claude-safe-allow --save --sign; chmod 555 $kept; echo { >$answers"
+	run -0 grant --revoke .
+	you "chmod 755 $kept; rm $answers"
+	[[ $output == *"the options in $kept/"*' stay'*'conversations.json'*damaged* ]]
+	run ! names_runner "$P"
+}
+
 @test "a revoke forgets what you chose for the project, but not for one inside it" {
 	local state=/home/alice/.local/state/claude-safe
 
