@@ -72,7 +72,8 @@ add_snap() {
 	install /bin/false /usr/bin/snap
 	add_snap tool classic
 	add_snap boxed strict
-	ln -s tool.other "$SNAPS/bin/nickname"
+	ln -s tool.other "$SNAPS/bin/alias"
+	ln -s "$SNAPS/bin/alias" /usr/local/bin/nickname
 	USER_ENV=("PATH=/usr/local/bin:/usr/bin:$SNAPS/bin")
 	run -126 session 'tool "a  \$b"; nickname; boxed'
 	[[ $output == *$'first a  $b\n'"$SNAPS/tool/current"$'\nclaude-safe: boxed needs snapd'* ]]
