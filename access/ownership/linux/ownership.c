@@ -78,17 +78,26 @@ is_running(void)
 	return obstacle == NULL;
 }
 
+/*
+ * The next thread may send while this one waits, so the helper is never idle.
+ * The second lock is taken under the first, which keeps the answers in order.
+ */
 static int
 ask(enum message_kind kind, int fd, const char *const *names)
 {
+	static pthread_mutex_t hearing = PTHREAD_MUTEX_INITIALIZER;
 	int error = ENOTSUP;
 
 	pthread_mutex_lock(&mutex);
 	if (is_running())
 		error = message_send(helper.socket, kind, names, fd) == -1
 		    ? errno
-		    : message_answer(helper.socket, NULL);
+		    : 0;
+	pthread_mutex_lock(&hearing);
 	pthread_mutex_unlock(&mutex);
+	if (error == 0)
+		error = message_answer(helper.socket, NULL);
+	pthread_mutex_unlock(&hearing);
 	return error;
 }
 
