@@ -2,11 +2,13 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "base/say.h"
 #include "base/state.h"
 #include "base/user.h"
 #include "installer/journal.h"
 #include "installer/root.h"
 #include "installer/steps.h"
+#include "policy/project_options.h"
 
 #define ID "folders"
 
@@ -43,7 +45,8 @@ remove_due(void)
 {
 	if (!journal_has_step(ID) && !exists(you()->state))
 		return NULL;
-	return format("remove %s", you()->state);
+	return format(
+	    "remove %s, and the options kept for projects", you()->state);
 }
 
 /* rmdir(2) spares a folder in which you have come to keep something. */
@@ -51,9 +54,12 @@ static bool
 remove_folders(void)
 {
 	const json_t *made = journal_note(ID, "made");
+	AUTO_FREE char *kept = project_options_folder();
 
 	if (!as_you(WORDS("rm", "-rf", you()->state)))
 		return false;
+	if (exists(kept) && !as_you(WORDS("rm", "-rf", kept)))
+		warning("%s stays", kept);
 	rmdir(you()->config);
 	for (size_t i = 0; i < COUNT(folders); i++) {
 		AUTO_FREE char *path = path_join(you()->home, folders[i]);

@@ -28,6 +28,7 @@ nothing_names_the_runner() {
 
 @test "install, grant, work, uninstall: only the work is left, and it is yours" {
 	alice claude-safe-grant-access p
+	alice_in /home/alice/p claude-safe-allow --save --undo-max-sessions 9
 	start_mock "$(call Bash command 'mkdir -m 700 made; echo work >made/file; id -un')"
 	alice_in /home/alice/p claude-safe "${CLAUDE_GO[@]}"
 	[[ $(call_result 0) == claude-runner ]]
@@ -38,6 +39,7 @@ nothing_names_the_runner() {
 	uninstall_runner
 	run ! pgrep -u "$uid" --runstates R,S,D
 	nothing_names_the_runner
+	[[ ! -e /home/alice/.config/claude-safe ]]
 	[[ $(alice cat p/made/file p/made-outside | xargs) == 'work late' ]]
 	alice rm -r p/made p/made-outside
 	host_is_as_before
