@@ -84,4 +84,5 @@ if [ -z "$yes" ]; then
 	*) fail "nothing was changed" ;;
 	esac
 fi
+echo "Building takes a minute or two."
 exec sh -ec "$plan"

@@ -41,7 +41,7 @@ cause(const json_t *line)
 	if (equal(reason, "shield"))
 		return xstrdup(equal(json_text_at(line, "access"), "traverse")
 			? "on the way to a grant"
-			: "beside the way to a grant");
+			: "closed, since the runner passes through its folder");
 	if (equal(reason, "grant") && *json_text_at(line, "granted") == '\0')
 		return format("in the grant %s", json_text_at(line, "grant"));
 	return xstrdup(*json_text_at(line, "granted") != '\0' &&

@@ -152,7 +152,7 @@ announce(const struct comparison *comparison, const char *failure)
 	if (failure == NULL)
 		say("%s%s: tracked, but denied. The session's git refuses a merge or switch that would change it, "
 		    "as a \"local change\", and yours overlooks it (skip-worktree) until the session ends. "
-		    "If it holds no secret, run: claude-safe-grant-access %s",
+		    "If it is secret, untrack it with git rm --cached. If it holds no secret, run: claude-safe-grant-access %s",
 		    path, more, quoted);
 	else
 		warning(

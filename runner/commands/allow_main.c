@@ -156,6 +156,16 @@ remove_all(const char *project, const struct strings *pairs)
 	return done;
 }
 
+/* The rule holds, but programs do not ask the proxy for these names. */
+static void
+advise_forward(const char *name, const char *value)
+{
+	if (equal(name, "network-allow") &&
+	    words_match(WORDS("localhost:*", "127.0.0.1:*"), value))
+		say("a session has a localhost of its own; to reach your server from there, use --forward %s",
+		    strchr(value, ':') + 1);
+}
+
 /* Nothing is opened unless all of it passes the checks. */
 static bool
 open_all(const char *project, struct strings *pairs, bool save)
@@ -163,9 +173,11 @@ open_all(const char *project, struct strings *pairs, bool save)
 	bool done = true;
 
 	widen_check(pairs);
-	for (size_t i = 0; i < pairs->count; i += 2)
+	for (size_t i = 0; i < pairs->count; i += 2) {
 		done &=
 		    widen(project, pairs->items[i], pairs->items[i + 1], save);
+		advise_forward(pairs->items[i], pairs->items[i + 1]);
+	}
 	return done;
 }
 

@@ -288,3 +288,11 @@ gets() { [[ $(inside "$GET $2 || true") == "$1" ]]; }
 	allow --remove --folder ../twice --read-only
 	[[ -z $(allow --list 2>/dev/null) ]]
 }
+
+@test "a guess at the wrong option is answered with the right one" {
+	run -0 allow --save localhost:5001
+	[[ $output == *'use --forward 5001'* ]]
+	run -125 safe --folder .. --bash true
+	[[ $output == *'use --allow or --ro-allow'* ]]
+	session --forward 5001 'curl -fsS localhost:5001'
+}

@@ -120,6 +120,8 @@ arguments_check_order(const struct options *options)
 	     word = next_option(word)) {
 		AUTO_FREE char *name = variable_name(*word);
 
+		if (equal(name, "--folder"))
+			die("--folder is an option of claude-safe-allow; here, use --allow or --ro-allow");
 		if (after(name, "--") != NULL && option_exists(name + 2) &&
 		    !words_have(WORDS("--help", "--version", "--ide"), name))
 			die("%s is an option of claude-safe, and those come first: put it before %s",
