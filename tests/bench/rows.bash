@@ -155,7 +155,7 @@ row_build() {
 	alice mkdir $H/build
 	alice cp -r "$PWD"/{base,policy} $H/build
 	alice tee $H/build/Makefile >/dev/null <<-EOF
-		CFLAGS = -O2 -I. -D_GNU_SOURCE -include base/linux/platform.h -include config.h \\
+		CFLAGS = -O2 -I. -I$PWD -D_GNU_SOURCE -include base/linux/platform.h -include config.h \\
 			-DSYSCONFDIR='""' -DPKGDATADIR='""' -DLOCALSTATEDIR='""'
 		all: \$(patsubst %.c,%.o,\$(wildcard $( ((QUICK)) && echo base/path.c || echo '*/*.c')))
 	EOF
