@@ -136,7 +136,7 @@ read_link(int dir, const char *name)
 }
 
 int
-list_folder(int dir, struct strings *names)
+list_folder_apart(int dir, struct strings *folders, struct strings *others)
 {
 	AUTO_CLOSE int fd = openat(dir, ".", O_READ | O_DIRECTORY);
 	DIR *stream = fd == -1 ? NULL : fdopendir(fd);
@@ -147,13 +147,23 @@ list_folder(int dir, struct strings *names)
 	steal_fd(&fd);
 	while (errno = 0, (entry = readdir(stream)) != NULL)
 		if (!equal(entry->d_name, ".") && !equal(entry->d_name, ".."))
-			strings_add(names, entry->d_name);
+			strings_add(entry->d_type == DT_DIR ||
+				    entry->d_type == DT_UNKNOWN
+				? folders
+				: others,
+			    entry->d_name);
 
 	const int error = errno;
 
 	closedir(stream);
 	errno = error;
 	return error == 0 ? 0 : -1;
+}
+
+int
+list_folder(int dir, struct strings *names)
+{
+	return list_folder_apart(dir, names, names);
 }
 
 int

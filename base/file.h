@@ -34,6 +34,8 @@ char *read_stream(int fd, size_t limit, size_t *length);
 char *read_link(int dir, const char *name);
 /* The names in a folder, without "." and "..". `dir' may be a handle. */
 int list_folder(int dir, struct strings *names);
+/* The same, with the names that may be folders in a list of their own. */
+int list_folder_apart(int dir, struct strings *folders, struct strings *others);
 /* Lists a folder by its path, following links. */
 int folder_names(const char *path, struct strings *names);
 
