@@ -45,12 +45,6 @@ errand_push(const struct errand_request *request)
 	return mirror_serve("receive-pack");
 }
 
-static bool
-is_new(const struct update *update)
-{
-	return update->old[strspn(update->old, "0")] == '\0';
-}
-
 /* The lease keeps a forced push from replacing what the session has not seen.
  */
 static void
@@ -58,7 +52,7 @@ add_update(
     struct strings *leases, struct strings *specs, const struct update *update)
 {
 	strings_addf(leases, "--force-with-lease=%s:%s", update->ref,
-	    is_new(update) ? "" : update->old);
+	    is_no_commit(update->old) ? "" : update->old);
 	strings_addf(specs, "%s:%s", update->new, update->ref);
 }
 
@@ -115,7 +109,7 @@ judge_all(struct strings *lines, struct strings *argv, struct strings *specs)
 		const char *fault =
 		    update_fault(lines->items[i], &guarded, &update);
 
-		if (fault == NULL && !is_new(&update) &&
+		if (fault == NULL && !is_no_commit(update.old) &&
 		    !drops_only_yours(&update))
 			fault =
 			    "a session may not drop commits of anyone but the user; build on them, or push to a new branch";

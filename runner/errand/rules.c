@@ -5,6 +5,12 @@
 #include "runner/errand/rules.h"
 
 bool
+is_no_commit(const char *id)
+{
+	return id[strspn(id, "0")] == '\0';
+}
+
+bool
 request_parse(const struct strings *words, struct errand_request *request)
 {
 	static const struct {
@@ -123,7 +129,7 @@ update_fault(char *line, const struct strings *guarded, struct update *update)
 	update->ref = line != NULL ? line : "";
 	if (!is_id(update->old) || !is_id(update->new))
 		return "that is no update of a ref";
-	if (update->new[strspn(update->new, "0")] == '\0')
+	if (is_no_commit(update->new))
 		return "a session may not delete";
 	if (after(update->ref, "refs/heads/") == NULL ||
 	    strpbrk(update->ref, " :*") != NULL)

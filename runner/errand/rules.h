@@ -29,3 +29,6 @@ struct update {
  */
 const char *update_fault(
     char *line, const struct strings *guarded, struct update *);
+
+/* Whether it is the id of zeros, which git gives for a ref that is absent. */
+bool is_no_commit(const char *id);
